@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.25)
+project(weft VERSION 0.1.0 LANGUAGES C CXX)
+
+option(WEFT_NATIVE "Tune for this machine's processor" ON)
+option(WEFT_TESTS "Build the tests" ON)
+option(WEFT_WERROR "Treat compiler warnings as errors" OFF)
+
+include(cmake/Compiler.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Layer.cmake)
+
+add_subdirectory(framework)
+add_subdirectory(solvers)
+add_subdirectory(collision)
+add_subdirectory(io)
+add_subdirectory(analysis)
+add_subdirectory(cli)
+
+if(WEFT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

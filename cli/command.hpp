@@ -1,0 +1,53 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "framework/core/error.hpp"
+#include "framework/parallel/comm.hpp"
+
+namespace weft {
+
+/// One argument of a subcommand. Names that start with a dash ("-o,--output") make an option, and
+/// any other name a positional argument. A bool is a flag; a list may be given many times.
+struct Argument {
+  std::string names;
+  std::variant<std::string*, std::vector<std::string>*, double*, int*, bool*> target;
+  std::string help;
+  bool required = false;
+};
+
+/// A subcommand of `weft`.
+class Command {
+ public:
+  virtual ~Command() = default;
+  virtual std::vector<Argument> arguments() = 0;
+  /// Takes the words after "--", or returns false if the command has no use for any.
+  virtual bool pass_through(const std::vector<std::string>& /*words*/) { return false; }
+  /// Collective. Only a `CollectiveError` may leave it.
+  virtual ExitStatus run(const Comm& comm) = 0;
+};
+
+struct CommandEntry {
+  std::string summary;
+  std::function<std::unique_ptr<Command>()> create;
+};
+
+inline std::map<std::string, CommandEntry>& commands() {
+  static std::map<std::string, CommandEntry> entries;
+  return entries;
+}
+
+/// A constant of this type, in the command's own file, adds the command.
+template <class Type>
+struct CommandRegistration {
+  CommandRegistration(const std::string& name, const std::string& summary) {
+    commands()[name] = {summary, [] { return std::make_unique<Type>(); }};
+  }
+};
+
+}  // namespace weft

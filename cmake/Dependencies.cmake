@@ -1,0 +1,19 @@
+# Libraries that several layers use. A layer finds those that it alone needs.
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI REQUIRED COMPONENTS C CXX)
+find_package(PkgConfig REQUIRED)
+find_package(fmt REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(nlohmann_json REQUIRED)
+
+# weft_find_library(<target> HEADER <file> NAMES <library>... [SUFFIXES <folder>...])
+# An imported target for a library that ships no usable CMake package.
+function(weft_find_library target)
+  cmake_parse_arguments(arg "" HEADER "NAMES;SUFFIXES" ${ARGN})
+  find_path(${target}_INCLUDE_DIR ${arg_HEADER} PATH_SUFFIXES ${arg_SUFFIXES} REQUIRED)
+  find_library(${target}_LIBRARY NAMES ${arg_NAMES} REQUIRED)
+  add_library(${target} UNKNOWN IMPORTED GLOBAL)
+  set_target_properties(${target} PROPERTIES
+    IMPORTED_LOCATION "${${target}_LIBRARY}"
+    INTERFACE_INCLUDE_DIRECTORIES "${${target}_INCLUDE_DIR}")
+endfunction()

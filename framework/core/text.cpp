@@ -1,0 +1,64 @@
+#include "framework/core/text.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+namespace weft {
+namespace {
+
+constexpr std::size_t longest_quote = 80;
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return lower;
+}
+
+std::string alternatives(std::span<const std::string> words) {
+  std::string text;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (i > 0) text += i + 1 == words.size() ? " or " : ", ";
+    text += words[i];
+  }
+  return text;
+}
+
+std::string suggestion(std::string_view word, std::span<const std::string> known) {
+  if (known.empty()) return "remove it";
+  word = word.substr(0, longest_quote);
+  const auto distance = [&](const std::string& other) { return edit_distance(word, other); };
+  const std::string& nearest = *std::ranges::min_element(known, {}, distance);
+  if (2 * distance(nearest) <= std::max(word.size(), nearest.size())) {
+    return "did you mean '" + nearest + "'?";
+  }
+  return "use " + alternatives(known);
+}
+
+std::string printable(std::string_view text) {
+  std::size_t end = std::min(text.size(), longest_quote);
+  while (end > 0 && end < text.size() && (text[end] & 0xC0) == 0x80) --end;  // whole UTF-8 letters
+  std::string shown(text.substr(0, end));
+  std::ranges::replace_if(shown, [](unsigned char c) { return c < 0x20 || c == 0x7F; }, '?');
+  return end < text.size() ? shown + "..." : shown;
+}
+
+}  // namespace weft

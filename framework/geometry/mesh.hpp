@@ -1,0 +1,19 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "framework/core/ids.hpp"
+#include "framework/core/vec.hpp"
+
+namespace weft {
+
+/// A whole triangle mesh in one process: a file's content, an obstacle, or a frame under analysis.
+struct Mesh {
+  std::vector<Vec3> points;
+  std::vector<std::array<VertexId, 3>> triangles;
+  /// Texture coordinates at each triangle's corners, or empty. A seam does not split vertices.
+  std::vector<std::array<Vec2, 3>> uv;
+};
+
+}  // namespace weft

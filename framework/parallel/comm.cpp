@@ -1,0 +1,90 @@
+#include "framework/parallel/comm.hpp"
+
+#include <algorithm>
+#include <climits>
+#include <cstdlib>
+
+namespace weft {
+
+MpiSession::MpiSession() {
+  // Run alone, Open MPI would otherwise start a daemon that weft never uses.
+  setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+  MPI_Init(nullptr, nullptr);
+}
+
+MpiSession::~MpiSession() { MPI_Finalize(); }
+
+Comm::Comm(MPI_Comm handle) : shared_(std::make_shared<Shared>()) {
+  shared_->handle = handle;
+  MPI_Comm_rank(handle, &shared_->rank);
+  MPI_Comm_size(handle, &shared_->size);
+}
+
+Comm Comm::world() {
+  static const Comm comm(MPI_COMM_WORLD);
+  return comm;
+}
+
+Comm Comm::self() {
+  static const Comm comm(MPI_COMM_SELF);
+  return comm;
+}
+
+void Comm::sum_each(std::span<double> values) const {
+  MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_DOUBLE, MPI_SUM,
+                handle());
+}
+
+void Comm::max_each(std::span<double> values) const {
+  MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_DOUBLE, MPI_MAX,
+                handle());
+}
+
+std::int64_t Comm::sum_before(std::int64_t value) const {
+  std::int64_t through = 0;
+  MPI_Scan(&value, &through, 1, MPI_INT64_T, MPI_SUM, handle());
+  return through - value;
+}
+
+void Comm::barrier() const { MPI_Barrier(handle()); }
+
+std::string Comm::broadcast(std::string text, int root) const {
+  text.resize(broadcast_size(text.size(), root));
+  broadcast_bytes(std::as_writable_bytes(std::span(text)), root);
+  return text;
+}
+
+std::size_t Comm::broadcast_size(std::size_t count, int root) const {
+  std::uint64_t value = count;
+  MPI_Bcast(&value, 1, MPI_UINT64_T, root, handle());
+  return value;
+}
+
+void Comm::broadcast_bytes(std::span<std::byte> bytes, int root) const {
+  while (!bytes.empty()) {
+    const std::size_t count = std::min<std::size_t>(bytes.size(), INT_MAX);
+    MPI_Bcast(bytes.data(), static_cast<int>(count), MPI_BYTE, root, handle());
+    bytes = bytes.subspan(count);
+  }
+}
+
+MPI_Request Comm::send(std::span<const std::byte> bytes, int to, int tag, bool synchronous) const {
+  if (bytes.size() > INT_MAX) throw std::length_error("a message is over 2 GB; use more ranks");
+  MPI_Request request = MPI_REQUEST_NULL;
+  const auto begin = synchronous ? MPI_Issend : MPI_Isend;
+  begin(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, to, tag, handle(), &request);
+  shared_->traffic.messages += 1;
+  shared_->traffic.bytes += static_cast<std::int64_t>(bytes.size());
+  return request;
+}
+
+void fail_together(const Comm& comm, const std::optional<Error>& failure) {
+  const int first = comm.min(failure ? comm.rank() : comm.size());
+  if (first == comm.size()) return;
+  const bool speaks = failure && comm.rank() == first;
+  const int status = comm.max(speaks ? static_cast<int>(failure->status()) : 0);
+  throw CollectiveError(static_cast<ExitStatus>(status),
+                        comm.broadcast(speaks ? failure->what() : "", first));
+}
+
+}  // namespace weft

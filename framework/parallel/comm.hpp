@@ -1,0 +1,136 @@
+#pragma once
+
+#include <mpi.h>
+
+#include <concepts>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "framework/core/error.hpp"
+
+namespace weft {
+
+template <class T>
+concept PlainData = std::is_trivially_copyable_v<T>;
+
+/// Starts MPI, and stops it when destroyed. A program makes one, before any `Comm`.
+class MpiSession {
+ public:
+  MpiSession();
+  ~MpiSession();
+  MpiSession(const MpiSession&) = delete;
+  MpiSession& operator=(const MpiSession&) = delete;
+};
+
+/// What one rank has sent to single other ranks.
+struct Traffic {
+  std::int64_t messages = 0;
+  std::int64_t bytes = 0;
+};
+
+/// A group of ranks. Every function that communicates is collective. Copies are the same group.
+class Comm {
+ public:
+  static Comm world();
+  static Comm self();
+
+  int rank() const { return shared_->rank; }
+  int size() const { return shared_->size; }
+  bool is_root() const { return rank() == 0; }
+  MPI_Comm handle() const { return shared_->handle; }
+  const Traffic& traffic() const { return shared_->traffic; }
+
+  template <class T>
+  T sum(T value) const {
+    return reduce(value, MPI_SUM);
+  }
+  template <class T>
+  T min(T value) const {
+    return reduce(value, MPI_MIN);
+  }
+  template <class T>
+  T max(T value) const {
+    return reduce(value, MPI_MAX);
+  }
+  bool any(bool value) const { return max(value ? 1 : 0) == 1; }
+  /// Several reductions for the price of one, in place.
+  void sum_each(std::span<double> values) const;
+  void max_each(std::span<double> values) const;
+  /// The sum over lower ranks.
+  std::int64_t sum_before(std::int64_t value) const;
+  void barrier() const;
+
+  template <PlainData T>
+  void broadcast(std::vector<T>& values, int root = 0) const {
+    values.resize(broadcast_size(values.size(), root));
+    broadcast_bytes(std::as_writable_bytes(std::span(values)), root);
+  }
+  std::string broadcast(std::string text, int root = 0) const;
+
+  /// Every rank's values in rank order. Each gives the same few.
+  template <PlainData T>
+  std::vector<T> all_gather(std::span<const T> mine) const {
+    std::vector<T> all(mine.size() * size());
+    const int bytes = static_cast<int>(mine.size_bytes());
+    MPI_Allgather(mine.data(), bytes, MPI_BYTE, all.data(), bytes, MPI_BYTE, handle());
+    return all;
+  }
+
+  /// Begins a send, and counts it. Not collective.
+  MPI_Request send(std::span<const std::byte> bytes, int to, int tag, bool synchronous) const;
+  /// Counts the sparse exchanges, so that a fast rank's next one is told from the present one.
+  int next_round() const { return shared_->round ^= 1; }
+
+ private:
+  struct Shared {
+    MPI_Comm handle = MPI_COMM_NULL;
+    int rank = 0, size = 1, round = 0;
+    Traffic traffic;
+  };
+  explicit Comm(MPI_Comm handle);
+
+  template <class T>
+  T reduce(T value, MPI_Op operation) const {
+    static_assert(std::same_as<T, double> || std::same_as<T, int> || std::same_as<T, std::int64_t>);
+    if (size() == 1) return value;
+    MPI_Datatype type = std::same_as<T, int> ? MPI_INT : MPI_INT64_T;
+    if (std::same_as<T, double>) type = MPI_DOUBLE;
+    MPI_Allreduce(MPI_IN_PLACE, &value, 1, type, operation, handle());
+    return value;
+  }
+  std::size_t broadcast_size(std::size_t count, int root) const;
+  void broadcast_bytes(std::span<std::byte> bytes, int root) const;
+
+  std::shared_ptr<Shared> shared_;
+};
+
+/// Collective. Returns if no rank has a failure; else every rank throws the lowest rank's.
+void fail_together(const Comm& comm, const std::optional<Error>& failure);
+
+/// Collective. Every rank returns, or every rank throws the lowest failing rank's message as a
+/// `CollectiveError`. `local_work` must not communicate, even in a destructor.
+void collectively(const Comm& comm, std::invocable auto&& local_work) {
+  std::optional<Error> failure;
+  try {
+    local_work();
+  } catch (const Error& error) {
+    failure = error;
+  } catch (const std::exception& error) {
+    failure = Error(ExitStatus::failed, error.what());
+  }
+  fail_together(comm, failure);
+}
+
+/// Collective. As `collectively`, for work that the first rank does alone.
+void on_root(const Comm& comm, std::invocable auto&& work) {
+  collectively(comm, [&] {
+    if (comm.is_root()) work();
+  });
+}
+
+}  // namespace weft

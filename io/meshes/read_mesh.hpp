@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+
+#include "framework/geometry/mesh.hpp"
+
+namespace weft {
+
+/// What a mesh must satisfy beyond finite coordinates and indices in range.
+enum class MeshUse {
+  /// Any triangles: an obstacle, or a frame to analyse.
+  surface,
+  /// No degenerate or repeated triangle, and no edge with more than two triangles.
+  cloth,
+};
+
+/// Reads OBJ, PLY, STL or a VTK format, by extension, in double precision and file order.
+/// Polygons become triangles. Throws `InputError`, naming the file and the line or element.
+Mesh read_mesh(const std::filesystem::path& path, MeshUse use);
+
+}  // namespace weft

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "framework/core/ids.hpp"
+#include "framework/core/vec.hpp"
+#include "framework/parallel/comm.hpp"
+
+namespace weft {
+
+/// Values at the points or the triangles of a `FramePart`, `components` to each.
+struct FrameField {
+  std::string name;
+  int components = 1;
+  std::variant<std::span<const double>, std::span<const std::int32_t>> values;
+  /// The same as in the frame before, so that it is not stored again. Ignored in the first frame.
+  bool unchanged = false;
+};
+
+/// One rank's share of a frame. In rank order the shares, which may be empty, make up the points
+/// and the triangles. Every rank lists the same fields, in every frame.
+struct FramePart {
+  std::span<const Vec3> points;
+  /// By number in the whole frame.
+  std::span<const std::array<VertexId, 3>> triangles;
+  /// As `FrameField::unchanged`.
+  bool triangles_unchanged = false;
+  bool points_unchanged = false;
+  std::vector<FrameField> point_fields;
+  std::vector<FrameField> cell_fields;
+};
+
+/// Writes `<stem>.vtkhdf` with parallel HDF5, and `<stem>.xdmf` beside it.
+/// Every function is collective, and throws `CollectiveError` if the files cannot be written.
+class SeriesWriter {
+ public:
+  SeriesWriter(const Comm& comm, const std::filesystem::path& stem);
+  ~SeriesWriter();
+  SeriesWriter(const SeriesWriter&) = delete;
+  SeriesWriter& operator=(const SeriesWriter&) = delete;
+
+  /// When this returns, the frame is in both files, and they can be read.
+  void append(double time, const FramePart& part);
+
+ private:
+  struct File;
+  std::unique_ptr<File> file_;
+};
+
+}  // namespace weft

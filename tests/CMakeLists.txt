@@ -1,0 +1,31 @@
+find_package(GTest REQUIRED)
+
+# A file named *_mpi_test.cpp runs on several rank counts; any other *_test.cpp runs on one.
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+file(GLOB_RECURSE serial CONFIGURE_DEPENDS *_test.cpp)
+file(GLOB_RECURSE parallel CONFIGURE_DEPENDS *_mpi_test.cpp)
+list(FILTER serial EXCLUDE REGEX "_mpi_test\\.cpp$")
+
+add_library(weft_test_support OBJECT ${support})
+target_link_libraries(weft_test_support PUBLIC
+  weft::analysis weft::solvers weft::collision weft::io GTest::gtest GTest::gmock)
+target_compile_options(weft_test_support PUBLIC -O1)
+
+add_executable(weft_tests ${serial})
+add_executable(weft_mpi_tests ${parallel})
+target_link_libraries(weft_tests PRIVATE weft_test_support)
+target_link_libraries(weft_mpi_tests PRIVATE weft_test_support)
+
+set(mpi_environment
+    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+    PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMPI_MCA_mpi_yield_when_idle=1
+    OMPI_MCA_hwloc_base_binding_policy=none)
+
+add_test(NAME serial COMMAND weft_tests)
+set_tests_properties(serial PROPERTIES TIMEOUT 300)
+foreach(ranks 1 2 3 4 7)
+  add_test(NAME ranks_${ranks}
+           COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:weft_mpi_tests>)
+  set_tests_properties(ranks_${ranks} PROPERTIES
+                       TIMEOUT 300 PROCESSORS ${ranks} ENVIRONMENT "${mpi_environment}")
+endforeach()
