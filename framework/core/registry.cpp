@@ -1,0 +1,37 @@
+#include "framework/core/registry.hpp"
+
+#include <fmt/core.h>
+
+#include "framework/core/error.hpp"
+
+namespace weft {
+namespace {
+
+PluginCatalogue& catalogue() {
+  static PluginCatalogue all;
+  return all;
+}
+
+}  // namespace
+
+const PluginCatalogue& plugins() { return catalogue(); }
+
+void detail::add_plugin(const std::string& kind, const std::string& name, PluginEntry entry) {
+  if (!catalogue()[kind].emplace(name, std::move(entry)).second) {
+    throw InputError(fmt::format("two {} plugins are named '{}'; rename one", kind, name));
+  }
+}
+
+std::any detail::configure_plugin(const std::string& kind, const Setting& setting,
+                                  const std::string& usual) {
+  const auto& entries = catalogue()[kind];
+  Words names;
+  for (const auto& [name, entry] : entries) names.push_back(name);
+  if (Value& value = setting.value(); value.kind != Value::Kind::table) {
+    value.set("type", to_value(setting.word(names)));
+    value.kind = Value::Kind::table;
+  }
+  return entries.at(setting.get("type", usual).word(names)).configure(setting);
+}
+
+}  // namespace weft

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "framework/core/setting.hpp"
+#include "framework/core/text.hpp"
+
+namespace weft {
+
+/// One key, as the manual shows it.
+struct Parameter {
+  std::string name, unit, allowed, help;
+  Value fallback;
+};
+
+/// The parameters of a plugin. One declaration drives parsing, validation and `weft list`.
+/// The defaults are those of a new `Options`.
+template <class Options>
+class Schema {
+ public:
+  void add(const std::string& name, double Options::* member, Range range, const std::string& unit,
+           const std::string& help) {
+    declare({name, unit, range.text(), help, {}}, member,
+            [range](const Setting& setting) { return setting.number(range); });
+  }
+  void add(const std::string& name, int Options::* member, Range range, const std::string& help) {
+    range.high = std::min(range.high, 1e9);
+    declare({name, "", range.text(), help, {}}, member,
+            [range](const Setting& setting) { return static_cast<int>(setting.integer(range)); });
+  }
+  void add(const std::string& name, bool Options::* member, const std::string& help) {
+    declare({name, "", "", help, {}}, member,
+            [](const Setting& setting) { return setting.flag(); });
+  }
+  void add(const std::string& name, std::string Options::* member, const Words& choices,
+           const std::string& help) {
+    declare({name, "", alternatives(choices), help, {}}, member,
+            [choices](const Setting& setting) { return setting.word(choices); });
+  }
+
+  const std::vector<Parameter>& parameters() const { return parameters_; }
+
+  /// The table may hold `other_keys` too.
+  Options read(const Setting& table, Words other_keys) const {
+    for (const Parameter& parameter : parameters_) other_keys.push_back(parameter.name);
+    table.allow(other_keys);
+    Options options{};
+    for (const auto& reader : readers_) reader(table, options);
+    return options;
+  }
+
+ private:
+  template <class T, class Read>
+  void declare(Parameter parameter, T Options::* member, Read convert) {
+    parameter.fallback = to_value(Options{}.*member);
+    readers_.push_back([=, name = parameter.name](const Setting& table, Options& options) {
+      options.*member = convert(table.get(name, options.*member));
+    });
+    parameters_.push_back(std::move(parameter));
+  }
+
+  std::vector<Parameter> parameters_;
+  std::vector<std::function<void(const Setting&, Options&)>> readers_;
+};
+
+}  // namespace weft

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "framework/core/value.hpp"
+
+namespace weft {
+
+/// The numbers that a setting may take. They are always finite.
+struct Range {
+  double low = -HUGE_VAL, high = HUGE_VAL;
+  bool excludes_low = false;
+
+  bool holds(double x) const {
+    return std::isfinite(x) && x <= high && (excludes_low ? x > low : x >= low);
+  }
+  /// Such as "above 0", or empty if there is no bound.
+  std::string text() const;
+};
+
+inline Range at_least(double low) { return {low, HUGE_VAL, false}; }
+inline Range above(double low, double high = HUGE_VAL) { return {low, high, true}; }
+inline Range between(double low, double high) { return {low, high, false}; }
+
+using Words = std::vector<std::string>;
+
+/// A value, read with checks. Each failure is an `InputError` that names the line and the key.
+/// Defaults are written into the tree, which so becomes the resolved form of the input.
+class Setting {
+ public:
+  explicit Setting(Value& value, std::string path = "") : value_(&value), path_(std::move(path)) {}
+
+  bool flag() const;
+  double number(const Range& range = {}) const;
+  std::int64_t integer(const Range& range) const;
+  std::string text() const;
+  /// One of `choices`, in any letter case.
+  std::string word(const Words& choices) const;
+  Vec3 vector() const;
+  /// A vector other than zero, scaled to length 1.
+  Vec3 direction() const;
+  /// The items of an array, which must have `count` of them if that is given.
+  std::vector<Setting> items(std::optional<std::size_t> count = std::nullopt) const;
+
+  /// Requires a table with no keys but these.
+  void allow(const Words& keys) const;
+  std::optional<Setting> find(const std::string& key) const;
+  Setting at(const std::string& key) const;
+  /// The key's value, or a default.
+  template <class T>
+  Setting get(const std::string& key, const T& fallback) const {
+    return get_or_add(key, to_value(fallback));
+  }
+  /// The key's table, or an empty one.
+  Setting table(const std::string& key) const { return get_or_add(key, {}); }
+  /// The tables of `[[key]]`, of which there may be none. A lone `[key]` counts as one.
+  std::vector<Setting> tables(const std::string& key) const;
+  /// Which of `keys` the table has. It must have exactly one.
+  std::string one_of(const Words& keys) const;
+
+  Value& value() const { return *value_; }
+  /// Such as "scene.toml:12: cloth.0.fabric".
+  std::string place() const;
+  [[noreturn]] void fail(const std::string& problem) const;
+
+ private:
+  Setting get_or_add(const std::string& key, Value fallback) const;
+  Setting child(Value& value, const std::string& name) const;
+  [[noreturn]] void expected(const std::string& what) const;
+
+  Value* value_;
+  std::string path_;
+};
+
+}  // namespace weft

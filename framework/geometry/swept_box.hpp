@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+
+#include "framework/core/vec.hpp"
+
+namespace weft {
+
+/// Eight floats that the compiler handles at once.
+using Float8 = float __attribute__((vector_size(32)));
+using Mask8 = std::int32_t __attribute__((vector_size(32)));
+
+inline Float8 min(Float8 a, Float8 b) { return a < b ? a : b; }
+
+/// Bit k is set if lane k is true.
+inline unsigned lane_bits(Mask8 mask) {
+#ifdef __AVX__
+  return __builtin_ia32_movmskps256(__builtin_bit_cast(Float8, mask));
+#else
+  unsigned bits = 0;
+  for (int k = 0; k < 8; ++k) bits |= (mask[k] != 0 ? 1U : 0U) << k;
+  return bits;
+#endif
+}
+
+/// The box of something that moves in straight lines, at the start and at the end of the move.
+/// Two are apart if one is on the same side of the other at both times. Unlike a box around the
+/// whole path, this ignores any motion that the two share, so falling layers stay apart.
+/// Each half holds (low x, y, z, 0, -high x, y, z, 0). A new one is empty.
+struct SweptBox {
+  static constexpr float far = std::numeric_limits<float>::max() / 4;
+  Float8 start = Float8{} + far, end = Float8{} + far;
+
+  /// Of a ball that moves from one point to another.
+  static SweptBox around(const Vec3& from, const Vec3& to, double radius) {
+    return {bounds(from, radius), bounds(to, radius)};
+  }
+  void add(const SweptBox& other) { *this = {min(start, other.start), min(end, other.end)}; }
+  /// At the start.
+  Vec3 centre() const {
+    return 0.5 * Vec3{start[0] - start[4], start[1] - start[5], start[2] - start[6]};
+  }
+
+ private:
+  static Float8 bounds(const Vec3& p, double radius) {
+    // The margin covers rounding to single precision, here and in the comparison.
+    const double size = std::abs(p.x) + std::abs(p.y) + std::abs(p.z) + radius;
+    const auto r = static_cast<float>(radius + 4e-7 * size);
+    const auto x = static_cast<float>(p.x), y = static_cast<float>(p.y),
+               z = static_cast<float>(p.z);
+    return Float8{x, y, z, r, -x, -y, -z, r} - r;
+  }
+};
+
+inline SweptBox merged(SweptBox a, const SweptBox& b) {
+  a.add(b);
+  return a;
+}
+
+inline bool overlap(const SweptBox& a, const SweptBox& b) {
+  const auto swapped = [](Float8 v) {
+    return __builtin_shufflevector(v, v, 4, 5, 6, 7, 0, 1, 2, 3);
+  };
+  return lane_bits(min(a.start + swapped(b.start), a.end + swapped(b.end)) > 0) == 0;
+}
+
+}  // namespace weft

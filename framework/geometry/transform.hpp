@@ -1,0 +1,25 @@
+#pragma once
+
+#include <numbers>
+
+#include "framework/core/vec.hpp"
+
+namespace weft {
+
+inline double radians(double degrees) { return degrees * (std::numbers::pi / 180); }
+
+/// About a unit axis, by the right-hand rule (Rodrigues).
+inline Mat3 rotation(const Vec3& axis, double angle) {
+  const Mat3 skew{{{{0, -axis.z, axis.y}, {axis.z, 0, -axis.x}, {-axis.y, axis.x, 0}}}};
+  return Mat3::identity() + std::sin(angle) * skew + (1 - std::cos(angle)) * (skew * skew);
+}
+
+/// x -> linear x + shift.
+struct Transform {
+  Mat3 linear = Mat3::identity();
+  Vec3 shift;
+
+  Vec3 operator()(const Vec3& x) const { return linear * x + shift; }
+};
+
+}  // namespace weft

@@ -1,0 +1,42 @@
+#include "framework/model/capacity.hpp"
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+namespace weft {
+namespace {
+
+constexpr double most_vertices_per_rank = 5e7;  // keeps matrix entries within `LocalIndex`
+
+/// This rank's even share of its machine's memory, in bytes.
+double memory_share(const Comm& comm) {
+  MPI_Comm machine = MPI_COMM_NULL;
+  MPI_Comm_split_type(comm.handle(), MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
+  int sharers = 1;
+  MPI_Comm_size(machine, &sharers);
+  MPI_Comm_free(&machine);
+  return static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE)) /
+         sharers;
+}
+
+}  // namespace
+
+void require_capacity(const Comm& comm, double vertex_count, const std::string& place) {
+  const double room =
+      comm.sum(std::min(memory_share(comm) / bytes_per_free_vertex, most_vertices_per_rank));
+  if (vertex_count <= room) return;
+  throw CollectiveError(
+      ExitStatus::bad_input,
+      fmt::format("{}: the cloth comes to about {:.3g} vertices, and these ranks have memory for "
+                  "{:.3g}; use fewer vertices, less refinement or more machines",
+                  place, vertex_count, room));
+}
+
+std::int64_t peak_memory() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return std::int64_t{1024} * usage.ru_maxrss;
+}
+
+}  // namespace weft

@@ -1,0 +1,151 @@
+#include "framework/model/mesh_share.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "framework/parallel/blocks.hpp"
+#include "framework/parallel/exchange.hpp"
+
+namespace weft {
+namespace {
+
+struct EdgeKey {
+  VertexId low, high;
+  auto operator<=>(const EdgeKey&) const = default;
+};
+
+struct Midpoint {
+  EdgeKey edge;
+  TriangleId triangle;
+  Vec3 rest;
+};
+
+/// The side from corner k to the next.
+EdgeKey side(const TriangleRecord& triangle, int k) {
+  const VertexId a = triangle.vertices[k], b = triangle.vertices[(k + 1) % 3];
+  return {std::min(a, b), std::max(a, b)};
+}
+
+/// The midpoints of the edges whose lower vertex has its home here, in order.
+std::vector<Midpoint> collect_midpoints(const Comm& comm, const MeshShare& mesh,
+                                        const Blocks& blocks) {
+  Mail<Midpoint> mail;
+  for (const TriangleRecord& t : mesh.triangles) {
+    for (int k = 0; k < 3; ++k) {
+      const Vec3 rest = 0.5 * (t.rest[k] + t.rest[(k + 1) % 3]);
+      mail[blocks.home(side(t, k).low)].push_back({side(t, k), t.id, rest});
+    }
+  }
+  std::vector<Midpoint> midpoints = deliver(comm, std::move(mail));
+  std::ranges::sort(midpoints, {}, [](const Midpoint& m) { return std::tie(m.edge, m.triangle); });
+  midpoints.erase(std::ranges::unique(midpoints, {}, &Midpoint::edge).begin(), midpoints.end());
+  return midpoints;
+}
+
+void split(const TriangleRecord& parent, const VertexId* midpoints,
+           std::vector<TriangleRecord>& out) {
+  std::array<VertexId, 6> ids{};
+  std::array<Vec3, 6> rest;
+  std::array<Vec2, 6> uv;
+  for (int k = 0; k < 3; ++k) {
+    const int next = (k + 1) % 3;
+    ids[k] = parent.vertices[k];
+    rest[k] = parent.rest[k];
+    uv[k] = parent.uv[k];
+    ids[3 + k] = midpoints[k];
+    rest[3 + k] = 0.5 * (parent.rest[k] + parent.rest[next]);
+    uv[3 + k] = {(parent.uv[k].x + parent.uv[next].x) / 2,
+                 (parent.uv[k].y + parent.uv[next].y) / 2};
+  }
+  TriangleId id = 4 * parent.id;
+  for (const auto [a, b, c] : {std::array{0, 3, 5}, {3, 1, 4}, {5, 4, 2}, {3, 4, 5}}) {
+    out.push_back(
+        {id++, {ids[a], ids[b], ids[c]}, {rest[a], rest[b], rest[c]}, {uv[a], uv[b], uv[c]}});
+  }
+}
+
+}  // namespace
+
+MeshShare share_grid(const Comm& comm, const Grid& grid) {
+  const std::int64_t nx = grid.nx, ny = grid.ny;
+  const auto point = [&](VertexId id) {
+    const auto along = [](std::int64_t i, std::int64_t n) {
+      return static_cast<double>(2 * i - (n - 1)) / static_cast<double>(2 * (n - 1));
+    };
+    return Vec3{grid.size.x * along(id % nx, nx), grid.size.y * along(id / nx, ny), 0};
+  };
+  MeshShare mesh{nx * ny, 2 * (nx - 1) * (ny - 1), {}, {}};
+  const Blocks vertices(comm, mesh.vertex_count), triangles(comm, mesh.triangle_count);
+  mesh.vertices.reserve(vertices.size());
+  mesh.triangles.reserve(triangles.size());
+  for (VertexId id = vertices.begin(); id < vertices.end(); ++id)
+    mesh.vertices.push_back({id, point(id)});
+  for (TriangleId id = triangles.begin(); id < triangles.end(); ++id) {
+    const std::int64_t i = id / 2 % (nx - 1), j = id / 2 / (nx - 1), first = i + nx * j;
+    const std::array cell{first, first + 1, first + nx + 1, first + nx};
+    const std::int64_t start = (i + j) % 2 + 2 * (id % 2);
+    TriangleRecord& triangle = mesh.triangles.emplace_back();
+    triangle.id = id;
+    for (int k = 0; k < 3; ++k) {
+      triangle.vertices[k] = cell[(start + k) % 4];
+      triangle.rest[k] = point(triangle.vertices[k]);
+      triangle.uv[k] = {triangle.rest[k].x, triangle.rest[k].y};
+    }
+  }
+  return mesh;
+}
+
+MeshShare share_mesh(const Comm& comm, const MeshSource& source) {
+  Mesh whole;
+  on_root(comm, [&] { whole = source(); });
+  MeshShare mesh{comm.max<std::int64_t>(std::ssize(whole.points)),
+                 comm.max<std::int64_t>(std::ssize(whole.triangles)),
+                 {},
+                 {}};
+  const Blocks vertex_blocks(comm, mesh.vertex_count), triangle_blocks(comm, mesh.triangle_count);
+  Mail<Vertex> vertices;
+  for (VertexId id = 0; id < std::ssize(whole.points); ++id) {
+    vertices[vertex_blocks.home(id)].push_back({id, whole.points[id]});
+  }
+  Mail<TriangleRecord> triangles;
+  for (TriangleId id = 0; id < std::ssize(whole.triangles); ++id) {
+    const auto [a, b, c] = whole.triangles[id];
+    triangles[triangle_blocks.home(id)].push_back(
+        {id,
+         {a, b, c},
+         {whole.points[a], whole.points[b], whole.points[c]},
+         whole.uv.empty() ? std::array<Vec2, 3>{} : whole.uv[id]});
+  }
+  mesh.vertices = deliver(comm, std::move(vertices));
+  mesh.triangles = deliver(comm, std::move(triangles));
+  return mesh;
+}
+
+MeshShare refine(const Comm& comm, MeshShare coarse) {
+  const Blocks blocks(comm, coarse.vertex_count);
+  const std::vector<Midpoint> midpoints = collect_midpoints(comm, coarse, blocks);
+  const VertexId first = coarse.vertex_count + comm.sum_before(std::ssize(midpoints));
+
+  std::vector<EdgeKey> sides;
+  for (const TriangleRecord& t : coarse.triangles)
+    sides.insert(sides.end(), {side(t, 0), side(t, 1), side(t, 2)});
+  const std::vector<VertexId> ids = ask(
+      comm, sides, [&](const EdgeKey& edge) { return blocks.home(edge.low); },
+      [&](const EdgeKey& edge) -> VertexId {
+        return first +
+               (std::ranges::lower_bound(midpoints, edge, {}, &Midpoint::edge) - midpoints.begin());
+      });
+
+  MeshShare fine{coarse.vertex_count + comm.sum<std::int64_t>(std::ssize(midpoints)),
+                 4 * coarse.triangle_count,
+                 std::move(coarse.vertices),
+                 {}};
+  for (VertexId k = 0; k < std::ssize(midpoints); ++k)
+    fine.vertices.push_back({first + k, midpoints[k].rest});
+  fine.triangles.reserve(4 * coarse.triangles.size());
+  for (std::size_t t = 0; t < coarse.triangles.size(); ++t)
+    split(coarse.triangles[t], &ids[3 * t], fine.triangles);
+  return fine;
+}
+
+}  // namespace weft

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "framework/model/scene.hpp"
+#include "framework/parallel/comm.hpp"
+
+namespace weft {
+
+/// What is permanent about a vertex.
+struct Vertex {
+  VertexId id = 0;
+  /// Before placement. At a seam, from the lowest-numbered triangle.
+  Vec3 rest;
+  std::int32_t object = 0;
+  /// Which of `Model::motions` it follows, or -1 if it is free.
+  std::int32_t motion = -1;
+};
+
+/// The rest shape and the texture belong to corners, so neither splits vertices at a seam.
+struct TriangleRecord {
+  TriangleId id = 0;
+  std::array<VertexId, 3> vertices{};
+  std::array<Vec3, 3> rest;
+  std::array<Vec2, 3> uv;
+};
+
+/// One rank's share of a mesh that is not laid out for simulation. Each vertex and each triangle
+/// is on exactly one rank, which may be any.
+struct MeshShare {
+  VertexId vertex_count = 0;
+  TriangleId triangle_count = 0;
+  std::vector<Vertex> vertices;
+  std::vector<TriangleRecord> triangles;
+};
+
+/// Each rank makes its own share. Cell (i, j) has the diagonal from vertex (i, j) if i + j is even.
+MeshShare share_grid(const Comm& comm, const Grid& grid);
+
+/// Collective. The first rank reads the mesh and deals it out.
+MeshShare share_mesh(const Comm& comm, const MeshSource& source);
+
+/// Collective. Splits triangle t into 4t to 4t + 3. Vertices keep their ids, and midpoints follow
+/// in order of (lower id, higher id).
+MeshShare refine(const Comm& comm, MeshShare coarse);
+
+}  // namespace weft

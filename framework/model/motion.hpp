@@ -1,0 +1,30 @@
+#pragma once
+
+#include <vector>
+
+#include "framework/geometry/transform.hpp"
+
+namespace weft {
+
+/// A prescribed rigid motion in world space: steady, or through keys if there are any.
+struct Motion {
+  /// A turn about the origin by `angle` radians, and then a shift.
+  struct Key {
+    double time = 0;
+    Vec3 translate, axis{0, 0, 1};
+    double angle = 0;
+  };
+
+  Vec3 velocity, axis{0, 0, 1}, centre;
+  /// Radians a second.
+  double spin = 0;
+  double start = 0, stop = HUGE_VAL;
+  /// In order of time. The last holds for ever; before the first, the motion comes from rest at 0
+  /// s.
+  std::vector<Key> keys;
+
+  /// Takes placed positions to those at a time.
+  Transform at(double time) const;
+};
+
+}  // namespace weft

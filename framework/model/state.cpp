@@ -1,0 +1,35 @@
+#include "framework/model/state.hpp"
+
+#include <stdexcept>
+
+namespace weft {
+
+std::span<double> State::field(const Model& model, const std::string& name, Domain domain,
+                               int components) {
+  const auto [entry, added] = fields.try_emplace(name, Field{domain, components, {}});
+  Field& found = entry->second;
+  if (found.domain != domain || found.components != components) {
+    throw std::logic_error("two different fields are named '" + name + "'");
+  }
+  if (added) {
+    const std::array<std::size_t, 3> counts{model.mesh.vertices.size(), model.mesh.triangles.size(),
+                                            1};
+    found.values.resize(counts[static_cast<int>(domain)] * components);
+  }
+  return found.values;
+}
+
+State initial_state(const Model& model) {
+  State state;
+  state.x.resize(model.vertex_count());
+  state.v.resize(model.vertex_count());
+  for (LocalIndex i = 0; i < model.first_obstacle_vertex(); ++i) {
+    const Object& object = model.object_of(i);
+    state.x[i] = object.placement(model.mesh.vertices[i].rest);
+    if (!model.is_driven(i)) state.v[i] = model.scene.cloths[object.spec].velocity;
+  }
+  model.set_targets(0, state.x);
+  return state;
+}
+
+}  // namespace weft

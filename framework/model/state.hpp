@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "framework/model/model.hpp"
+
+namespace weft {
+
+/// A vector for each local vertex.
+using VertexField = std::vector<Vec3>;
+
+/// Everything that changes in a simulation. Plugins keep their history here and nowhere else, so a
+/// copy of the state is all that it takes to go back.
+struct State {
+  /// What a field has values for.
+  enum class Domain { vertex, triangle, run };
+
+  struct Field {
+    Domain domain = Domain::run;
+    int components = 1;
+    std::vector<double> values;
+  };
+
+  double time = 0;
+  /// Between steps, ghosts and obstacles are up to date.
+  VertexField x, v;
+  std::map<std::string, Field> fields;
+
+  /// The values of a field, `components` to each local vertex or triangle, or to the whole run.
+  /// The first call registers it, filled with zeros.
+  std::span<double> field(const Model& model, const std::string& name, Domain domain,
+                          int components);
+};
+
+/// At time 0.
+State initial_state(const Model& model);
+
+}  // namespace weft

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstring>
+#include <span>
+#include <vector>
+
+#include "framework/core/ids.hpp"
+#include "framework/parallel/comm.hpp"
+
+namespace weft {
+
+/// Where the owner of a value keeps it.
+struct Address {
+  int rank = -1;
+  LocalIndex index = no_index;
+};
+
+/// A local copy of another rank's value.
+struct Ghost {
+  LocalIndex slot = no_index;
+  Address owner;
+};
+
+/// The plan for refreshing ghosts. It holds no values, and talks to neighbours only.
+class Halo {
+ public:
+  /// Without ghosts.
+  explicit Halo(Comm comm) : comm_(std::move(comm)) {}
+  /// Collective.
+  Halo(Comm comm, std::span<const Ghost> ghosts);
+
+  /// Collective. Overwrites each ghost with its owner's value.
+  template <PlainData T>
+  void update(std::span<T> values) const {
+    outgoing_.resize(sends_.slots.size() * sizeof(T));
+    incoming_.resize(receives_.slots.size() * sizeof(T));
+    std::byte* out = outgoing_.data();
+    for (const LocalIndex slot : sends_.slots) {
+      std::memcpy(out, &values[slot], sizeof(T));
+      out += sizeof(T);
+    }
+    transfer(sizeof(T));
+    const std::byte* in = incoming_.data();
+    for (const LocalIndex slot : receives_.slots) {
+      std::memcpy(&values[slot], in, sizeof(T));
+      in += sizeof(T);
+    }
+  }
+  template <PlainData T>
+  void update(std::vector<T>& values) const {
+    update(std::span(values));
+  }
+
+  std::size_t ghost_count() const { return receives_.slots.size(); }
+
+ private:
+  struct Neighbour {
+    int rank;
+    std::size_t first, count;
+  };
+  struct Side {
+    std::vector<Neighbour> neighbours;
+    std::vector<LocalIndex> slots;
+    void add(int rank, const std::vector<LocalIndex>& more);
+  };
+  void transfer(std::size_t value_size) const;
+
+  Comm comm_;
+  Side sends_, receives_;
+  mutable std::vector<std::byte> outgoing_, incoming_;
+  mutable std::vector<MPI_Request> requests_;
+};
+
+}  // namespace weft
