@@ -3,7 +3,7 @@ set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS C CXX)
 find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
-find_package(Eigen3 REQUIRED NO_MODULE)
+pkg_check_modules(PETSc REQUIRED IMPORTED_TARGET PETSc)
 find_package(nlohmann_json REQUIRED)
 
 # weft_find_library(<target> HEADER <file> NAMES <library>... [SUFFIXES <folder>...])

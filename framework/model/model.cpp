@@ -17,10 +17,9 @@ namespace {
 std::string describe_extent(const Comm& comm, const MeshShare& mesh) {
   Box box;
   for (const Vertex& vertex : mesh.vertices) box.add(vertex.rest);
-  std::array bounds{-box.low.x, -box.low.y, -box.low.z, box.high.x, box.high.y, box.high.z};
-  comm.max_each(bounds);
-  return fmt::format("[{:.4g}, {:.4g}, {:.4g}] to [{:.4g}, {:.4g}, {:.4g}]", 0 - bounds[0],
-                     0 - bounds[1], 0 - bounds[2], bounds[3], bounds[4], bounds[5]);
+  const auto [low, high] = box_over_ranks(comm, box);
+  return fmt::format("[{:.4g}, {:.4g}, {:.4g}] to [{:.4g}, {:.4g}, {:.4g}]", low.x, low.y, low.z,
+                     high.x, high.y, high.z);
 }
 
 void apply_pin(Model& model, PinSpec pin, MeshShare& mesh) {
@@ -172,6 +171,12 @@ void add_obstacle(Model& model, int spec) {
 }
 
 }  // namespace
+
+Box box_over_ranks(const Comm& comm, const Box& mine) {
+  std::array bounds{-mine.low.x, -mine.low.y, -mine.low.z, mine.high.x, mine.high.y, mine.high.z};
+  comm.max_each(bounds);
+  return {{-bounds[0], -bounds[1], -bounds[2]}, {bounds[3], bounds[4], bounds[5]}};
+}
 
 void Model::set_targets(double time, std::span<Vec3> x) const {
   std::vector<Transform> moves;

@@ -66,6 +66,9 @@ struct Model {
   void set_targets(double time, std::span<Vec3> x) const;
 };
 
+/// Collective. The box around every rank's box.
+Box box_over_ranks(const Comm& comm, const Box& mine);
+
 /// Collective. Generates or reads the meshes, partitions them, and builds the mesh halo.
 Model build_model(const Comm& comm, Scene scene);
 

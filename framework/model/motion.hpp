@@ -23,6 +23,7 @@ struct Motion {
   /// s.
   std::vector<Key> keys;
 
+  bool is_still() const { return keys.empty() && spin == 0 && velocity == Vec3{}; }
   /// Takes placed positions to those at a time.
   Transform at(double time) const;
 };

@@ -19,6 +19,12 @@ std::span<double> State::field(const Model& model, const std::string& name, Doma
   return found.values;
 }
 
+Box cloth_extent(const Model& model, const State& state) {
+  Box box;
+  for (LocalIndex v = 0; v < model.owned_count(); ++v) box.add(state.x[v]);
+  return box_over_ranks(model.comm, box);
+}
+
 State initial_state(const Model& model) {
   State state;
   state.x.resize(model.vertex_count());

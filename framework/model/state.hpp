@@ -35,6 +35,9 @@ struct State {
                           int components);
 };
 
+/// Collective. The box around all the cloth.
+Box cloth_extent(const Model& model, const State& state);
+
 /// At time 0.
 State initial_state(const Model& model);
 

@@ -5,6 +5,14 @@
 #include <cstdlib>
 
 namespace weft {
+namespace {
+
+std::vector<void (*)()>& stoppers() {
+  static std::vector<void (*)()> all;
+  return all;
+}
+
+}  // namespace
 
 MpiSession::MpiSession() {
   // Run alone, Open MPI would otherwise start a daemon that weft never uses.
@@ -12,7 +20,12 @@ MpiSession::MpiSession() {
   MPI_Init(nullptr, nullptr);
 }
 
-MpiSession::~MpiSession() { MPI_Finalize(); }
+MpiSession::~MpiSession() {
+  for (const auto stop : stoppers()) stop();
+  MPI_Finalize();
+}
+
+void MpiSession::at_end(void (*stop)()) { stoppers().push_back(stop); }
 
 Comm::Comm(MPI_Comm handle) : shared_(std::make_shared<Shared>()) {
   shared_->handle = handle;

@@ -25,6 +25,9 @@ class MpiSession {
   ~MpiSession();
   MpiSession(const MpiSession&) = delete;
   MpiSession& operator=(const MpiSession&) = delete;
+
+  /// Has a library that was started later stopped before MPI is.
+  static void at_end(void (*stop)());
 };
 
 /// What one rank has sent to single other ranks.

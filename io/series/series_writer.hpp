@@ -24,6 +24,19 @@ struct FrameField {
   bool unchanged = false;
 };
 
+/// A field over integers, or over anything made of doubles alone.
+template <class Item>
+FrameField field(std::string name, const std::vector<Item>& items, bool unchanged = false) {
+  if constexpr (std::is_same_v<Item, std::int32_t>) {
+    return {std::move(name), 1, std::span(items), unchanged};
+  } else {
+    constexpr int components = sizeof(Item) / alignof(double);
+    return {std::move(name), components,
+            std::span(reinterpret_cast<const double*>(items.data()), components * items.size()),
+            unchanged};
+  }
+}
+
 /// One rank's share of a frame. In rank order the shares, which may be empty, make up the points
 /// and the triangles. Every rank lists the same fields, in every frame.
 struct FramePart {

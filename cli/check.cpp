@@ -1,0 +1,79 @@
+#include <fmt/core.h>
+
+#include "cli/scene_arguments.hpp"
+#include "framework/driver/simulation.hpp"
+#include "framework/model/capacity.hpp"
+
+namespace weft {
+namespace {
+
+std::string bytes_text(double bytes) {
+  return bytes < 1e9 ? fmt::format("{:.1f} MB", bytes / 1e6)
+                     : fmt::format("{:.1f} GB", bytes / 1e9);
+}
+
+void print_object(const Model& model, const Object& object) {
+  if (object.kind == Object::Kind::cloth) {
+    const ClothSpec& cloth = model.scene.cloths[object.spec];
+    fmt::print(
+        "cloth     {}: {} vertices, {} triangles{}\n", printable(cloth.name), object.vertex_count,
+        object.triangle_count,
+        cloth.copies.size() > 1 ? fmt::format(", in each of {} copies", cloth.copies.size()) : "");
+  } else {
+    fmt::print(
+        "obstacle  {}{}\n", printable(object.name),
+        object.triangle_count > 0 ? fmt::format(": {} triangles", object.triangle_count) : "");
+  }
+}
+
+void print_sizes(const Model& model, const Schedule& schedule, const Box& extent) {
+  const Object* last = nullptr;
+  for (const Object& object : model.objects) {
+    if (last == nullptr || last->kind != object.kind || last->spec != object.spec)
+      print_object(model, object);
+    last = &object;
+  }
+  const auto vertices = static_cast<double>(model.cloth_vertex_count),
+             triangles = static_cast<double>(model.cloth_triangle_count);
+  const auto frames = static_cast<double>(schedule.last_frame() + 1);
+  const Vec3 size = extent.size();
+  fmt::print("in all    {} cloth vertices and {} triangles, within {:.3g} x {:.3g} x {:.3g} m\n",
+             model.cloth_vertex_count, model.cloth_triangle_count, size.x, size.y, size.z);
+  fmt::print("time      {} steps of {:.4g} s, and {} frames\n", schedule.step_count(),
+             schedule.step(), schedule.last_frame() + 1);
+  fmt::print("memory    about {} without contact and {} in a stack, over all ranks\n",
+             bytes_text(vertices * bytes_per_free_vertex),
+             bytes_text(vertices * bytes_per_stacked_vertex));
+  // Each frame has three vectors and a rank a vertex, and two stretches a triangle. The rest is
+  // stored once.
+  fmt::print("disk      about {}\n", bytes_text(frames * (76 * vertices + 16 * triangles) +
+                                                28 * vertices + 32 * triangles));
+}
+
+class Check final : public Command {
+ public:
+  std::vector<Argument> arguments() override {
+    return {scene_.file_argument(), scene_.set_argument()};
+  }
+
+  ExitStatus run(const Comm& comm) override {
+    Simulation simulation(comm, scene_.read(comm));
+    if (const std::optional<BadStart> bad = simulation.check_start()) {
+      throw CollectiveError(
+          ExitStatus::bad_input,
+          scene_.file + ": " + bad->message + ". 'weft run' leaves a file that shows where");
+    }
+    const Box extent = cloth_extent(simulation.model(), simulation.state());
+    if (comm.is_root()) print_sizes(simulation.model(), simulation.schedule(), extent);
+    return ExitStatus::done;
+  }
+
+ private:
+  SceneArguments scene_;
+};
+
+const CommandRegistration<Check> entry{
+    "check", "Validates a scene, and prints its sizes and estimates of memory and disk."};
+
+}  // namespace
+}  // namespace weft

@@ -1,0 +1,66 @@
+#include <fmt/core.h>
+
+#include "cli/command.hpp"
+#include "framework/core/registry.hpp"
+#include "framework/model/fabric.hpp"
+
+namespace weft {
+namespace {
+
+void print_plugins(const std::string& kind) {
+  fmt::print("{}\n", kind);
+  for (const auto& [name, plugin] : plugins().at(kind)) {
+    fmt::print("  {:<12} {}\n", name, plugin.summary);
+    for (const Parameter& p : plugin.parameters) {
+      fmt::print("    {} = {}{}{}\n        {}\n", p.name, to_text(p.fallback),
+                 p.unit.empty() ? "" : " " + p.unit,
+                 p.allowed.empty() ? "" : " (" + p.allowed + ")", p.help);
+    }
+  }
+}
+
+void print_fabrics() {
+  fmt::print("fabric\n");
+  for (const auto& [name, source, fabric] : fabric_presets()) {
+    fmt::print(
+        "  {:<12} {}\n    density = {} kg/m^3, thickness = {} m, young = {:g} Pa, poisson = {}\n",
+        name, source, fabric.density, fabric.thickness, fabric.young, fabric.poisson);
+  }
+}
+
+class List final : public Command {
+ public:
+  std::vector<Argument> arguments() override {
+    return {{"KIND", &kind_, "One kind alone, such as detector or fabric."}};
+  }
+
+  ExitStatus run(const Comm& comm) override {
+    on_root(comm, [&] {
+      for (const std::string& kind : chosen_kinds())
+        kind == "fabric" ? print_fabrics() : print_plugins(kind);
+    });
+    return ExitStatus::done;
+  }
+
+ private:
+  Words chosen_kinds() const {
+    Words kinds;
+    for (const auto& [kind, entries] : plugins()) kinds.push_back(kind);
+    kinds.emplace_back("fabric");
+    if (kind_.empty()) return kinds;
+    const std::string wanted = lower_case(kind_);
+    for (const std::string& kind : kinds) {
+      if (wanted == kind || wanted == kind + "s") return {kind};
+    }
+    throw InputError(
+        fmt::format("there is no kind '{}'; {}", printable(kind_), suggestion(wanted, kinds)));
+  }
+
+  std::string kind_;
+};
+
+const CommandRegistration<List> entry{
+    "list", "Lists plugins and fabrics, with their parameters, units and defaults."};
+
+}  // namespace
+}  // namespace weft

@@ -1,0 +1,99 @@
+#include "collision/responses/friction.hpp"
+#include "framework/core/registry.hpp"
+
+namespace weft {
+namespace {
+
+// One move may close a gap to this share of what it was, or of the contact distance if that is
+// less.
+constexpr double least_share = 0.1;
+// A gap this small, over the contact distance, is taken as closed.
+constexpr double closed_share = 1e-7;
+
+class Barrier final : public Response {
+ public:
+  struct Options {
+    double stiffness = 1, stick_speed = 1e-3;
+  };
+  static void declare(Schema<Options>& schema) {
+    schema.add("stiffness", &Options::stiffness, above(0), "",
+               "Factor on the barrier's stiffness, which follows the fabric and the step.");
+    schema.add("stick_speed", &Options::stick_speed, above(0), "m/s",
+               "Contacts that stick creep more slowly than this.");
+  }
+  explicit Barrier(Options options) : options_(options) {}
+
+  void attach(const CollisionContext& context) override {
+    context_ = std::make_unique<CollisionContext>(context);
+    barrier_ = std::make_unique<BarrierEnergy>(context, options_.stiffness);
+    friction_ = std::make_unique<Friction>(context, options_.stick_speed);
+  }
+  void begin_step(const State& state, double dt) override {
+    friction_->begin_step(state, dt, *barrier_);
+  }
+  std::vector<Energy*> energies() override { return {barrier_.get(), friction_.get()}; }
+
+  MoveBound bound(std::span<const Vec3> x, std::span<const Vec3> move) override {
+    NearPairs& pairs = context_->pairs;
+    const std::vector<ContactPair>& near = pairs.along(x, move);
+    friction_->expect(pairs.x(), pairs.move());
+    const auto timer = context_->profile.time(Phase::ccd);
+    MoveBound bound;
+    for (std::size_t first = 0; first < near.size(); first += batch_size) {
+      tighten(std::span(near).subspan(first, std::min(batch_size, near.size() - first)), bound);
+    }
+    std::array worst{-bound.fraction, bound.jammed ? 1.0 : 0.0};
+    context_->model.comm.max_each(worst);
+    return {-worst[0], worst[1] > 0};
+  }
+
+  VertexField forces(const State& state) override {
+    VertexField force(context_->model.owned_count());
+    barrier_->add_gradient(state.x, force);
+    friction_->add_gradient(state.x, force);
+    for (Vec3& f : force) f = Vec3{} - f;
+    return force;
+  }
+
+ private:
+  static constexpr std::size_t batch_size = 128;
+
+  void tighten(std::span<const ContactPair> batch, MoveBound& bound) {
+    const NearPairs& pairs = context_->pairs;
+    std::size_t count = 0;
+    for (const ContactPair& pair : batch) {
+      const PairPoints x = pair.points(pairs.x()), move = pair.points(pairs.move());
+      const PairRange range = range_of(pairs.surface(), pair);
+      const Vec3 separation = closest(pair.kind, x).separation;
+      const double distance = norm(separation),
+                   gap = std::min(distance - range.offset, range.distance);
+      const double least = range.offset + least_share * gap;
+      if (pair.kind == PairKind::point_plane) {
+        const auto [start, rate] = height_bound(x, move);
+        if (start + rate >= least) continue;
+        bound.fraction = std::min(bound.fraction, (least - start) / rate);
+      } else {
+        if (lead(pair.kind, moved(x, move, 1), separation) > least * distance &&
+            lead(pair.kind, x, separation) > least * distance)
+          continue;
+        queries_[count++] = {pair.kind, x, move, least, least + least_share * gap};
+      }
+      bound.jammed |= gap < closed_share * range.distance;
+    }
+    context_->ccd.safe_times(std::span(queries_).first(count), times_);
+    for (std::size_t k = 0; k < count; ++k) bound.fraction = std::min(bound.fraction, times_[k]);
+  }
+
+  Options options_;
+  std::unique_ptr<CollisionContext> context_;
+  std::unique_ptr<BarrierEnergy> barrier_;
+  std::unique_ptr<Friction> friction_;
+  std::array<CcdQuery, batch_size> queries_;
+  std::array<double, batch_size> times_{};
+};
+
+const Registration<Response, Barrier> entry{
+    "barrier", "A barrier potential with friction. Every move is checked, so no state intersects."};
+
+}  // namespace
+}  // namespace weft

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "framework/interfaces/response.hpp"
+
+namespace weft {
+
+/// A scalar function and its first two derivatives.
+struct Curve {
+  double value = 0, slope = 0, curvature = 0;
+};
+
+/// -(g - range)^2 ln(g / range), for a gap g in (0, range] (Li et al. 2020).
+inline Curve log_barrier(double gap, double range) {
+  const double short_by = gap - range, log = std::log(gap / range), ratio = short_by / gap;
+  return {-short_by * short_by * log, -short_by * (2 * log + ratio),
+          -2 * log + ratio * (ratio - 4)};
+}
+
+/// The barrier on the distance of every pair in contact.
+class BarrierEnergy final : public Energy {
+ public:
+  /// `stiffness` multiplies the one that follows from the fabrics and the time step.
+  BarrierEnergy(const CollisionContext& context, double stiffness);
+
+  std::string name() const override { return "contact"; }
+  double value(std::span<const Vec3> x) override;
+  void linearize(std::span<const Vec3> x, Linearization& sum) override;
+  /// Collective. Adds the gradient alone, for owned vertices.
+  void add_gradient(std::span<const Vec3> x, std::span<Vec3> gradient);
+
+  /// How hard a contact of the last positions pushes, in newtons.
+  double normal_force(const Contact& contact) const;
+
+ private:
+  double stiffness_of(const ContactPair& pair) const;
+  /// Calls `add(vertex, gradient)`, and returns the energy as a function of the distance.
+  template <class Add>
+  Curve differentiate(const Contact& contact, Add&& add) const;
+
+  NearPairs& pairs_;
+  Profile& profile_;
+  /// In N/m by object, and in N/m for each kilogram.
+  std::vector<double> elastic_stiffness_;
+  double inertial_stiffness_;
+};
+
+}  // namespace weft

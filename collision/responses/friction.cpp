@@ -1,0 +1,126 @@
+#include "collision/responses/friction.hpp"
+
+#include <utility>
+
+namespace weft {
+namespace {
+
+/// How a step turns the surface of a round object about its primitive, whose vertices do not show
+/// it.
+Mat3 surface_turn(const Model& model, const Object& object, double time, double dt) {
+  if (object.radius == 0) return {};
+  const Motion& motion = model.scene.obstacles[object.spec].motion;
+  return object.radius *
+         (motion.at(time + dt).linear * transpose(motion.at(time).linear) - Mat3::identity());
+}
+
+}  // namespace
+
+Friction::Friction(const CollisionContext& context, double stick_speed)
+    : model_(context.model),
+      pairs_(context.pairs),
+      profile_(context.profile),
+      stick_speed_(stick_speed) {}
+
+Vec3 Friction::Anchor::sum(std::span<const Vec3> x) const {
+  return weights[0] * x[vertices[0]] + weights[1] * x[vertices[1]] + weights[2] * x[vertices[2]] +
+         weights[3] * x[vertices[3]];
+}
+
+void Friction::begin_step(const State& state, double dt, const BarrierEnergy& barrier) {
+  const std::vector<Contact>& contacts = pairs_.contacts(state.x);
+  const auto timer = profile_.time(Phase::contact);
+  const Surface& surface = pairs_.surface();
+  std::vector<Mat3> turns;
+  for (const Object& object : model_.objects)
+    turns.push_back(surface_turn(model_, object, state.time, dt));
+  extend(state.v);
+  stick_slip_ = stick_speed_ * dt;
+  linearized_ = false;
+  anchors_.clear();
+  for (const Contact& contact : contacts) {
+    const ContactPair& pair = contact.pair;
+    const int first = surface[pair.vertices[0]].vertex.object,
+              second = surface[pair.vertices[3]].vertex.object;
+    const double coefficient =
+        std::sqrt(model_.objects[first].friction * model_.objects[second].friction);
+    if (coefficient == 0) continue;
+    Anchor anchor{pair.vertices,
+                  contact.closest.weights,
+                  contact.normal(),
+                  {},
+                  {},
+                  coefficient * barrier.normal_force(contact),
+                  pairs_.counts(pair)};
+    const Vec3 carried = (turns[first] + turns[second]) * anchor.normal;
+    anchor.origin = anchor.sum(pairs_.x()) + carried;
+    const Vec3 coasting = anchor.tangential(dt * anchor.sum(x_) - carried);
+    anchor.expected = secant(norm(coasting)) * coasting;
+    anchors_.push_back(anchor);
+  }
+}
+
+void Friction::extend(std::span<const Vec3> x) {
+  x_.assign(x.begin(), x.end());
+  pairs_.surface().extend(x_);
+}
+
+double Friction::secant(double slip) const {
+  return slip < stick_slip_ ? (2 - slip / stick_slip_) / stick_slip_ : 1 / slip;
+}
+
+Mat3 Friction::stiffness(const Anchor& anchor, const Vec3& slip) const {
+  const double length = norm(slip), across = secant(length);
+  const Mat3 in_plane = Mat3::identity(across) - across * outer(anchor.normal, anchor.normal);
+  if (length == 0) return in_plane;
+  const double along = std::max(0.0, 2 * (1 - length / stick_slip_) / stick_slip_);
+  const double agreement =
+      std::clamp(dot(anchor.expected, slip) / (across * length * length), 0.0, 1.0);
+  return in_plane + agreement * (along - across) / (length * length) * outer(slip, slip);
+}
+
+void Friction::expect(std::span<const Vec3> x, std::span<const Vec3> move) {
+  if (!std::exchange(linearized_, false)) return;
+  const auto timer = profile_.time(Phase::contact);
+  for (Anchor& anchor : anchors_) {
+    const Vec3 slip = anchor.slip(x);
+    const Vec3 force = secant(norm(slip)) * slip + stiffness(anchor, slip) * anchor.sum(move);
+    anchor.expected = force / std::max(1.0, norm(force));
+  }
+}
+
+double Friction::value(std::span<const Vec3> x) {
+  const auto timer = profile_.time(Phase::contact);
+  extend(x);
+  double sum = 0;
+  for (const Anchor& anchor : anchors_) {
+    if (!anchor.counted) continue;
+    const double slip = norm(anchor.slip(x_)), s = slip / stick_slip_;
+    sum += anchor.limit * (s < 1 ? slip * s * (1 - s / 3) : slip - stick_slip_ / 3);
+  }
+  return sum;
+}
+
+void Friction::linearize(std::span<const Vec3> x, Linearization& sum) {
+  const auto timer = profile_.time(Phase::contact);
+  add_gradient(x, sum.gradient);
+  sum.guests = pairs_.surface().guests();
+  for (const Anchor& anchor : anchors_) {
+    sum.couplings.push_back(
+        {anchor.vertices, anchor.weights, anchor.limit * stiffness(anchor, anchor.slip(x_))});
+  }
+  linearized_ = true;
+}
+
+void Friction::add_gradient(std::span<const Vec3> x, std::span<Vec3> gradient) {
+  extend(x);
+  for (const Anchor& anchor : anchors_) {
+    const Vec3 slip = anchor.slip(x_), pull = anchor.limit * secant(norm(slip)) * slip;
+    for (int k = 0; k < 4; ++k) {
+      if (anchor.vertices[k] < std::ssize(gradient))
+        gradient[anchor.vertices[k]] += anchor.weights[k] * pull;
+    }
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,43 @@
+#include "framework/algebra/block_matrix.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace weft {
+
+void Pattern::add(std::span<const LocalIndex> stencil) {
+  for (const LocalIndex row : stencil) {
+    if (row == no_index || row >= owned_count_) continue;
+    for (const LocalIndex column : stencil) {
+      if (column > row) pairs_.emplace_back(row, column);
+    }
+  }
+  if (pairs_.size() > 2 * compacted_ + 1024) compact();
+}
+
+void Pattern::compact() {
+  const auto middle = pairs_.begin() + static_cast<std::ptrdiff_t>(compacted_);
+  std::sort(middle, pairs_.end());
+  std::ranges::inplace_merge(pairs_, middle);
+  pairs_.erase(std::ranges::unique(pairs_).begin(), pairs_.end());
+  compacted_ = pairs_.size();
+}
+
+BlockMatrix::BlockMatrix(Pattern pattern) : row_start_(pattern.owned_count_ + 1, 0) {
+  for (LocalIndex row = 0; row < rows(); ++row) pattern.pairs_.emplace_back(row, row);
+  pattern.compact();
+  columns_.reserve(pattern.pairs_.size());
+  for (const auto& [row, column] : pattern.pairs_) {
+    ++row_start_[row + 1];
+    columns_.push_back(column);
+  }
+  std::partial_sum(row_start_.begin(), row_start_.end(), row_start_.begin());
+}
+
+std::int32_t BlockMatrix::slot(LocalIndex row, LocalIndex column) const {
+  const auto first = columns_.begin();
+  return static_cast<std::int32_t>(
+      std::lower_bound(first + row_start_[row], first + row_start_[row + 1], column) - first);
+}
+
+}  // namespace weft

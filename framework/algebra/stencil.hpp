@@ -1,0 +1,53 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "framework/algebra/block_matrix.hpp"
+
+namespace weft {
+
+/// The vertices of one element, and where its blocks go in the matrix. Vertices may repeat, or be
+/// `no_index`.
+template <int Size>
+class Stencil {
+ public:
+  std::array<LocalIndex, Size> vertices{};
+
+  void locate(const BlockMatrix& matrix) {
+    std::iota(order_.begin(), order_.end(), 0);
+    std::ranges::sort(order_, {}, [&](int k) { return static_cast<std::uint32_t>(vertices[k]); });
+    present_ = Size - std::ranges::count(vertices, no_index);
+    int next = 0;
+    for (rows_ = 0; rows_ < present_ && vertices[order_[rows_]] < matrix.rows(); ++rows_) {
+      for (int b = rows_; b < present_; ++b) {
+        slots_[next++] = matrix.slot(vertices[order_[rows_]], vertices[order_[b]]);
+      }
+    }
+  }
+
+  /// Adds `block(i, j)`, the second derivative by vertices i and j of the stencil, to owned rows.
+  template <class Block>
+  void add_to(BlockMatrix& matrix, Block&& block) const {
+    int next = 0;
+    for (int a = 0; a < rows_; ++a) {
+      const std::int32_t diagonal = slots_[next];
+      for (int b = a; b < present_; ++b) {
+        const std::int32_t slot = slots_[next++];
+        const Mat3 value = block(order_[a], order_[b]);
+        matrix[slot] += value;
+        if (slot == diagonal && b != a) [[unlikely]]
+          matrix[slot] += transpose(value);
+      }
+    }
+  }
+
+ private:
+  std::array<std::int32_t, Size*(Size + 1) / 2> slots_{};
+  /// The vertices by local index, so owned ones first and absent ones last.
+  std::array<std::uint8_t, Size> order_{};
+  std::uint8_t rows_ = 0, present_ = 0;
+};
+
+}  // namespace weft

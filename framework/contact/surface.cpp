@@ -1,0 +1,173 @@
+#include "framework/contact/surface.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "framework/contact/collision_halo.hpp"
+
+namespace weft {
+namespace {
+
+/// The lowest-numbered triangle carries a point or an edge. The mesh halo has all that could.
+ElementGroup own_elements(const LocalMesh& mesh) {
+  ElementGroup group;
+  std::vector<bool> met(mesh.vertices.size(), false);
+  for (LocalIndex t = 0; t < std::ssize(mesh.triangles); ++t) {
+    const Triangle& triangle = mesh.triangles[t];
+    Element element{triangle.vertices};
+    for (int k = 0; k < 3; ++k) {
+      if (!met[triangle.vertices[k]]) element.points |= 1U << k;
+      if (triangle.neighbours[k] == no_index || triangle.neighbours[k] > t)
+        element.edges |= 1U << k;
+      met[triangle.vertices[k]] = true;
+    }
+    if (!mesh.touches(triangle.vertices)) continue;
+    group.elements.push_back(element);
+    group.ids.push_back(triangle.id);
+  }
+  return group;
+}
+
+ElementGroup obstacle_elements(const Model& model) {
+  ElementGroup group;
+  std::vector<bool> met(model.mesh.vertices.size(), false);
+  std::set<std::pair<LocalIndex, LocalIndex>> edges;
+  for (const auto& corners : model.obstacle_triangles) {
+    Element element{corners};
+    for (int k = 0; k < 3; ++k) {
+      const LocalIndex a = corners[k], b = corners[(k + 1) % 3];
+      if (!met[a]) element.points |= 1U << k;
+      if (a != b && edges.insert(std::minmax(a, b)).second) element.edges |= 1U << k;
+      met[a] = true;
+    }
+    group.ids.push_back(model.cloth_triangle_count + std::ssize(group.elements));
+    group.elements.push_back(element);
+  }
+  for (const Object& object : model.objects) {
+    if (object.kind != Object::Kind::capsule) continue;
+    const LocalIndex a = model.first_local(object);
+    group.elements.push_back(object.vertex_count == 1 ? Element{{a, a, a}, 1, 0b1, 0}
+                                                      : Element{{a, a + 1, a + 1}, 2, 0b11, 0b1});
+    group.ids.push_back(object.first_triangle);
+  }
+  return group;
+}
+
+}  // namespace
+
+Surface::Surface(const Model& model)
+    : model_(model),
+      groups_{own_elements(model.mesh), obstacle_elements(model), {}},
+      guest_halo_(model.comm) {
+  double widest = 0;
+  vertices_.reserve(model.mesh.vertices.size());
+  for (LocalIndex v = 0; v < model.first_obstacle_vertex(); ++v) {
+    const double spacing = std::sqrt(model.mass[v] / model.fabric_of(v).area_density());
+    vertices_.push_back({model.mesh.vertices[v], model.mesh.addresses[v], model.mass[v], spacing});
+    widest = std::max(widest, spacing);
+  }
+  // A moving obstacle needs room too, or each iteration would call for a new sweep.
+  widest = model.comm.max(widest);
+  for (LocalIndex v = model.first_obstacle_vertex(); v < model.vertex_count(); ++v) {
+    const Vertex& vertex = model.mesh.vertices[v];
+    vertices_.push_back({vertex, {}, 0, model.motions[vertex.motion].is_still() ? 0 : widest});
+  }
+  dismiss_guests();
+}
+
+void Surface::sweep(std::vector<Vec3>& x, std::vector<Vec3>& move, double padding) {
+  vertex_boxes_.resize(vertices_.size());
+  box_vertices(x, move, padding, 0, model_.first_obstacle_vertex());
+  box_elements(groups_.own);
+  box_obstacles(x, move, padding);
+  if (model_.comm.size() == 1) return;
+  receive_foreign_triangles();
+  extend(x);
+  extend(move);
+  vertex_boxes_.resize(vertices_.size());
+  box_vertices(x, move, padding, model_.vertex_count(), static_cast<LocalIndex>(vertices_.size()));
+  box_elements(groups_.foreign);
+}
+
+void Surface::extend(std::vector<Vec3>& values) const {
+  values.resize(vertices_.size());
+  guest_halo_.update(values);
+}
+
+bool Surface::has_idle_guests() const {
+  return model_.comm.any(guest_count() > groups_.foreign.elements.size() + 64);
+}
+
+void Surface::dismiss_guests() {
+  vertices_.resize(model_.mesh.vertices.size());
+  guest_halo_ = Halo(model_.comm);
+  foreign_index_.clear();
+  for (LocalIndex v = model_.owned_count(); v < model_.first_obstacle_vertex(); ++v) {
+    foreign_index_[vertices_[v].vertex.id] = v;
+  }
+  own_order_.clear();
+}
+
+std::vector<Address> Surface::guests() const {
+  std::vector<Address> addresses;
+  for (std::size_t v = model_.mesh.vertices.size(); v < vertices_.size(); ++v)
+    addresses.push_back(vertices_[v].address);
+  return addresses;
+}
+
+void Surface::box_vertices(std::span<const Vec3> x, std::span<const Vec3> move, double padding,
+                           LocalIndex from, LocalIndex to) {
+  const double half_range = (model_.scene.collision.offset + model_.scene.collision.distance) / 2;
+  for (LocalIndex v = from; v < to; ++v) {
+    const double radius = object_of(v).radius + half_range + padding * vertices_[v].spacing;
+    vertex_boxes_[v] = SweptBox::around(x[v], x[v] + move[v], radius);
+  }
+}
+
+void Surface::box_elements(ElementGroup& group) const {
+  group.boxes.resize(group.elements.size());
+  std::ranges::transform(group.elements, group.boxes.begin(), [&](const Element& e) {
+    return merged(merged(box(e.vertices[0]), box(e.vertices[1])), box(e.vertices[2]));
+  });
+  ++group.boxes_revision;
+}
+
+void Surface::box_obstacles(std::span<const Vec3> x, std::span<const Vec3> move, double padding) {
+  const LocalIndex first = model_.first_obstacle_vertex(), count = model_.vertex_count() - first;
+  const auto now = x.subspan(first, count), moves = move.subspan(first, count);
+  if (padding == obstacle_padding_ && std::ranges::equal(now, obstacle_x_) &&
+      std::ranges::equal(moves, obstacle_move_))
+    return;
+  obstacle_x_.assign(now.begin(), now.end());
+  obstacle_move_.assign(moves.begin(), moves.end());
+  obstacle_padding_ = padding;
+  box_vertices(x, move, padding, first, first + count);
+  box_elements(groups_.obstacles);
+}
+
+void Surface::receive_foreign_triangles() {
+  ElementGroup& foreign = groups_.foreign;
+  foreign.elements.clear();
+  foreign.ids.clear();
+  ++foreign.elements_revision;
+  const std::size_t known = vertices_.size();
+  for (const ForeignTriangle& triangle : exchange_triangles(model_, groups_.own, own_order_)) {
+    Element element{{}, 3, triangle.points, triangle.edges};
+    for (int k = 0; k < 3; ++k) {
+      const auto [entry, added] = foreign_index_.try_emplace(
+          triangle.vertices[k], static_cast<LocalIndex>(vertices_.size()));
+      if (added) vertices_.push_back({{}, triangle.addresses[k]});
+      element.vertices[k] = entry->second;
+    }
+    foreign.elements.push_back(element);
+    foreign.ids.push_back(triangle.id);
+  }
+  if (!model_.comm.any(vertices_.size() > known)) return;
+  std::vector<Ghost> ghosts;
+  for (LocalIndex v = model_.vertex_count(); v < std::ssize(vertices_); ++v)
+    ghosts.push_back({v, vertices_[v].address});
+  guest_halo_ = Halo(model_.comm, ghosts);
+  guest_halo_.update(vertices_);
+}
+
+}  // namespace weft

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "framework/contact/element.hpp"
+#include "framework/model/model.hpp"
+
+namespace weft {
+
+/// What contact needs to know of a vertex, whichever rank owns it.
+struct ContactVertex {
+  Vertex vertex;
+  Address address;
+  double mass = 0;
+  /// The spacing of the mesh around it.
+  double spacing = 0;
+};
+
+/// All that can touch this rank's cloth: that cloth, the obstacles, and the collision halo.
+/// Vertices are numbered as in the model, and then come guests: those of the collision halo that
+/// are not in the mesh halo. A guest keeps its number until `dismiss_guests`.
+class Surface {
+ public:
+  explicit Surface(const Model& model);
+
+  /// Collective. Finds the boxes of a move, and brings in each foreign triangle whose box may
+  /// overlap one of this rank's. Each vertex is padded by `padding` times its spacing as well.
+  /// `x` and `move` come with the model's vertices, and are extended to the guests.
+  void sweep(std::vector<Vec3>& x, std::vector<Vec3>& move, double padding);
+  /// Collective. Extends values at the model's vertices to the guests.
+  void extend(std::vector<Vec3>& values) const;
+  /// Collective. Whether many guests have drifted out of the halo.
+  bool has_idle_guests() const;
+  /// Collective. Sweep again before using the elements.
+  void dismiss_guests();
+
+  const Model& model() const { return model_; }
+  const ElementGroups& groups() const { return groups_; }
+  const ContactVertex& operator[](LocalIndex v) const { return vertices_[v]; }
+  const Object& object_of(LocalIndex v) const { return model_.objects[vertices_[v].vertex.object]; }
+  const SweptBox& box(LocalIndex v) const { return vertex_boxes_[v]; }
+  std::vector<Address> guests() const;
+  std::size_t guest_count() const { return vertices_.size() - model_.mesh.vertices.size(); }
+
+ private:
+  void box_vertices(std::span<const Vec3> x, std::span<const Vec3> move, double padding,
+                    LocalIndex from, LocalIndex to);
+  void box_elements(ElementGroup& group) const;
+  void box_obstacles(std::span<const Vec3> x, std::span<const Vec3> move, double padding);
+  void receive_foreign_triangles();
+
+  const Model& model_;
+  std::vector<ContactVertex> vertices_;
+  std::vector<SweptBox> vertex_boxes_;
+  ElementGroups groups_;
+  /// Mesh ghosts and guests.
+  std::unordered_map<VertexId, LocalIndex> foreign_index_;
+  Halo guest_halo_;
+  /// Own elements in spatial order, from which the published boxes are made.
+  std::vector<std::int32_t> own_order_;
+  /// What the obstacles' boxes were made for.
+  std::vector<Vec3> obstacle_x_, obstacle_move_;
+  double obstacle_padding_ = -1;
+};
+
+}  // namespace weft

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "framework/contact/element.hpp"
+
+namespace weft {
+
+/// An element of this rank's own group, and one of some group.
+struct ElementPair {
+  std::int32_t own, other;
+};
+
+/// Takes pairs in batches, so that they need never be stored all at once.
+using PairSink = std::function<void(const ElementGroup& other, std::span<const ElementPair>)>;
+
+/// Finds elements that may touch. It needs no communication: the collision halo has brought in
+/// every foreign element that matters.
+class Detector {
+ public:
+  static constexpr const char* kind = "detector";
+  virtual ~Detector() = default;
+
+  /// Reports, once and in any order, each pair of different elements whose boxes overlap: own
+  /// against own, obstacles and foreign. It may report more.
+  virtual void find(const ElementGroups& groups, const PairSink& sink) = 0;
+};
+
+}  // namespace weft

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "framework/interfaces/response.hpp"
+
+namespace weft {
+
+/// What an integrator works with. All of it outlives the integrator.
+struct Dynamics {
+  const Model& model;
+  /// Elasticity. Gravity and drag are in the scene, and contact is the response's.
+  std::span<const std::unique_ptr<Energy>> energies;
+  Response& response;
+  /// Room for the derivatives, with every energy's stencils in its pattern.
+  Linearization& linearization;
+  Profile& profile;
+};
+
+struct StepResult {
+  /// Why the step failed, or empty if it did not.
+  std::string failure;
+  int iterations = 0;
+  /// Of the linear solver, over all iterations.
+  int solver_iterations = 0;
+};
+
+class Integrator {
+ public:
+  static constexpr const char* kind = "integrator";
+  virtual ~Integrator() = default;
+
+  /// Collective. Called once, before the first step.
+  virtual void attach(const Dynamics& dynamics) = 0;
+  /// Collective. Advances x and v of every local vertex from `state.time` by `dt`, with driven
+  /// vertices on their targets. The driver advances the time, or restores the state on a failure.
+  virtual StepResult advance(State& state, double dt) = 0;
+};
+
+}  // namespace weft

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "framework/model/state.hpp"
+
+namespace weft {
+
+/// An accepted step. It is the same on every rank, but for `seconds`.
+struct StepReport {
+  double time = 0, dt = 0;
+  /// Those of failed attempts included.
+  int iterations = 0, solver_iterations = 0;
+  std::int64_t contacts = 0;
+  /// Between mid-surfaces in contact; infinite if none are.
+  double smallest_gap = HUGE_VAL;
+  /// Joules, by term.
+  std::map<std::string, double> energies;
+  double seconds = 0;
+};
+
+struct Frame {
+  std::int64_t number = 0;
+  const Model& model;
+  const State& state;
+  /// On owned vertices.
+  const VertexField& contact_forces;
+};
+
+/// Watches a run. Both functions are collective.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+  virtual void on_step(const StepReport& /*report*/) {}
+  virtual void on_frame(const Frame& /*frame*/) {}
+};
+
+}  // namespace weft

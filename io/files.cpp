@@ -1,0 +1,87 @@
+#include "io/files.hpp"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+#include "framework/core/error.hpp"
+
+namespace weft {
+namespace {
+
+void append_utf8(std::string& text, std::uint32_t code) {
+  const int extra = (code >= 0x80 ? 1 : 0) + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
+  text += static_cast<char>(extra == 0 ? code : (0xFF80U >> extra) | (code >> (6 * extra)));
+  for (int k = extra - 1; k >= 0; --k)
+    text += static_cast<char>(0x80U | ((code >> (6 * k)) & 0x3FU));
+}
+
+std::string from_utf16(std::string_view bytes, bool big_endian) {
+  const auto unit = [&](std::size_t i) -> std::uint32_t {
+    const auto first = static_cast<unsigned char>(bytes[i]),
+               second = static_cast<unsigned char>(bytes[i + 1]);
+    return big_endian ? first * 256U + second : second * 256U + first;
+  };
+  std::string text;
+  for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
+    std::uint32_t code = unit(i);
+    if ((code & 0xFC00U) == 0xD800 && i + 3 < bytes.size()) {
+      i += 2;
+      code = 0x10000 + ((code & 0x3FFU) << 10) + (unit(i) & 0x3FFU);
+    }
+    append_utf8(text, code);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string read_file(const std::filesystem::path& path, std::uintmax_t most_bytes) {
+  std::error_code error;
+  const auto status = std::filesystem::status(path, error);
+  if (!exists(status)) throw InputError(path.string() + ": there is no such file; check the path");
+  if (!is_regular_file(status))
+    throw InputError(path.string() + ": this is not a file; name the file itself");
+  const std::uintmax_t size = std::filesystem::file_size(path, error);
+  if (size > most_bytes) {
+    throw InputError(
+        fmt::format("{}: the file is over the limit of {} MB; check that it is the right one",
+                    path.string(), most_bytes >> 20));
+  }
+  std::ifstream file(path, std::ios::binary);
+  std::string bytes(size, '\0');
+  if (!file.read(bytes.data(), static_cast<std::streamsize>(size))) {
+    throw InputError(fmt::format("{}: cannot be read ({}); check its permissions", path.string(),
+                                 std::strerror(errno)));
+  }
+  return bytes;
+}
+
+std::string decode_text(std::string bytes) {
+  if (bytes.starts_with("\xFF\xFE")) return from_utf16(std::string_view(bytes).substr(2), false);
+  if (bytes.starts_with("\xFE\xFF")) return from_utf16(std::string_view(bytes).substr(2), true);
+  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
+  return bytes;
+}
+
+void write_file(const std::filesystem::path& path, std::string_view content) {
+  const std::filesystem::path draft = path.string() + ".part";
+  std::ofstream file(draft, std::ios::binary);
+  file << content;
+  file.close();
+  if (!file || std::rename(draft.c_str(), path.c_str()) != 0) {
+    const int reason = errno;
+    std::remove(draft.c_str());
+    errno = reason;
+    cannot_write(path);
+  }
+}
+
+void cannot_write(const std::filesystem::path& path) {
+  throw RunError(fmt::format("{}: cannot be written ({}); check the free space and the permissions",
+                             path.string(), std::strerror(errno)));
+}
+
+}  // namespace weft

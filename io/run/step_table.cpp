@@ -1,0 +1,45 @@
+#include "io/run/step_table.hpp"
+
+#include <fmt/format.h>
+
+#include "io/files.hpp"
+
+namespace weft {
+namespace {
+
+std::vector<std::pair<std::string, std::string>> cells_of(const StepReport& report) {
+  const auto number = [](double x) {
+    return std::isfinite(x) ? fmt::format("{:.12g}", x + 0.0) : "";
+  };
+  std::vector<std::pair<std::string, std::string>> cells{
+      {"time", number(report.time)},
+      {"step", number(report.dt)},
+      {"iterations", std::to_string(report.iterations)},
+      {"solver_iterations", std::to_string(report.solver_iterations)},
+      {"contacts", std::to_string(report.contacts)},
+      {"smallest_gap", number(report.smallest_gap)}};
+  for (const auto& [name, joules] : report.energies)
+    cells.emplace_back(name + "_energy", number(joules));
+  cells.emplace_back("seconds", fmt::format("{:.4g}", report.seconds));
+  return cells;
+}
+
+}  // namespace
+
+void StepTable::on_step(const StepReport& report) {
+  on_root(comm_, [&] {
+    std::vector<std::string> names, values;
+    for (const auto& [name, value] : cells_of(report)) {
+      names.push_back(name);
+      values.push_back(value);
+    }
+    if (!file_.is_open()) {
+      file_.open(path_);
+      file_ << fmt::format("{}\n", fmt::join(names, ","));
+    }
+    file_ << fmt::format("{}\n", fmt::join(values, ",")) << std::flush;
+    if (!file_) cannot_write(path_);
+  });
+}
+
+}  // namespace weft

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <fstream>
+
+#include "framework/interfaces/observer.hpp"
+
+namespace weft {
+
+/// Writes steps.csv, a row for each accepted step.
+class StepTable final : public Observer {
+ public:
+  StepTable(Comm comm, const std::filesystem::path& folder)
+      : comm_(std::move(comm)), path_(folder / "steps.csv") {}
+  void on_step(const StepReport& report) override;
+
+ private:
+  Comm comm_;
+  std::filesystem::path path_;
+  std::ofstream file_;
+};
+
+}  // namespace weft

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "framework/core/value.hpp"
+
+namespace weft {
+
+/// Keys come out in lower case. Throws `InputError`, naming `file` and the line.
+Value parse_toml(const std::string& text, const std::string& file);
+
+/// Applies "dotted.key=value", where a number in the key indexes an array, and the value is TOML or
+/// else a bare word.
+void apply_override(Value& root, const std::string& assignment);
+
+}  // namespace weft

@@ -1,0 +1,100 @@
+#include "io/series/vtkhdf_reader.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "framework/core/error.hpp"
+
+namespace weft {
+
+VtkhdfReader::VtkhdfReader(std::filesystem::path path)
+    : path_(std::move(path)), file_(H5Fopen(path_.c_str(), H5F_ACC_RDONLY, file_access())) {
+  if (file_ < 0) damaged("its HDF5 header");
+  if (const std::int64_t format = attribute("/", "weft_format"); format > series_format) {
+    throw InputError(
+        fmt::format("{}: this has format {}, and this weft reads up to {}; use a newer weft",
+                    path_.string(), format, series_format));
+  }
+  frame_count_ = attribute("/VTKHDF/Steps", "NSteps");
+  if (frame_count_ != 0) time(frame_count_ - 1);
+}
+
+double VtkhdfReader::time(std::int64_t frame) const {
+  return rows<double>("Steps/Values", frame, 1).front();
+}
+
+Mesh VtkhdfReader::mesh(std::int64_t frame) const {
+  const std::int64_t part = entry("Steps/PartOffsets", frame),
+                     count = entry("NumberOfPoints", part);
+  const auto xyz = rows<double>("Points", entry("Steps/PointOffsets", frame), count);
+  const auto ids =
+      rows<VertexId>("Polygons/Connectivity", entry("Steps/ConnectivityIdOffsets", frame, 2),
+                     entry("Polygons/NumberOfConnectivityIds", part));
+  if (std::ssize(xyz) != 3 * count ||
+      !std::ranges::all_of(xyz, [](double x) { return std::isfinite(x); }))
+    damaged(fmt::format("the points of frame {}", frame));
+  if (ids.size() % 3 != 0 ||
+      std::ranges::any_of(ids, [&](VertexId v) { return v < 0 || v >= count; }))
+    damaged(fmt::format("the triangles of frame {}", frame));
+  Mesh mesh;
+  for (std::size_t i = 0; i < xyz.size(); i += 3)
+    mesh.points.push_back({xyz[i], xyz[i + 1], xyz[i + 2]});
+  for (std::size_t i = 0; i < ids.size(); i += 3)
+    mesh.triangles.push_back({ids[i], ids[i + 1], ids[i + 2]});
+  return mesh;
+}
+
+std::vector<double> VtkhdfReader::cell_field(std::int64_t frame, const std::string& name) const {
+  if (H5Lexists(file_, ("/VTKHDF/CellData/" + name).c_str(), H5P_DEFAULT) <= 0) return {};
+  return rows<double>("CellData/" + name, entry("Steps/CellDataOffsets/" + name, frame),
+                      entry("Polygons/NumberOfCells", entry("Steps/PartOffsets", frame)));
+}
+
+template <class Number>
+std::vector<Number> VtkhdfReader::rows(const std::string& dataset, std::int64_t first,
+                                       std::int64_t count) const {
+  const Handle data = H5Dopen2(file_, ("/VTKHDF/" + dataset).c_str(), H5P_DEFAULT),
+               in_file = H5Dget_space(data);
+  const int dimensions = H5Sget_simple_extent_ndims(in_file);
+  std::array<hsize_t, 2> size{0, 1};
+  if (dimensions < 1 || dimensions > 2) damaged(dataset);
+  H5Sget_simple_extent_dims(in_file, size.data(), nullptr);
+  const std::array<hsize_t, 2> start{static_cast<hsize_t>(first), 0},
+      extent{static_cast<hsize_t>(count), size[1]};
+  // Nothing is compressed, so no honest slice has more numbers than the file has bytes.
+  if (start[0] > size[0] || extent[0] > size[0] - start[0] || size[1] == 0 ||
+      extent[0] > std::filesystem::file_size(path_) / size[1])
+    damaged(dataset);
+  std::vector<Number> values(extent[0] * extent[1]);
+  if (values.empty()) return values;
+  H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start.data(), nullptr, extent.data(), nullptr);
+  const Handle in_memory = H5Screate_simple(dimensions, extent.data(), nullptr);
+  if (H5Dread(data, hdf5_type<Number>(), in_memory, in_file, H5P_DEFAULT, values.data()) < 0)
+    damaged(dataset);
+  return values;
+}
+
+std::int64_t VtkhdfReader::entry(const std::string& dataset, std::int64_t row,
+                                 std::size_t column) const {
+  const auto values = rows<std::int64_t>(dataset, row, 1);
+  if (column >= values.size()) damaged(dataset);
+  return values[column];
+}
+
+std::int64_t VtkhdfReader::attribute(const char* object, const char* name) const {
+  const Handle handle = H5Aopen_by_name(file_, object, name, H5P_DEFAULT, H5P_DEFAULT),
+               space = H5Aget_space(handle);
+  std::int64_t value = 0;
+  if (H5Sget_simple_extent_npoints(space) != 1 || H5Aread(handle, H5T_NATIVE_INT64, &value) < 0)
+    damaged(name);
+  return value;
+}
+
+void VtkhdfReader::damaged(const std::string& part) const {
+  throw InputError(fmt::format(
+      "{}: cannot read {}, so this is damaged or not from weft; copy it again, or repeat the run",
+      path_.string(), part));
+}
+
+}  // namespace weft

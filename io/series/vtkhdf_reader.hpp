@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "framework/geometry/mesh.hpp"
+#include "io/series/hdf5.hpp"
+
+namespace weft {
+
+/// Reads the completed frames of a file from `SeriesWriter`. Throws `InputError`.
+class VtkhdfReader {
+ public:
+  explicit VtkhdfReader(std::filesystem::path path);
+
+  std::int64_t frame_count() const { return frame_count_; }
+  double time(std::int64_t frame) const;
+  Mesh mesh(std::int64_t frame) const;
+  /// Row by row. Empty if there is no such field.
+  std::vector<double> cell_field(std::int64_t frame, const std::string& name) const;
+
+ private:
+  template <class Number>
+  std::vector<Number> rows(const std::string& dataset, std::int64_t first,
+                           std::int64_t count) const;
+  std::int64_t entry(const std::string& dataset, std::int64_t row, std::size_t column = 0) const;
+  std::int64_t attribute(const char* object, const char* name) const;
+  [[noreturn]] void damaged(const std::string& part) const;
+
+  std::filesystem::path path_;
+  Handle file_;
+  std::int64_t frame_count_ = 0;
+};
+
+}  // namespace weft

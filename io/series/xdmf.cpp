@@ -1,0 +1,49 @@
+#include "io/series/xdmf.hpp"
+
+#include <fmt/core.h>
+
+#include "io/files.hpp"
+
+namespace weft {
+
+XdmfFile::XdmfFile(std::filesystem::path path, std::string data_file)
+    : path_(std::move(path)), data_file_(std::move(data_file)), file_(path_, std::ios::binary) {
+  write(
+      "<?xml version=\"1.0\"?>\n<Xdmf Version=\"3.0\">\n<Domain>\n"
+      "<Grid Name=\"frames\" GridType=\"Collection\" CollectionType=\"Temporal\">\n");
+}
+
+void XdmfFile::append(const XdmfFrame& frame) {
+  std::string text = fmt::format(
+      "<Grid Name=\"frame\" GridType=\"Uniform\">\n <Time Value=\"{}\"/>\n"
+      " <Topology TopologyType=\"Triangle\" NumberOfElements=\"{}\">{}</Topology>\n"
+      " <Geometry GeometryType=\"XYZ\">{}</Geometry>\n",
+      frame.time, frame.triangles.rows / 3, item(frame.triangles), item(frame.points));
+  for (const auto& [centre, fields] :
+       {std::pair{"Node", &frame.point_fields}, {"Cell", &frame.cell_fields}}) {
+    for (const XdmfArray& field : *fields) {
+      const char* type = field.columns == 3 ? "Vector" : "Matrix";
+      text +=
+          fmt::format(" <Attribute Name=\"{}\" AttributeType=\"{}\" Center=\"{}\">{}</Attribute>\n",
+                      field.name, field.columns == 0 ? "Scalar" : type, centre, item(field));
+    }
+  }
+  write(text + "</Grid>\n");
+}
+
+std::string XdmfFile::item(const XdmfArray& array) const {
+  return fmt::format(
+      R"(<DataItem Dimensions="{}{}" NumberType="{}" Precision="{}" Format="HDF">{}:{}</DataItem>)",
+      array.rows, array.columns > 0 ? fmt::format(" {}", array.columns) : "",
+      array.integer ? "Int" : "Float", array.bytes, data_file_, array.dataset);
+}
+
+/// The closing tags follow each write, and the next one overwrites them.
+void XdmfFile::write(const std::string& text) {
+  const std::string closing = "</Grid>\n</Domain>\n</Xdmf>\n";
+  file_ << text + closing << std::flush;
+  file_.seekp(-std::ssize(closing), std::ios::cur);
+  if (!file_) cannot_write(path_);
+}
+
+}  // namespace weft

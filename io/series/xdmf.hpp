@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <fstream>
+#include <string>
+#include <vector>
+
+namespace weft {
+
+/// A whole dataset of the HDF5 file.
+struct XdmfArray {
+  std::string name, dataset;
+  std::int64_t rows = 0;
+  int columns = 0;
+  bool integer = false;
+  std::size_t bytes = 8;
+};
+
+struct XdmfFrame {
+  double time = 0;
+  XdmfArray points, triangles;
+  std::vector<XdmfArray> point_fields, cell_fields;
+};
+
+/// An XDMF time series that names the datasets of the HDF5 file beside it. It is complete after
+/// each frame. Throws `RunError`.
+class XdmfFile {
+ public:
+  XdmfFile(std::filesystem::path path, std::string data_file);
+  void append(const XdmfFrame& frame);
+
+ private:
+  std::string item(const XdmfArray& array) const;
+  void write(const std::string& text);
+
+  std::filesystem::path path_;
+  std::string data_file_;
+  std::ofstream file_;
+};
+
+}  // namespace weft

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "framework/algebra/linearization.hpp"
+#include "framework/model/model.hpp"
+
+namespace weft {
+
+/// Solves Newton systems. It iterates on weft's own operator, and turns to a direct solver for a
+/// while when that breaks down or is slow.
+class LinearSolver {
+ public:
+  /// Collective.
+  explicit LinearSolver(const Model& model);
+  ~LinearSolver();
+  LinearSolver(const LinearSolver&) = delete;
+  LinearSolver& operator=(const LinearSolver&) = delete;
+
+  /// Collective. Solves Hessian move = -gradient in the rows of free vertices, until the residual
+  /// has fallen by `tolerance`. `move` comes with the driven vertices' moves and a guess at the
+  /// rest, and leaves with its ghosts up to date. Returns false if no solver succeeds.
+  bool solve(const Linearization& system, std::span<Vec3> move, double tolerance);
+
+  /// Over all solves.
+  int iterations() const { return iterations_; }
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+  int iterations_ = 0;
+};
+
+}  // namespace weft

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "framework/algebra/stencil.hpp"
+#include "framework/interfaces/energy.hpp"
+#include "framework/model/model.hpp"
+
+namespace weft {
+
+/// An energy that is a sum over elements, each with a `Stencil` named `stencil`.
+template <class Element>
+class ElementEnergy : public Energy {
+ public:
+  void declare(Pattern& pattern) const final {
+    for (const Element& element : elements_) pattern.add(element.stencil.vertices);
+  }
+  void locate(const BlockMatrix& matrix) final {
+    elements_.shrink_to_fit();
+    for (Element& element : elements_) element.stencil.locate(matrix);
+  }
+
+ protected:
+  explicit ElementEnergy(const Model& model) : owned_count_(model.owned_count()) {}
+
+  /// The owner of its first vertex counts an element's energy.
+  bool counts(const Element& element) const { return element.stencil.vertices[0] < owned_count_; }
+
+  std::vector<Element> elements_;
+
+ private:
+  LocalIndex owned_count_;
+};
+
+/// Whether a triangle belongs to a copy of one of the scene's cloths.
+inline bool is_of_cloth(const Model& model, const Triangle& triangle, int cloth) {
+  return model.object_of(triangle.vertices[0]).spec == cloth;
+}
+
+}  // namespace weft
