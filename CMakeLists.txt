@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(weft VERSION 0.1.0 LANGUAGES C CXX)
 
 option(WEFT_NATIVE "Tune for this machine's processor" ON)
-option(WEFT_TESTS "Build the tests" ON)
+option(WEFT_TESTS "Build the tests" OFF)
 option(WEFT_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/Compiler.cmake)

@@ -35,6 +35,7 @@ class Simulation {
   const Schedule& schedule() const { return schedule_; }
   State& state() { return state_; }
   NearPairs& pairs() { return *pairs_; }
+  Response& response() { return *response_; }
   Profile& profile() { return profile_; }
   const Profile& profile() const { return profile_; }
   std::int64_t steps_taken() const { return steps_taken_; }

@@ -21,7 +21,8 @@ class RunSeries final : public Series {
   std::int64_t frame_count() const override { return cloth_.frame_count(); }
   SeriesFrame frame(std::int64_t number) const override {
     return {cloth_.time(number), cloth_.mesh(number),
-            obstacles_ ? obstacles_->mesh(number) : Mesh{}, cloth_.cell_field(number, "stretch")};
+            obstacles_ ? obstacles_->mesh(number) : Mesh{}, cloth_.cell_field(number, "stretch"),
+            cloth_.point_field(number, "object")};
   }
 
  private:
@@ -37,6 +38,7 @@ class MeshSeries final : public Series {
   SeriesFrame frame(std::int64_t number) const override {
     return {static_cast<double>(number) / frame_rate_,
             read_mesh(files_[number], MeshUse::surface),
+            {},
             {},
             {}};
   }

@@ -51,6 +51,12 @@ std::vector<double> VtkhdfReader::cell_field(std::int64_t frame, const std::stri
                       entry("Polygons/NumberOfCells", entry("Steps/PartOffsets", frame)));
 }
 
+std::vector<double> VtkhdfReader::point_field(std::int64_t frame, const std::string& name) const {
+  if (H5Lexists(file_, ("/VTKHDF/PointData/" + name).c_str(), H5P_DEFAULT) <= 0) return {};
+  return rows<double>("PointData/" + name, entry("Steps/PointDataOffsets/" + name, frame),
+                      entry("NumberOfPoints", entry("Steps/PartOffsets", frame)));
+}
+
 template <class Number>
 std::vector<Number> VtkhdfReader::rows(const std::string& dataset, std::int64_t first,
                                        std::int64_t count) const {

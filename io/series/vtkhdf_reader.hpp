@@ -19,6 +19,7 @@ class VtkhdfReader {
   Mesh mesh(std::int64_t frame) const;
   /// Row by row. Empty if there is no such field.
   std::vector<double> cell_field(std::int64_t frame, const std::string& name) const;
+  std::vector<double> point_field(std::int64_t frame, const std::string& name) const;
 
  private:
   template <class Number>

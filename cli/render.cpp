@@ -1,0 +1,86 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+
+#include "cli/command.hpp"
+#include "framework/core/text.hpp"
+#include "io/process.hpp"
+#include "io/series/series.hpp"
+
+namespace weft {
+namespace {
+
+class Render final : public Command {
+ public:
+  std::vector<Argument> arguments() override {
+    return {
+        {"SERIES", &series_, "A run directory, a folder of OBJ or PLY frames, or one mesh.", true},
+        {"-o,--output", &output_, "A picture (.png) or a film (.mp4, .webm, .gif).", true},
+        {"--frame", &frame_, "For a picture; negative numbers count from the end (-1)."},
+        {"--color", &color_, "object or stretch (object)."},
+        {"--width", &width_, "In pixels (1200)."},
+        {"--height", &height_, "In pixels (900)."},
+        {"--azimuth", &azimuth_, "Degrees round z, from a view along +y (30)."},
+        {"--elevation", &elevation_, "Degrees above the horizon (20)."},
+        {"--frame-rate", &frame_rate_, "For frames without times, in Hz (25)."}};
+  }
+
+  ExitStatus run(const Comm& comm) override {
+    int status = 0;
+    on_root(comm, [&] {
+      check_arguments();
+      status = draw();
+    });
+    status = comm.max(status);
+    return status == 0 || status == 2 ? static_cast<ExitStatus>(status) : ExitStatus::failed;
+  }
+
+ private:
+  void check_arguments() {
+    const std::vector<std::string> formats{".png", ".mp4", ".webm", ".gif"};
+    if (std::ranges::count(formats,
+                           lower_case(std::filesystem::path(output_).extension().string())) == 0) {
+      throw InputError(output_ + ": unknown format; end the name in " + alternatives(formats));
+    }
+    color_ = lower_case(color_);
+    if (color_ != "object" && color_ != "stretch")
+      throw InputError("--color: give object or stretch");
+    if (std::min(width_, height_) < 16 || std::max(width_, height_) > 4096)
+      throw InputError("--width, --height: give from 16 to 4096 pixels");
+    if (!std::isfinite(azimuth_) || !(std::abs(elevation_) <= 90))
+      throw InputError("--azimuth, --elevation: give degrees, and an elevation from -90 to 90");
+    if (!(frame_rate_ > 0) || std::isinf(frame_rate_))
+      throw InputError("--frame-rate: give a number above 0");
+    const auto count = static_cast<int>(open_series(series_)->frame_count());
+    if (frame_ < -count || frame_ >= count)
+      throw InputError(fmt::format("{}: there is no frame {}; give one from 0 to {}", series_,
+                                   frame_, count - 1));
+    if (frame_ < 0) frame_ += count;
+  }
+
+  /// Drawing is a program of its own, so that ranks on a cluster need not load OpenGL.
+  int draw() const {
+    std::vector<std::string> words;
+    const char* display = std::getenv("DISPLAY");
+    if (display == nullptr || *display == '\0')
+      words = {"xvfb-run", "--auto-servernum", "--server-args=-screen 0 640x480x24 -nolisten tcp"};
+    words.insert(words.end(),
+                 {std::filesystem::read_symlink("/proc/self/exe").replace_filename("weft-render"),
+                  series_, output_, std::to_string(frame_), color_, std::to_string(width_),
+                  std::to_string(height_), fmt::format("{}", azimuth_),
+                  fmt::format("{}", elevation_), fmt::format("{}", frame_rate_)});
+    return Process(words, "without a display, install xvfb and xauth").wait();
+  }
+
+  std::string series_, output_, color_ = "object";
+  int frame_ = -1, width_ = 1200, height_ = 900;
+  double azimuth_ = 30, elevation_ = 20, frame_rate_ = 25;
+};
+
+const CommandRegistration<Render> entry{"render",
+                                        "Draws a frame as a picture, or all of them as a film."};
+
+}  // namespace
+}  // namespace weft

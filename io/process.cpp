@@ -1,0 +1,55 @@
+#include "io/process.hpp"
+
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+
+#include "framework/core/error.hpp"
+
+namespace weft {
+
+Process::Process(std::vector<std::string> words, const std::string& remedy) {
+  std::vector<char*> arguments;
+  arguments.reserve(words.size() + 1);
+  for (std::string& word : words) arguments.push_back(word.data());
+  arguments.push_back(nullptr);
+  // A socket in place of a pipe, since it can be written without the risk of SIGPIPE.
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+    throw RunError(std::strerror(errno));
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
+  const int error = posix_spawnp(&id_, arguments[0], &actions, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  close(ends[0]);
+  input_ = ends[1];
+  if (error == 0) return;
+  close(input_);
+  throw RunError("cannot start " + words[0] + " (" + std::strerror(error) + "); " + remedy);
+}
+
+bool Process::feed(std::span<const unsigned char> bytes) const {
+  while (!bytes.empty()) {
+    const ssize_t sent = send(input_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    if (sent < 0 && errno != EINTR) return false;
+    if (sent > 0) bytes = bytes.subspan(sent);
+  }
+  return true;
+}
+
+int Process::wait() {
+  if (id_ < 0) return status_;
+  close(input_);
+  int status = 0;
+  while (waitpid(id_, &status, 0) < 0 && errno == EINTR) continue;
+  id_ = -1;
+  return status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 1;
+}
+
+}  // namespace weft

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace weft {
+
+/// Another program, started without a shell, so that its arguments stay plain text.
+class Process {
+ public:
+  /// Looks for the first word on the PATH. Throws `RunError`, with the `remedy`, if it cannot
+  /// start.
+  Process(std::vector<std::string> words, const std::string& remedy);
+  ~Process() { wait(); }
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+
+  /// Writes to its standard input. False if it has stopped reading.
+  bool feed(std::span<const unsigned char> bytes) const;
+  /// Closes its input, and returns its exit status, or 1 if a signal ended it.
+  int wait();
+
+ private:
+  pid_t id_ = -1;
+  int input_ = -1, status_ = 1;
+};
+
+}  // namespace weft

@@ -1,0 +1,44 @@
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import h5py
+import numpy as np
+import pytest
+
+PVPYTHON = os.environ.get("WEFT_PVPYTHON") or shutil.which("pvpython")
+FIELDS = {
+    "cloth": ["PointData/" + n for n in ["object", "rest", "velocity", "contact_force", "rank"]]
+    + ["CellData/stretch"],
+    "obstacles": ["PointData/" + n for n in ["object", "rest", "velocity"]],
+}
+pytestmark = pytest.mark.skipif(not PVPYTHON, reason="pvpython is absent; set WEFT_PVPYTHON")
+
+
+def run_without_warnings(*words):
+    result = subprocess.run(["xvfb-run", "-a", PVPYTHON, *words], capture_output=True, text=True)
+    assert (result.returncode, result.stdout + result.stderr) == (0, "")
+
+
+def test_paraview_reads_every_frame_and_field_of_a_moved_run(small_run, tmp_path):
+    script = Path(__file__).with_name("read_in_paraview.py")
+    run_without_warnings(script, small_run, tmp_path / "read.npz")
+    read = np.load(tmp_path / "read.npz")
+    for stem, fields in FIELDS.items():
+        with h5py.File(small_run / f"{stem}.vtkhdf") as file:
+            for name in ["Points", *fields]:
+                steps = "PointOffsets" if name == "Points" else name.replace("/", "Offsets/")
+                for k, first in enumerate(file["VTKHDF/Steps/" + steps]):
+                    for reader in range(3):
+                        got = read[f"{stem} {reader} {k} {name}"]
+                        assert got.shape == file[f"Frames/0/{name}"].shape
+                        assert np.array_equal(got, file["VTKHDF/" + name][first:first + len(got)])
+            for reader in range(3):
+                corners = read[f"{stem} {reader} 3 Polygons/Connectivity"]
+                assert np.array_equal(corners, file["VTKHDF/Polygons/Connectivity"])
+
+
+def test_the_viewing_script_draws_a_run(root, small_run, tmp_path):
+    run_without_warnings(root / "analysis/paraview/open_run.py", small_run, tmp_path / "view.png")
+    assert (tmp_path / "view.png").stat().st_size > 20_000

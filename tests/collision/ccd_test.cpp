@@ -1,0 +1,61 @@
+#include "framework/interfaces/ccd.hpp"
+
+#include <gtest/gtest.h>
+
+#include "framework/core/registry.hpp"
+#include "tests/support/random.hpp"
+
+namespace weft {
+namespace {
+
+double distance_at(const CcdQuery& query, double t) {
+  return norm(closest(query.kind, moved(query.x, query.move, t)).separation);
+}
+
+double safe_time(const CcdQuery& query) {
+  std::array<double, 1> time{};
+  make_plugin<Ccd>("additive")->safe_times({&query, 1}, time);
+  return time[0];
+}
+
+TEST(Additive, NeverPassesTheLeastDistanceAndStopsOnlyWhenClose) {
+  Random random(1);
+  int stopped = 0;
+  for (int trial = 0; trial < 3000; ++trial) {
+    CcdQuery query{static_cast<PairKind>(trial % 3), {}, {}, 0.02, 0.03};
+    for (int k = 0; k < 4; ++k) {
+      query.x[k] = random.vec();
+      query.move[k] = 2 * random.vec();
+    }
+    if (query.kind == PairKind::point_edge)
+      std::tie(query.x[3], query.move[3]) = std::pair(query.x[2], query.move[2]);
+    if (distance_at(query, 0) < query.enough) continue;
+    const double time = safe_time(query);
+    for (int k = 0; k <= 100; ++k)
+      ASSERT_GE(distance_at(query, time * k / 100), query.least * (1 - 1e-9)) << trial;
+    if (time == 1) continue;
+    ++stopped;
+    ASSERT_LT(distance_at(query, time), query.enough) << trial;
+  }
+  EXPECT_GT(stopped, 200);
+}
+
+TEST(Additive, LetsAPointSlideFarAtATinyHeight) {
+  const PairPoints x{{{-0.4, 0, 1e-9}, {-1, -1, 0}, {2, 0, 0}, {-1, 1, 0}}};
+  EXPECT_EQ(safe_time({PairKind::point_triangle, x, {{{0.9, 0, 0}, {}, {}, {}}}, 1e-10, 2e-10}), 1);
+}
+
+TEST(HeightBound, StaysBelowTheHeightAboveATiltingPlane) {
+  Random random(2);
+  for (int trial = 0; trial < 2000; ++trial) {
+    const PairPoints x{{random.vec() + Vec3{0, 0, 1.1}, {}, {1, 0, 0}, {0, 1, 0}}};
+    const PairPoints move{random.vec(), 0.2 * random.vec(), 0.2 * random.vec(), 0.2 * random.vec()};
+    const auto [start, rate] = height_bound(x, move);
+    for (double t = 0; t <= 1 && start + t * rate > 0; t += 0.125) {
+      ASSERT_GE(height_bound(moved(x, move, t), {}).start, start + t * rate - 1e-12);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace weft

@@ -1,0 +1,77 @@
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+MPI = {
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
+}
+SMALL_SCENE = """
+[time]
+duration = 0.12
+
+[[cloth]]
+name = "sheet <&>"
+grid = { size = [0.2, 0.2], vertices = [7, 6] }
+translate = [0, 0, 0.105]
+repeat = { count = 2, translate = [0, 0, 0.004], rotate = { axis = [0, 0, 1], degrees = 25 } }
+
+[[obstacle]]
+sphere = { center = [0, 0, 0.05], radius = 0.05 }
+motion = { velocity = [0.1, 0, 0] }
+
+[[obstacle]]
+plane = { point = [0, 0, 0], normal = [0, 0, 1] }
+"""
+
+
+@pytest.fixture(scope="session")
+def root():
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def weft():
+    """Runs the program, and checks its exit status."""
+
+    def run(*words, ranks=1, status=0, timeout=120):
+        launcher = ["mpirun", "-n", str(ranks)] if ranks > 1 else []
+        program = os.environ.get("WEFT_PROGRAM", ROOT / "build/bin/weft")
+        result = subprocess.run(
+            [*launcher, program, *map(str, words)],
+            capture_output=True, text=True, timeout=timeout,
+            env={**os.environ, **MPI, "DISPLAY": ""},
+        )
+        assert result.returncode == status, result.stdout + result.stderr
+        return result
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """Reference scenes, data and checkers that are kept beside the checkout."""
+    if not (ROOT.parent / "shared/scenes").is_dir():
+        pytest.skip("the reference scenes are not beside the checkout")
+    return ROOT.parent / "shared"
+
+
+@pytest.fixture
+def scene(tmp_path):
+    path = tmp_path / "scène 1.toml"
+    path.write_text(SMALL_SCENE)
+    return path
+
+
+@pytest.fixture(scope="session")
+def small_run(weft, tmp_path_factory):
+    """Made on three ranks, and then moved."""
+    folder = tmp_path_factory.mktemp("small")
+    (folder / "scene.toml").write_text(SMALL_SCENE)
+    weft("run", folder / "scene.toml", "-o", folder / "first", ranks=3)
+    return (folder / "first").rename(folder / "moved résumé")

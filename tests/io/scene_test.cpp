@@ -1,0 +1,84 @@
+#include <gmock/gmock.h>
+
+#include "framework/core/error.hpp"
+#include "io/scenes/read_scene.hpp"
+
+namespace weft {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+const std::string base =
+    "[time]\nduration = 1\n[[cloth]]\ngrid = { size = [1, 1], vertices = [3, 3] }\n";
+
+TEST(Scene, RefusesMistakesByFileLineAndKey) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"fabrik = 'cotton'", "s.toml:5: cloth.0.fabrik: unknown key; did you mean 'fabric'?"},
+      {"fabric = 'coton'", "s.toml:5: cloth.0.fabric: there is no 'coton'; did you mean 'cotton'?"},
+      {"fabric = { density = 1 }", "s.toml:5: cloth.0.fabric: 'thickness' is missing"},
+      {"refine = -1", "s.toml:5: cloth.0.refine: found -1; give a whole number from 0 to 16"},
+      {"translate = [0, nan, 0]", "s.toml:5: cloth.0.translate.1: found nan; give a finite number"},
+      {"translate = [0, 1]", "give 3 values"},
+      {"rotate = { axis = [0, 0, 0], degrees = 1 }", "a direction other than zero"},
+      {"mesh = 'a.obj'", "keep only one of grid or mesh"},
+      {"units = 'cm'", "applies to mesh files only"},
+      {"Refine = 1\nrefine = 2", "'refine' is given twice"},
+      {"refine = ", "s.toml:5:"},
+      {"[integrator]\ntolerence = 1",
+       "s.toml:6: integrator.tolerence: unknown key; did you mean 'tolerance'?"},
+      {"[collision]\ndetector = 'bhv'", "s.toml:6: collision.detector: there is no 'bhv'"},
+      {"[[cloth.pin]]\nvertices = [0]\nmotion.keys = [{ time = 2 }, { time = 1 }]",
+       "s.toml:7: cloth.0.pin.0.motion.keys.1.time: found 1; give a number above 2"},
+      {"a = " + std::string(100000, '['), "s.toml:5:"},
+  };
+  for (const auto& [line, message] : cases) {
+    const std::string text = base + line;
+    EXPECT_THAT([&] { parse_scene(text, "s.toml"); },
+                ThrowsMessage<InputError>(HasSubstr(message)));
+  }
+}
+
+TEST(Scene, RefusesADeepKeyWithoutExhaustingTheStack) {
+  std::string key = "a";
+  for (int k = 0; k < 500000; ++k) key += ".a";
+  EXPECT_THAT([&] { parse_scene(key + " = 1", "s.toml"); },
+              ThrowsMessage<InputError>(HasSubstr("s.toml:1: a key is nested")));
+}
+
+TEST(Scene, OverridesReachIntoArraysPresetsAndShortForms) {
+  const Scene scene =
+      parse_scene(base + "fabric = 'COTTON'\n[collision]\nresponse = 'barrier'", "s.toml",
+                  {"cloth.0.grid.vertices=[5,7]", "Cloth.0.fabric.young = 2e6", "cloth.0.name=a b",
+                   "collision.response.stiffness=2", "world.gravity=[0,1,0]"});
+  EXPECT_EQ(std::get<Grid>(scene.cloths[0].shape).ny, 7);
+  EXPECT_EQ(scene.cloths[0].fabric.young, 2e6);
+  EXPECT_EQ(scene.cloths[0].fabric.density, 472.6);
+  EXPECT_EQ(scene.cloths[0].name, "a b");
+  EXPECT_EQ(scene.gravity, (Vec3{0, 1, 0}));
+  EXPECT_THAT(to_text(scene.resolved),
+              HasSubstr(R"(response = { type = "barrier", stiffness = 2,)"));
+}
+
+TEST(Scene, RefusesBadOverridesByTheirOwnText) {
+  for (const std::string bad : {"cloth.1.refine=1", "time.duration", "time.duration=soon",
+                                "time.duration.x=1", "cloth.0.translate=[1,", "tim.step=1"}) {
+    EXPECT_THAT([&] { parse_scene(base, "s.toml", {bad}); },
+                ThrowsMessage<InputError>(HasSubstr("--set " + bad + ": ")));
+  }
+}
+
+TEST(Scene, TheResolvedFormReadsBackAsItself) {
+  const Scene scene = parse_scene(
+      base + "[[obstacle]]\nsphere.radius = 0.5\nmotion.velocity = [1, 0, 0]", "s.toml");
+  std::vector<std::string> tables;
+  for (const Value& table : scene.resolved.items)
+    tables.push_back(table.key + "=" + to_text(table));
+  Scene again = parse_scene("", "s.toml", tables);
+  EXPECT_EQ(again.resolved.items.size(), scene.resolved.items.size());
+  EXPECT_EQ(to_text(again.resolved).size(), to_text(scene.resolved).size());
+  EXPECT_EQ(again.obstacles[0].motion.velocity, (Vec3{1, 0, 0}));
+}
+
+}  // namespace
+}  // namespace weft

@@ -1,0 +1,64 @@
+#include <gtest/gtest.h>
+
+#include "solvers/linear/linear_solver.hpp"
+#include "solvers/linear/system_rows.hpp"
+#include "tests/support/random.hpp"
+#include "tests/support/scenes.hpp"
+
+namespace weft {
+namespace {
+
+/// Solves a system with contact, pins and a moving obstacle, and returns the relative residual.
+double residual_after_solve(double mass_weight, double tolerance, int& iterations) {
+  const auto simulation =
+      simulate(Comm::world(), touching_scene, {"cloth.0.pin=[{ vertices = [0, 1, 30] }]"});
+  const Model& model = simulation->model();
+  jiggle(*simulation, 1e-4, 5);
+  const auto membrane = make_plugin<Membrane>("isotropic")->energy(model, 0);
+  Pattern pattern(model.owned_count());
+  membrane->declare(pattern);
+  Linearization system(pattern);
+  membrane->locate(system.elastic);
+  system.clear();
+  membrane->linearize(simulation->state().x, system);
+  simulation->response().energies().front()->linearize(simulation->state().x, system);
+  for (LocalIndex v = 0; v < model.owned_count(); ++v)
+    system.elastic.diagonal(v) += Mat3::identity(mass_weight * model.mass[v]);
+
+  VertexField move(model.vertex_count());
+  for (LocalIndex v = 0; v < model.vertex_count(); ++v) {
+    if (model.is_driven(v)) move[v] = 1e-4 * Random(model.mesh.vertices[v].id).vec();
+  }
+  LinearSolver solver(model);
+  EXPECT_TRUE(solver.solve(system, move, tolerance));
+  iterations = solver.iterations();
+
+  SystemRows rows(model);
+  rows.index(system);
+  move.resize(rows.column_count());
+  rows.halo().update(move);
+  VertexField residual(model.owned_count());
+  rows.subtract_product(move, residual);
+  std::array<double, 2> sums{};
+  for (LocalIndex v = 0; v < model.owned_count(); ++v) {
+    if (model.is_driven(v)) continue;
+    sums[0] += squared_norm(residual[v] - system.gradient[v]);
+    sums[1] += squared_norm(system.gradient[v]);
+  }
+  model.comm.sum_each(sums);
+  return std::sqrt(sums[0] / sums[1]);
+}
+
+TEST(LinearSolver, IteratesToTheTolerance) {
+  int iterations = 0;
+  EXPECT_LT(residual_after_solve(1e4, 1e-5, iterations), 1e-4);
+  EXPECT_GT(iterations, 5);
+}
+
+TEST(LinearSolver, FallsBackOnAFactorisationWhenIterationsStall) {
+  int iterations = 0;
+  EXPECT_LT(residual_after_solve(1e-3, 1e-30, iterations), 1e-9);
+}
+
+}  // namespace
+}  // namespace weft

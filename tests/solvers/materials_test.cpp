@@ -1,0 +1,94 @@
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include "tests/support/derivatives.hpp"
+#include "tests/support/scenes.hpp"
+
+namespace weft {
+namespace {
+
+/// A curved, irregular cap with a three-valent vertex, mixed winding and a pinned triangle.
+std::string cap_scene() {
+  const auto file = scratch_file("cap.obj",
+                                 "v 0 0 .5\nv 1 0 .2\nv -.5 .9 .1\nv -.4 -.8 .2\nv .9 1.2 -.3\nv "
+                                 "-1.4 0 -.4\nv .8 -1.1 0\nv 1.9 .7 -.5\n"
+                                 "f 1 2 3\nf 1 4 3\nf 1 4 2\nf 2 5 3\nf 3 6 4\nf 4 2 7\nf 2 8 5\n");
+  return fmt::format("[[cloth]]\nmesh = '{}'\npin = [{{ vertices = [1, 4, 7] }}]", file.string());
+}
+
+std::unique_ptr<Energy> energy_of(const std::string& name, const Model& model) {
+  if (plugins().at("membrane").contains(name)) return make_plugin<Membrane>(name)->energy(model, 0);
+  return make_plugin<Bending>(name)->energy(model, 0);
+}
+
+class Materials : public testing::TestWithParam<std::string> {
+ protected:
+  std::unique_ptr<Simulation> simulation = simulate(Comm::self(), cap_scene());
+  VertexField& x = simulation->state().x;
+  std::unique_ptr<Energy> energy = energy_of(GetParam(), simulation->model());
+  Differentiator derivatives{simulation->model(), *energy};
+};
+
+TEST_P(Materials, GradientMatchesDifferences) {
+  jiggle(*simulation, 0.2, 1);
+  EXPECT_LT(derivatives.gradient_error(x, 1e-6), 1e-7);
+}
+
+TEST_P(Materials, HessianIsExactAtRest) { EXPECT_LT(derivatives.hessian_error(x, 1e-6), 1e-7); }
+
+TEST_P(Materials, ACurvedRestShapeHasNoEnergyInAnyPose) {
+  const Transform pose{rotation(normalized({1, 2, 3}), 2.5), {3, -1, 2}};
+  const VertexField rest = x;
+  jiggle(*simulation, 0.2, 2);
+  const double strained = energy->value(x);
+  std::ranges::transform(x, x.begin(), pose);
+  EXPECT_NEAR(energy->value(x) / strained, 1, 1e-11);
+  std::ranges::transform(rest, x.begin(), pose);
+  EXPECT_LT(energy->value(x), 1e-24 * strained);
+}
+
+TEST_P(Materials, ProjectedHessianHasNoNegativeCurvatureWhenCrushed) {
+  jiggle(*simulation, 0.3, 3);
+  for (Vec3& p : x) p = {0.1 * p.x, 0.2 * p.y, 0.05 * p.z};
+  derivatives.linearize(x, 0);
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    const VertexField d = derivatives.direction(seed);
+    ASSERT_GE(inner(d, derivatives.product(d)), 0);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(All, Materials, testing::Values("isotropic", "averaged", "hinge"));
+
+TEST(Isotropic, UnprojectedHessianIsExactUnderStrain) {
+  const auto simulation = simulate(Comm::self(), cap_scene());
+  const auto energy = energy_of("isotropic", simulation->model());
+  jiggle(*simulation, 0.3, 4);
+  EXPECT_LT(Differentiator(simulation->model(), *energy).hessian_error(simulation->state().x, 1e-6),
+            1e-7);
+}
+
+TEST(Isotropic, StoresHookesEnergyInUniaxialStressAndKeepsResistingCompression) {
+  const auto simulation =
+      simulate(Comm::self(), "[[cloth]]\ngrid = { size = [2, 3], vertices = [4, 5] }");
+  const auto energy = energy_of("isotropic", simulation->model());
+  for (const double strain : {0.05, -0.9}) {
+    VertexField x = simulation->state().x;
+    for (Vec3& p : x) p = {(1 + strain) * p.x, (1 - 0.243 * strain) * p.y, 0};
+    EXPECT_NEAR(energy->value(x) / (6 * 0.821e6 * 0.318e-3 * strain * strain / 2), 1, 1e-10);
+  }
+}
+
+TEST(Averaged, StoresAPlatesEnergyOnACylinder) {
+  const auto simulation = simulate(Comm::self(),
+                                   "[[cloth]]\ngrid = { size = [1, 0.1], vertices = [201, 21] "
+                                   "}\nfabric = { preset = 'cotton', poisson = 0 }");
+  const double radius = 0.5, rigidity = simulation->model().fabric_of(0).bending_stiffness();
+  VertexField x = simulation->state().x;
+  for (Vec3& p : x) p = {radius * std::sin(p.x / radius), p.y, radius * std::cos(p.x / radius)};
+  EXPECT_NEAR(energy_of("averaged", simulation->model())->value(x) /
+                  (0.1 * rigidity / (2 * radius * radius)),
+              1, 0.01);
+}
+
+}  // namespace
+}  // namespace weft
