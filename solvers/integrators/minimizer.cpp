@@ -1,15 +1,12 @@
 #include "solvers/integrators/minimizer.hpp"
 
-#include <cstdio>
-#include <cstdlib>
-
 namespace weft {
 namespace {
 
 constexpr int most_halvings = 30;
 // The energy is a long sum, so differences below this share of it mean nothing.
 constexpr double energy_noise = 1e-13;
-const double solver_tolerance = getenv("RT") ? atof(getenv("RT")) : 1e-2;
+constexpr double solver_tolerance = 1e-2;
 
 }  // namespace
 
@@ -31,7 +28,6 @@ StepResult Minimizer::minimize(const IncrementalPotential& potential, VertexFiel
     ++result.iterations;
     const Linearization& system = potential.linearize(x);
     const bool driving = aim(x, goal);
-    const int it0 = solver_.iterations();
     {
       const auto timer = dynamics_.profile.time(Phase::solve);
       if (!solver_.solve(system, move_, solver_tolerance))
@@ -40,10 +36,6 @@ StepResult Minimizer::minimize(const IncrementalPotential& potential, VertexFiel
     const bool converged = !driving && longest_move() <= limits.move;
     const MoveBound bound = dynamics_.response.bound(x, move_);
     if (bound.jammed) return finish("a contact is jammed shut");
-    if (getenv("TRACE"))
-      printf("  it %d move %.2e ccd %.3f cg %d couplings %zu E %.9e\n", result.iterations,
-             longest_move(), bound.fraction, solver_.iterations() - it0, system.couplings.size(),
-             *energy);
     // Driven vertices do work, so the energy may rise until they have arrived.
     energy = search(potential, x, goal, bound.fraction,
                     driving ? HUGE_VAL : *energy + energy_noise * std::abs(*energy));
@@ -67,7 +59,6 @@ std::optional<double> Minimizer::search(const IncrementalPotential& potential, V
     try_move(x, goal, std::ldexp(fraction, -halvings));
     const double energy = potential.value(trial_);
     if (!std::isfinite(energy) || energy > ceiling) continue;
-    if (getenv("TRACE") && halvings) printf("     halvings %d\n", halvings);
     x.swap(trial_);
     return energy;
   }

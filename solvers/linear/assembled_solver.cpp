@@ -6,7 +6,11 @@ namespace weft {
 
 AssembledSolver::AssembledSolver(const Model& model)
     : first_row_(static_cast<PetscInt>(model.comm.sum_before(model.owned_count()))) {
-  check(KSPCreate(model.comm.handle(), ksp_.renew()));
+  make_solver(model.comm);
+}
+
+void AssembledSolver::make_solver(const Comm& comm) {
+  check(KSPCreate(comm.handle(), ksp_.renew()));
   check(KSPSetType(ksp_, user_chose_solver() ? KSPCG : KSPPREONLY));
   PC preconditioner = nullptr;
   check(KSPGetPC(ksp_, &preconditioner));
@@ -50,7 +54,7 @@ void AssembledSolver::preallocate(SystemRows& rows) {
     check(MatZeroEntries(matrix_));
     return;
   }
-  check(KSPReset(ksp_));
+  make_solver(model.comm);  // a reset is not enough for multigrid
   check(MatCreate(model.comm.handle(), matrix_.renew()));
   check(MatSetSizes(matrix_, 3 * count, 3 * count, PETSC_DETERMINE, PETSC_DETERMINE));
   check(MatSetType(matrix_, MATAIJ));

@@ -17,6 +17,7 @@ class AssembledSolver {
                     double tolerance);
 
  private:
+  void make_solver(const Comm& comm);
   void preallocate(SystemRows& rows);
   void fill(SystemRows& rows);
 

@@ -52,7 +52,7 @@ def test_a_run_is_replaced_only_on_request_and_only_by_a_good_one(weft, scene, t
     ("cloth.0.pin=[{box={min=[5,5,5],max=[6,6,6]}}]", "selects no vertex"),
     ("cloth.0.pin=[{vertices=[42]}]", "there is no vertex 42"),
     ("cloth.0.refine=16", "have memory for"),
-    ("cloth.0.translate=[0,0,0.09]", "and 'sphere' overlap"),
+    ("cloth.0.translate=[0,0,0.09]", "'sphere' and vertices"),
     ("collision.offset=0.0045", "within collision.offset"),
 ])
 def test_bad_input_gives_one_message_from_two_ranks(weft, scene, tmp_path, setting, words):

@@ -55,9 +55,9 @@ TEST(LinearSolver, IteratesToTheTolerance) {
   EXPECT_GT(iterations, 5);
 }
 
-TEST(LinearSolver, FallsBackOnAFactorisationWhenIterationsStall) {
+TEST(LinearSolver, FallsBackOnAFactorisationWhenIterationsBreakDown) {
   int iterations = 0;
-  EXPECT_LT(residual_after_solve(1e-3, 1e-30, iterations), 1e-9);
+  EXPECT_LT(residual_after_solve(-1e5, 1e-5, iterations), 1e-9);  // indefinite
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ repeat = { count = 2, translate = [0, 0, 0.0008], rotate = { axis = [0, 0, 1], d
 [[obstacle]]
 sphere = { center = [0.002, 0.001, -0.0507], radius = 0.05 }
 [[obstacle]]
-capsule = { from = [-0.03, 0.03, 0.0115], to = [0.2, 0.04, 0.0115], radius = 0.01 }
+capsule = { from = [-0.03, 0.024, 0.0115], to = [0.2, 0.034, 0.0115], radius = 0.01 }
 [[obstacle]]
 plane = { point = [-0.05, 0, -0.0007], normal = [0.05, 0, 1] }
 )";
