@@ -32,6 +32,7 @@ void Friction::begin_step(const State& state, double dt, const BarrierEnergy& ba
   const auto timer = profile_.time(Phase::contact);
   const Surface& surface = pairs_.surface();
   std::vector<Mat3> turns;
+  turns.reserve(model_.objects.size());
   for (const Object& object : model_.objects)
     turns.push_back(surface_turn(model_, object, state.time, dt));
   extend(state.v);

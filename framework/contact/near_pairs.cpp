@@ -186,7 +186,7 @@ std::optional<Contact> tightest(const Comm& comm, std::span<const Contact> conta
 std::string describe(const Surface& surface, const ContactPair& pair) {
   const auto side = [&](std::span<const LocalIndex> vertices) {
     const Object& object = surface.object_of(vertices[0]);
-    const std::string name = "'" + printable(object.name) + "'";
+    std::string name = "'" + printable(object.name) + "'";
     if (object.kind == Object::Kind::capsule || object.kind == Object::Kind::plane) return name;
     std::vector<VertexId> numbers;
     bool pinned = false;

@@ -53,7 +53,7 @@ class Schema {
 
  private:
   template <class T, class Read>
-  void declare(Parameter parameter, T Options::* member, Read convert) {
+  void declare(Parameter parameter, T Options::* member, const Read& convert) {
     parameter.fallback = to_value(Options{}.*member);
     readers_.push_back([=, name = parameter.name](const Setting& table, Options& options) {
       options.*member = convert(table.get(name, options.*member));

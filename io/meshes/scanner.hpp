@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <charconv>
-#include <cstring>
 #include <string_view>
 
 #include "framework/core/text.hpp"
@@ -87,7 +86,7 @@ class Scanner {
 template <class Number>
 Number load_binary(std::string_view bytes, std::endian order) {
   std::array<char, sizeof(Number)> raw{};
-  std::memcpy(raw.data(), bytes.data(), raw.size());
+  bytes.copy(raw.data(), raw.size());
   if (order != std::endian::native) std::ranges::reverse(raw);
   return std::bit_cast<Number>(raw);
 }

@@ -22,7 +22,8 @@ void check_key_depth(std::string_view text, const std::string& file) {
   for (const char c : text) {
     if (c == '\n') {
       ++line;
-      dots = inside = 0;
+      dots = 0;
+      inside = 0;
     } else if (inside != 0) {
       if (c == inside && c != '#') inside = 0;
     } else if (c == '"' || c == '\'' || c == '#') {

@@ -48,9 +48,8 @@ void start_petsc() {
   // PETSc keeps these pointers for life.
   static std::vector<std::string> words{"weft", "-no_signal_handler"};
   words.insert(words.end(), user_options().begin(), user_options().end());
-  static std::vector<char*> arguments;
-  for (std::string& word : words) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
+  static std::vector<char*> arguments(words.size() + 1);
+  for (std::size_t k = 0; k < words.size(); ++k) arguments[k] = words[k].data();
   int count = static_cast<int>(words.size());
   char** pointer = arguments.data();
   check(PetscInitialize(&count, &pointer, nullptr, nullptr));
