@@ -42,8 +42,9 @@ def digest(source: Path) -> str:
 def tidy(entry: dict[str, str], settings: str) -> bool:
     key = settings + entry["command"].replace(str(ROOT), "") + digest(Path(entry["file"]))
     stamp = CACHE / hashlib.sha256(key.encode()).hexdigest()
-    # GCC 12's own headers use functions that they mark as deprecated.
-    command = (TIDY, "-p", "build", "--quiet", "--extra-arg=-Wno-deprecated-declarations")
+    # The flags are GCC's, and GCC 12's own headers use functions that they mark as deprecated.
+    command = (TIDY, "-p", "build", "--quiet", "--extra-arg=-Wno-unknown-warning-option",
+               "--extra-arg=-Wno-deprecated-declarations")
     if not stamp.exists() and passes(*command, entry["file"]):
         stamp.touch()
     return stamp.exists()
