@@ -23,8 +23,12 @@ void print_fabrics() {
   fmt::print("fabric\n");
   for (const auto& [name, source, fabric] : fabric_presets()) {
     fmt::print(
-        "  {:<12} {}\n    density = {} kg/m^3, thickness = {} m, young = {:g} Pa, poisson = {}\n",
-        name, source, fabric.density, fabric.thickness, fabric.young, fabric.poisson);
+        "  {:<12} {}\n    density = {} kg/m^3, thickness = {} m, young = {:g} Pa, poisson = {},\n  "
+        "  bending_young = {:g} Pa, strain_limit = {}; so {:.0f} g/m^2, and a bending length of "
+        "{:.1f} mm\n",
+        name, source, fabric.density, fabric.thickness, fabric.young.warp, fabric.poisson,
+        fabric.bending_young.warp, fabric.strain_limit, 1e3 * fabric.area_density(),
+        1e3 * fabric.bending_length());
   }
 }
 

@@ -30,12 +30,17 @@ struct Linearization {
   /// How much of a membrane's negative curvature to keep: 0 makes the Hessian positive
   /// semidefinite, and 1 leaves it exact.
   double negative_curvature = 0;
+  /// Where the last move began, or nothing. A move that turns a membrane also stretches it, to
+  /// second order, and the next will undo that. So the stiffness that comes from stress is taken at
+  /// the stress that the last linearization predicted (Magisano, Leonetti and Garcea 2017).
+  std::span<const Vec3> came_from;
 
   void clear() {
     gradient.assign(elastic.rows(), Vec3{});
     elastic.set_zero();
     couplings.clear();
     guests.clear();
+    came_from = {};
   }
   /// Does nothing for a vertex that is not owned, or `no_index`.
   void add_gradient(LocalIndex vertex, const Vec3& value) {

@@ -65,6 +65,8 @@ Surface::Surface(const Model& model)
     const double spacing = std::sqrt(model.mass[v] / model.fabric_of(v).area_density());
     vertices_.push_back({model.mesh.vertices[v], model.mesh.addresses[v], model.mass[v], spacing});
     widest = std::max(widest, spacing);
+    if (model.mesh.vertices[v].is_edge())
+      vertices_.back().spacing = 1e9;  // it can stray as it likes
   }
   // A moving obstacle needs room too, or each iteration would call for a new sweep.
   widest = model.comm.max(widest);

@@ -41,6 +41,12 @@ Factory<Interface> choose_plugin(const Setting& setting, const std::string& usua
       detail::configure_plugin(Interface::kind, setting, usual));
 }
 
+/// The plugin under a table's key of the interface's own kind.
+template <class Interface>
+Factory<Interface> choose_plugin_in(const Setting& table, const std::string& usual) {
+  return choose_plugin<Interface>(table.table(Interface::kind), usual);
+}
+
 /// A plugin with its default parameters.
 template <class Interface>
 std::unique_ptr<Interface> make_plugin(const std::string& name) {

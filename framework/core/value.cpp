@@ -13,6 +13,16 @@ Value of_kind(Value::Kind kind) {
   return value;
 }
 
+std::string in_quotes(const std::string& text) {
+  std::string escaped;
+  for (const char c : text) {
+    if (c == '"' || c == '\\') escaped += '\\';
+    escaped +=
+        c >= 0 && c < ' ' ? fmt::format("\\u{:04x}", static_cast<int>(c)) : std::string(1, c);
+  }
+  return '"' + escaped + '"';
+}
+
 }  // namespace
 
 Value* Value::find(std::string_view name) {
@@ -63,7 +73,7 @@ std::string to_text(const Value& value) {
   if (value.kind == flag) return value.integer != 0 ? "true" : "false";
   if (value.kind == integer) return std::to_string(value.integer);
   if (value.kind == number) return fmt::format("{}", value.number);
-  if (value.kind == text) return '"' + value.text + '"';
+  if (value.kind == text) return in_quotes(value.text);
   std::string items;
   for (const Value& item : value.items) {
     if (!items.empty()) items += ", ";

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "framework/driver/measure.hpp"
+
 namespace weft {
 namespace {
 
@@ -23,6 +25,10 @@ Simulation::Simulation(const Comm& comm, Scene scene)
   for (int cloth = 0; cloth < std::ssize(spec.cloths); ++cloth) {
     energies_.push_back(spec.cloths[cloth].membrane()->energy(model_, cloth));
     energies_.push_back(spec.cloths[cloth].bending()->energy(model_, cloth));
+    for (const auto& [name, entry] : plugins().at(Effect::kind)) {
+      if (auto energy = make_plugin<Effect>(name)->energy(model_, cloth))
+        energies_.push_back(std::move(energy));
+    }
   }
   Pattern pattern(model_.owned_count());
   for (const auto& energy : energies_) energy->declare(pattern);
@@ -35,7 +41,7 @@ Simulation::Simulation(const Comm& comm, Scene scene)
   response_ = spec.collision.response();
   response_->attach({model_, *pairs_, *ccd_, profile_});
   integrator_ = spec.integrator();
-  integrator_->attach({model_, energies_, *response_, *linearization_, profile_});
+  integrator_->attach(dynamics());
 }
 
 std::optional<BadStart> Simulation::check_start() {
@@ -58,12 +64,10 @@ void Simulation::step(std::span<Observer* const> observers) {
   ++steps_taken_;
 }
 
-VertexField Simulation::internal_forces() {
-  linearization_->clear();
-  for (const auto& energy : energies_) energy->linearize(state_.x, *linearization_);
-  VertexField forces = response_->forces(state_);
-  for (LocalIndex v = 0; v < model_.owned_count(); ++v) forces[v] -= linearization_->gradient[v];
-  return forces;
+VertexField Simulation::internal_forces() { return weft::internal_forces(dynamics(), state_); }
+
+Dynamics Simulation::dynamics() {
+  return {model_, energies_, *response_, *linearization_, profile_};
 }
 
 /// `report` carries the cost of failed attempts to the next step that is accepted.
@@ -86,34 +90,14 @@ void Simulation::advance_to(double end, int halvings, StepReport& report,
   }
   state_.time = report.time = end;
   report.dt = dt;
-  if (!observers.empty()) {
-    const auto timer = profile_.time(Phase::output);
-    measure(report);
-    for (Observer* observer : observers) observer->on_step(report);
-  }
+  const auto timer = profile_.time(Phase::output);
+  // Reactions include the viscous forces, which end with the step.
+  if (!observers.empty())
+    measure_forces(dynamics(), state_, integrator_->has_inertia() ? before.v : state_.v, report);
+  for (const auto& energy : energies_) energy->end_step(state_);
+  if (!observers.empty()) measure_state(dynamics(), state_, *pairs_, report);
+  for (Observer* observer : observers) observer->on_step(report);
   report = {};
-}
-
-void Simulation::measure(StepReport& report) {
-  double kinetic = 0, gravity = 0;
-  for (LocalIndex v = 0; v < model_.owned_count(); ++v) {
-    kinetic += model_.mass[v] * squared_norm(state_.v[v]) / 2;
-    gravity -= model_.mass[v] * dot(model_.scene.gravity, state_.x[v]);
-  }
-  report.energies = {{"kinetic", kinetic}, {"gravity", gravity}};
-  for (const auto& energy : energies_) report.energies[energy->name()] += energy->value(state_.x);
-  for (Energy* energy : response_->energies())
-    report.energies[energy->name()] += energy->value(state_.x);
-  for (auto& [name, joules] : report.energies) joules = model_.comm.sum(joules);
-
-  if (!response_->needs_clean_start()) return;
-  for (const Contact& contact : pairs_->contacts(state_.x)) {
-    const double offset = contact.pair.scale * model_.scene.collision.offset;
-    report.smallest_gap = std::min(report.smallest_gap, contact.gap() + offset);
-    report.contacts += pairs_->counts(contact.pair) ? 1 : 0;
-  }
-  report.smallest_gap = model_.comm.min(report.smallest_gap);
-  report.contacts = model_.comm.sum(report.contacts);
 }
 
 void Simulation::show_frame(std::span<Observer* const> observers) {

@@ -28,7 +28,7 @@ class Simulation {
   /// help, this throws `CollectiveError` and says what is in the way.
   void step(std::span<Observer* const> observers = {});
 
-  /// The elastic and contact forces on owned vertices, in newtons.
+  /// All forces on owned vertices but gravity and drag, in newtons.
   VertexField internal_forces();
 
   const Model& model() const { return model_; }
@@ -44,7 +44,7 @@ class Simulation {
  private:
   void advance_to(double end, int halvings, StepReport& report,
                   std::span<Observer* const> observers);
-  void measure(StepReport& report);
+  Dynamics dynamics();
   void show_frame(std::span<Observer* const> observers);
   [[noreturn]] void give_up(const std::string& failure, double dt);
 

@@ -15,6 +15,21 @@ struct RestFrame {
     second = {1 / length, -along / (length * across)};
     third = {0, 1 / across};
   }
+
+  /// The gradient of each corner's shape function, along and across a unit direction of this frame.
+  std::array<Vec2, 3> gradients(const Vec2& along = {1, 0}) const {
+    const auto turned = [&](const Vec2& g) {
+      return Vec2{g.x * along.x + g.y * along.y, g.y * along.x - g.x * along.y};
+    };
+    const Vec2 b = turned(second), c = turned(third);
+    return {{{-b.x - c.x, -b.y - c.y}, b, c}};
+  }
+  /// Makes a unit direction of this frame its first axis.
+  void turn_to(const Vec2& along) {
+    const std::array<Vec2, 3> turned = gradients(along);
+    second = turned[1];
+    third = turned[2];
+  }
 };
 
 /// The two columns of a triangle's deformation gradient.

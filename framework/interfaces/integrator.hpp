@@ -10,7 +10,7 @@ namespace weft {
 /// What an integrator works with. All of it outlives the integrator.
 struct Dynamics {
   const Model& model;
-  /// Elasticity. Gravity and drag are in the scene, and contact is the response's.
+  /// Elasticity and loads. Gravity and drag are in the scene, and contact is the response's.
   std::span<const std::unique_ptr<Energy>> energies;
   Response& response;
   /// Room for the derivatives, with every energy's stencils in its pattern.
@@ -33,6 +33,8 @@ class Integrator {
 
   /// Collective. Called once, before the first step.
   virtual void attach(const Dynamics& dynamics) = 0;
+  /// False if each step is an equilibrium.
+  virtual bool has_inertia() const { return true; }
   /// Collective. Advances x and v of every local vertex from `state.time` by `dt`, with driven
   /// vertices on their targets. The driver advances the time, or restores the state on a failure.
   virtual StepResult advance(State& state, double dt) = 0;

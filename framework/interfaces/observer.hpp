@@ -17,6 +17,11 @@ struct StepReport {
   double smallest_gap = HUGE_VAL;
   /// Joules, by term.
   std::map<std::string, double> energies;
+  /// Of all the cloth, the second about the origin.
+  Vec3 momentum, angular_momentum;
+  /// What all obstacles together, and each of the scene's pins, exert on the cloth.
+  Vec3 obstacle_force;
+  std::vector<Vec3> pin_forces;
   double seconds = 0;
 };
 

@@ -14,6 +14,8 @@ struct Triangle {
   /// The triangle across the side from corner k to the next. Past the rim of the halo, as past the
   /// rim of the cloth, there is none.
   std::array<LocalIndex, 3> neighbours{no_index, no_index, no_index};
+  /// The unknown on each side, if it has one.
+  std::array<LocalIndex, 3> edges{no_index, no_index, no_index};
   std::array<Vec3, 3> rest;
   std::array<Vec2, 3> uv;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "framework/model/grid.hpp"
 #include "framework/parallel/blocks.hpp"
 #include "framework/parallel/exchange.hpp"
 
@@ -67,29 +68,25 @@ void split(const TriangleRecord& parent, const VertexId* midpoints,
 }  // namespace
 
 MeshShare share_grid(const Comm& comm, const Grid& grid) {
-  const std::int64_t nx = grid.nx, ny = grid.ny;
-  const auto point = [&](VertexId id) {
-    const auto along = [](std::int64_t i, std::int64_t n) {
-      return static_cast<double>(2 * i - (n - 1)) / static_cast<double>(2 * (n - 1));
-    };
-    return Vec3{grid.size.x * along(id % nx, nx), grid.size.y * along(id / nx, ny), 0};
-  };
-  MeshShare mesh{nx * ny, 2 * (nx - 1) * (ny - 1), {}, {}};
+  const std::int64_t nx = grid.nx, across = cells_across(grid);
+  MeshShare mesh{nx * grid.ny, 2 * across * (grid.ny - 1), {}, {}};
   const Blocks vertices(comm, mesh.vertex_count), triangles(comm, mesh.triangle_count);
   mesh.vertices.reserve(vertices.size());
   mesh.triangles.reserve(triangles.size());
   for (VertexId id = vertices.begin(); id < vertices.end(); ++id)
-    mesh.vertices.push_back({id, point(id)});
+    mesh.vertices.push_back({id, grid_point(grid, id % nx, id / nx)});
   for (TriangleId id = triangles.begin(); id < triangles.end(); ++id) {
-    const std::int64_t i = id / 2 % (nx - 1), j = id / 2 / (nx - 1), first = i + nx * j;
-    const std::array cell{first, first + 1, first + nx + 1, first + nx};
-    const std::int64_t start = (i + j) % 2 + 2 * (id % 2);
+    const std::int64_t i = id / 2 % across, j = id / 2 / across;
+    const std::array<std::array<std::int64_t, 2>, 4> cell{
+        {{i, j}, {i + 1, j}, {i + 1, j + 1}, {i, j + 1}}};
     TriangleRecord& triangle = mesh.triangles.emplace_back();
     triangle.id = id;
     for (int k = 0; k < 3; ++k) {
-      triangle.vertices[k] = cell[(start + k) % 4];
-      triangle.rest[k] = point(triangle.vertices[k]);
-      triangle.uv[k] = {triangle.rest[k].x, triangle.rest[k].y};
+      const auto [column, row] =
+          cell[((grid.parallel_diagonals ? 0 : (i + j) % 2) + 2 * (id % 2) + k) % 4];
+      triangle.vertices[k] = column % nx + nx * row;
+      triangle.rest[k] = grid_point(grid, column % nx, row);
+      triangle.uv[k] = grid_uv(grid, column, row);
     }
   }
   return mesh;

@@ -8,7 +8,11 @@
 
 namespace weft {
 
-/// What is permanent about a vertex.
+/// Ids from here on are of edge unknowns.
+inline constexpr VertexId first_edge_id = VertexId{1} << 62;
+
+/// What is permanent about a vertex. An unknown on an edge is kept as a vertex too, with no mass
+/// and its value in x, so that halos, fields and solvers need no second kind.
 struct Vertex {
   VertexId id = 0;
   /// Before placement. At a seam, from the lowest-numbered triangle.
@@ -16,6 +20,8 @@ struct Vertex {
   std::int32_t object = 0;
   /// Which of `Model::motions` it follows, or -1 if it is free.
   std::int32_t motion = -1;
+
+  bool is_edge() const { return id >= first_edge_id; }
 };
 
 /// The rest shape and the texture belong to corners, so neither splits vertices at a seam.
@@ -35,7 +41,7 @@ struct MeshShare {
   std::vector<TriangleRecord> triangles;
 };
 
-/// Each rank makes its own share. Cell (i, j) has the diagonal from vertex (i, j) if i + j is even.
+/// Each rank makes its own share.
 MeshShare share_grid(const Comm& comm, const Grid& grid);
 
 /// Collective. The first rank reads the mesh and deals it out.

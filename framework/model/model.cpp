@@ -4,43 +4,26 @@
 
 #include <algorithm>
 
+#include "framework/interfaces/energy.hpp"
 #include "framework/model/capacity.hpp"
+#include "framework/model/edge_unknowns.hpp"
 #include "framework/parallel/partition.hpp"
 
 namespace weft {
 namespace {
 
-[[noreturn]] void refuse(const std::string& place, const std::string& problem) {
-  throw CollectiveError(ExitStatus::bad_input, place + ": " + problem);
-}
-
-std::string describe_extent(const Comm& comm, const MeshShare& mesh) {
-  Box box;
-  for (const Vertex& vertex : mesh.vertices) box.add(vertex.rest);
-  const auto [low, high] = box_over_ranks(comm, box);
-  return fmt::format("[{:.4g}, {:.4g}, {:.4g}] to [{:.4g}, {:.4g}, {:.4g}]", low.x, low.y, low.z,
-                     high.x, high.y, high.z);
-}
-
-void apply_pin(Model& model, PinSpec pin, MeshShare& mesh) {
-  std::ranges::sort(pin.vertices);
-  if (!pin.vertices.empty() && pin.vertices.back() >= mesh.vertex_count) {
-    refuse(pin.place, fmt::format("there is no vertex {}; give numbers from 0 to {}",
-                                  pin.vertices.back(), mesh.vertex_count - 1));
-  }
+void apply_pin(Model& model, const PinSpec& pin, MeshShare& mesh) {
   bool found = false;
+  Box extent;
   for (Vertex& vertex : mesh.vertices) {
-    if (pin.box ? !pin.box->contains(vertex.rest)
-                : !std::ranges::binary_search(pin.vertices, vertex.id))
-      continue;
+    extent.add(vertex.rest);
+    if (!pin.selection.holds(vertex.id, vertex.rest)) continue;
     vertex.motion = static_cast<std::int32_t>(model.motions.size());
     found = true;
   }
-  if (!model.comm.any(found)) {
-    refuse(pin.place, "this pin selects no vertex; before placement the cloth spans " +
-                          describe_extent(model.comm, mesh) + ", so move or widen the box");
-  }
+  require_selected(model.comm, pin.selection, mesh.vertex_count, found, "vertex", extent);
   model.motions.push_back(pin.motion);
+  ++model.pin_count;
 }
 
 /// One copy, with ids from 0.
@@ -103,6 +86,17 @@ void add_cloths(Model& model) {
   model.mesh = distribute(model.comm, std::move(all), owners);
 }
 
+/// Needs to know which vertices are driven.
+void add_edges(Model& model) {
+  std::vector<bool> wanted;
+  wanted.reserve(model.scene.cloths.size());
+  for (const ClothSpec& cloth : model.scene.cloths) wanted.push_back(cloth.bending()->uses_edges());
+  if (std::ranges::count(wanted, true) == 0) return;
+  add_edge_unknowns(model.comm, model.mesh, [&](const Triangle& triangle) {
+    return wanted[model.object_of(triangle.vertices[0]).spec] && !model.is_rigid(triangle);
+  });
+}
+
 void weigh_vertices(Model& model) {
   model.mass.assign(model.mesh.vertices.size(), 0);
   for (const Triangle& triangle : model.mesh.triangles) {
@@ -113,7 +107,7 @@ void weigh_vertices(Model& model) {
   model.mesh.halo.update(model.mass);
   // A vertex of no triangle keeps its number, and stays where it is.
   for (LocalIndex v = 0; v < model.vertex_count(); ++v) {
-    if (model.mass[v] == 0)
+    if (model.mass[v] == 0 && !model.mesh.vertices[v].is_edge())
       model.mesh.vertices[v].motion = static_cast<std::int32_t>(model.motions.size());
   }
   model.motions.emplace_back();
@@ -172,12 +166,6 @@ void add_obstacle(Model& model, int spec) {
 
 }  // namespace
 
-Box box_over_ranks(const Comm& comm, const Box& mine) {
-  std::array bounds{-mine.low.x, -mine.low.y, -mine.low.z, mine.high.x, mine.high.y, mine.high.z};
-  comm.max_each(bounds);
-  return {{-bounds[0], -bounds[1], -bounds[2]}, {bounds[3], bounds[4], bounds[5]}};
-}
-
 void Model::set_targets(double time, std::span<Vec3> x) const {
   std::vector<Transform> moves;
   moves.reserve(motions.size());
@@ -190,8 +178,9 @@ void Model::set_targets(double time, std::span<Vec3> x) const {
 }
 
 Model build_model(const Comm& comm, Scene scene) {
-  Model model{comm, std::move(scene), {}, {}, 0, 0, {{}, {}, 0, {}, Halo(comm)}, {}, {}};
+  Model model{comm, std::move(scene), {}, {}, 0, 0, 0, {{}, {}, 0, {}, Halo(comm)}, {}, {}};
   add_cloths(model);
+  add_edges(model);
   weigh_vertices(model);
   for (int spec = 0; spec < std::ssize(model.scene.obstacles); ++spec) add_obstacle(model, spec);
   return model;

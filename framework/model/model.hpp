@@ -32,8 +32,9 @@ struct Model {
   Scene scene;
   /// Cloth first.
   std::vector<Object> objects;
-  /// Of pins and obstacles.
+  /// Of pins, in scene order, and then of all else that is driven.
   std::vector<Motion> motions;
+  int pin_count = 0;
   /// Of all the cloth, on all ranks.
   VertexId cloth_vertex_count = 0;
   TriangleId cloth_triangle_count = 0;
@@ -41,7 +42,7 @@ struct Model {
   /// Its `vertices` end with the obstacles'; its `addresses` and `triangles` are the cloth's alone.
   LocalMesh mesh;
   std::vector<std::array<LocalIndex, 3>> obstacle_triangles;
-  /// In kg, and 0 for an obstacle or a vertex of no triangle.
+  /// In kg, and 0 for an obstacle, an edge unknown or a vertex of no triangle.
   std::vector<double> mass;
 
   LocalIndex owned_count() const { return mesh.owned_count; }
@@ -62,12 +63,13 @@ struct Model {
   /// Whether a vertex follows a motion, and not the forces on it.
   bool is_driven(LocalIndex vertex) const { return mesh.vertices[vertex].motion >= 0; }
 
+  bool is_rigid(const Triangle& triangle) const {
+    return std::ranges::all_of(triangle.vertices, [&](LocalIndex v) { return is_driven(v); });
+  }
+
   /// Sets the entries of driven vertices to where they should be at a time.
   void set_targets(double time, std::span<Vec3> x) const;
 };
-
-/// Collective. The box around every rank's box.
-Box box_over_ranks(const Comm& comm, const Box& mine);
 
 /// Collective. Generates or reads the meshes, partitions them, and builds the mesh halo.
 Model build_model(const Comm& comm, Scene scene);

@@ -10,7 +10,9 @@
 #include "framework/geometry/box.hpp"
 #include "framework/geometry/mesh.hpp"
 #include "framework/model/fabric.hpp"
+#include "framework/model/grid.hpp"
 #include "framework/model/motion.hpp"
+#include "framework/model/selection.hpp"
 
 namespace weft {
 
@@ -21,22 +23,36 @@ class Integrator;
 class Membrane;
 class Response;
 
-/// Centred on the origin in the xy plane. Vertex (i, j) is number i + nx j.
-struct Grid {
-  Vec2 size;
-  std::int64_t nx = 2, ny = 2;
-};
-
 /// Gives a mesh in metres, z up. One rank calls it, once, and it may throw `InputError`.
 using MeshSource = std::function<Mesh()>;
 
-/// Vertices that follow a motion: those in a box, before placement, or those listed.
 struct PinSpec {
-  std::optional<Box> box;
-  std::vector<VertexId> vertices;
+  Selection selection;
   Motion motion;
-  /// Where it was given, for messages.
-  std::string place;
+};
+
+/// A force on some of a cloth. Directions are in world space.
+struct LoadSpec {
+  Selection selection;
+  /// On each selected vertex, in N.
+  Vec3 force;
+  /// On each edge with both ends selected, in N/m of rest length.
+  Vec3 line_force;
+  /// On each triangle with all corners selected, in Pa, along its normal.
+  double pressure = 0;
+  /// Ties each selected vertex to its start, in N/m along each axis.
+  Vec3 spring;
+  /// The seconds in which it grows from nothing.
+  double ramp = 0;
+
+  double share_at(double time) const { return time < ramp ? time / ramp : 1; }
+};
+
+struct Air {
+  Vec3 wind;
+  double density = 1.2;
+  /// Of a flat plate across the flow.
+  double drag_coefficient = 1.2;
 };
 
 struct ClothSpec {
@@ -50,7 +66,10 @@ struct ClothSpec {
   std::vector<Transform> copies;
   Vec3 velocity;
   double friction = 0;
+  /// Radians from the texture's u axis towards its v axis, to the warp.
+  double grain = 0;
   std::vector<PinSpec> pins;
+  std::vector<LoadSpec> loads;
 };
 
 /// Everything behind it is solid.
@@ -91,6 +110,7 @@ struct Scene {
   Vec3 gravity{0, 0, -9.81};
   /// The rate at which velocity decays, in 1/s.
   double drag = 0;
+  std::optional<Air> air;
   Factory<Integrator> integrator;
   CollisionSpec collision;
   std::vector<ClothSpec> cloths;

@@ -21,7 +21,9 @@ std::span<double> State::field(const Model& model, const std::string& name, Doma
 
 Box cloth_extent(const Model& model, const State& state) {
   Box box;
-  for (LocalIndex v = 0; v < model.owned_count(); ++v) box.add(state.x[v]);
+  for (LocalIndex v = 0; v < model.owned_count(); ++v) {
+    if (!model.mesh.vertices[v].is_edge()) box.add(state.x[v]);
+  }
   return box_over_ranks(model.comm, box);
 }
 
@@ -30,6 +32,7 @@ State initial_state(const Model& model) {
   state.x.resize(model.vertex_count());
   state.v.resize(model.vertex_count());
   for (LocalIndex i = 0; i < model.first_obstacle_vertex(); ++i) {
+    if (model.mesh.vertices[i].is_edge()) continue;
     const Object& object = model.object_of(i);
     state.x[i] = object.placement(model.mesh.vertices[i].rest);
     if (!model.is_driven(i)) state.v[i] = model.scene.cloths[object.spec].velocity;

@@ -54,7 +54,9 @@ void ClothFrames::on_frame(const Frame& frame) {
   const LocalMesh& mesh = model.mesh;
   const VertexField& x = frame.state.x;
   std::vector<LocalIndex> owned, counted;
-  for (LocalIndex v = 0; v < mesh.owned_count; ++v) owned.push_back(v);
+  for (LocalIndex v = 0; v < mesh.owned_count; ++v) {
+    if (!mesh.vertices[v].is_edge()) owned.push_back(v);
+  }
   for (LocalIndex t = 0; t < std::ssize(mesh.triangles); ++t) {
     if (mesh.counts(mesh.triangles[t])) counted.push_back(t);
   }

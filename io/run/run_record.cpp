@@ -64,8 +64,9 @@ void write_run_record(const std::filesystem::path& folder, const Simulation& sim
   const Model& model = simulation.model();
   const auto ghosts = static_cast<std::int64_t>(model.mesh.halo.ghost_count() +
                                                 simulation.pairs().surface().guest_count());
-  const RankRecord mine{model.owned_count(), ghosts, peak_memory(), model.comm.traffic(),
-                        simulation.profile().seconds()};
+  const auto owned = std::span(model.mesh.vertices).first(model.owned_count());
+  const RankRecord mine{std::ranges::count(owned, false, &Vertex::is_edge), ghosts, peak_memory(),
+                        model.comm.traffic(), simulation.profile().seconds()};
   const std::vector<RankRecord> ranks = model.comm.all_gather<RankRecord>({&mine, 1});
   on_root(model.comm, [&] {
     Json record{{"format", series_format}, {"status", status}};

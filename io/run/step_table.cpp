@@ -20,6 +20,14 @@ std::vector<std::pair<std::string, std::string>> cells_of(const StepReport& repo
       {"smallest_gap", number(report.smallest_gap)}};
   for (const auto& [name, joules] : report.energies)
     cells.emplace_back(name + "_energy", number(joules));
+  const auto add_vector = [&](const std::string& name, const Vec3& v) {
+    for (int k = 0; k < 3; ++k) cells.emplace_back(name + "_" + "xyz"[k], number(v[k]));
+  };
+  add_vector("momentum", report.momentum);
+  add_vector("angular_momentum", report.angular_momentum);
+  add_vector("obstacle_force", report.obstacle_force);
+  for (std::size_t k = 0; k < report.pin_forces.size(); ++k)
+    add_vector(fmt::format("pin{}_force", k), report.pin_forces[k]);
   cells.emplace_back("seconds", fmt::format("{:.4g}", report.seconds));
   return cells;
 }

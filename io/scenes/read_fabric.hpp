@@ -1,11 +1,14 @@
 #pragma once
 
+#include <filesystem>
+
 #include "framework/core/setting.hpp"
 #include "framework/model/fabric.hpp"
 
 namespace weft {
 
-/// A preset's name, or a table, which may start from a `preset`.
-Fabric read_fabric(const Setting& setting);
+/// A preset's name, a fabric file in `folder`, or a table, which may start from either as its
+/// `preset`. The setting becomes a table that needs no file.
+Fabric read_fabric(const Setting& setting, const std::filesystem::path& folder);
 
 }  // namespace weft

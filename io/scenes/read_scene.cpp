@@ -5,15 +5,13 @@
 #include <set>
 
 #include "framework/interfaces/integrator.hpp"
-#include "io/files.hpp"
 #include "io/scenes/placement.hpp"
-#include "io/scenes/read_fabric.hpp"
+#include "io/scenes/read_cloth.hpp"
 #include "io/scenes/toml_value.hpp"
 
 namespace weft {
 namespace {
 
-constexpr std::uintmax_t most_scene_bytes = 16 << 20;
 constexpr double most_steps = 1e9;
 
 /// What the tables of objects have in common.
@@ -22,11 +20,6 @@ struct Surroundings {
   double friction = 0;
   std::set<std::string> names;
 };
-
-template <class Interface>
-Factory<Interface> read_plugin(const Setting& table, const char* usual) {
-  return choose_plugin<Interface>(table.table(Interface::kind), usual);
-}
 
 std::string read_name(const Setting& table, std::string usual, Surroundings& around) {
   const std::string stem = usual;
@@ -54,81 +47,27 @@ TimeSpec read_time(const Setting& table) {
   return time;
 }
 
+void read_world(const Setting& table, Scene& scene) {
+  table.allow({"gravity", "drag", "wind", "air_density", "drag_coefficient"});
+  scene.gravity = table.get("gravity", scene.gravity).vector();
+  scene.drag = table.get("drag", scene.drag).number(between(0, 1e9));
+  if (!table.find("wind") && !table.find("air_density") && !table.find("drag_coefficient")) return;
+  Air air;
+  air.wind = table.get("wind", air.wind).vector();
+  air.density = table.get("air_density", air.density).number(between(0, 1e5));
+  air.drag_coefficient =
+      table.get("drag_coefficient", air.drag_coefficient).number(between(0, 1e3));
+  scene.air = air;
+}
+
 CollisionSpec read_collision(const Setting& table) {
   table.allow({"detector", "ccd", "response", "offset", "distance", "friction"});
-  CollisionSpec collision{read_plugin<Detector>(table, "bvh"), read_plugin<Ccd>(table, "additive"),
-                          read_plugin<Response>(table, "barrier")};
+  CollisionSpec collision{choose_plugin_in<Detector>(table, "bvh"),
+                          choose_plugin_in<Ccd>(table, "additive"),
+                          choose_plugin_in<Response>(table, "barrier")};
   collision.offset = table.get("offset", collision.offset).number(between(0, 1e3));
   collision.distance = table.get("distance", collision.distance).number(between(1e-9, 1e3));
   return collision;
-}
-
-Grid read_grid(const Setting& table) {
-  table.allow({"size", "vertices"});
-  const std::vector<Setting> size = table.at("size").items(2),
-                             vertices = table.at("vertices").items(2);
-  const Range length = between(1e-9, 1e6), count = between(2, 1e9);
-  return {{size[0].number(length), size[1].number(length)},
-          vertices[0].integer(count),
-          vertices[1].integer(count)};
-}
-
-std::vector<Transform> read_copies(const Setting& cloth) {
-  std::vector<Transform> copies{read_placement(cloth)};
-  const std::optional<Setting> repeat = cloth.find("repeat");
-  if (!repeat) return copies;
-  repeat->allow({"count", "rotate", "translate"});
-  const std::int64_t count = repeat->at("count").integer(between(1, 1e5));
-  const Transform each = read_placement(*repeat);
-  for (std::int64_t k = 1; k < count; ++k) {
-    copies.push_back({each.linear * copies.back().linear,
-                      copies.front().shift + static_cast<double>(k) * each.shift});
-  }
-  return copies;
-}
-
-Box read_box(const Setting& table) {
-  table.allow({"min", "max"});
-  const Box box{table.at("min").vector(), table.at("max").vector()};
-  if (min(box.low, box.high) != box.low)
-    table.fail("min is above max on some axis; swap them there");
-  return box;
-}
-
-PinSpec read_pin(const Setting& table) {
-  table.allow({"box", "vertices", "motion"});
-  PinSpec pin{{}, {}, read_motion(table), table.place()};
-  if (table.one_of({"box", "vertices"}) == "box") {
-    pin.box = read_box(table.at("box"));
-    return pin;
-  }
-  for (const Setting& id : table.at("vertices").items())
-    pin.vertices.push_back(id.integer(at_least(0)));
-  if (pin.vertices.empty()) table.fail("this pin selects no vertex; list some, or remove it");
-  return pin;
-}
-
-ClothSpec read_cloth(const Setting& table, Surroundings& around) {
-  table.allow({"name", "grid", "mesh", "units", "up", "fabric", "membrane", "bending", "refine",
-               "rotate", "translate", "velocity", "repeat", "friction", "pin"});
-  ClothSpec cloth;
-  cloth.name = read_name(table, "cloth", around);
-  cloth.place = table.place();
-  if (table.one_of({"grid", "mesh"}) == "grid") {
-    refuse_mesh_keys(table);
-    cloth.shape = read_grid(table.at("grid"));
-  } else {
-    cloth.shape = read_mesh_source(table, around.folder, MeshUse::cloth);
-  }
-  cloth.refine = static_cast<int>(table.get("refine", 0).integer(between(0, 16)));
-  cloth.fabric = read_fabric(table.get("fabric", "cotton"));
-  cloth.membrane = read_plugin<Membrane>(table, "isotropic");
-  cloth.bending = read_plugin<Bending>(table, "averaged");
-  cloth.copies = read_copies(table);
-  cloth.velocity = table.get("velocity", Vec3{}).vector();
-  cloth.friction = read_friction(table, around.friction);
-  for (const Setting& pin : table.tables("pin")) cloth.pins.push_back(read_pin(pin));
-  return cloth;
 }
 
 std::variant<Plane, Capsule, MeshSource> read_round_or_flat(const std::string& kind,
@@ -179,15 +118,15 @@ Scene parse_scene(const std::string& text, const std::filesystem::path& file,
   const Setting root(scene.resolved);
   root.allow({"time", "world", "integrator", "collision", "cloth", "obstacle"});
   scene.time = read_time(root.table("time"));
-  const Setting world = root.table("world");
-  world.allow({"gravity", "drag"});
-  scene.gravity = world.get("gravity", scene.gravity).vector();
-  scene.drag = world.get("drag", scene.drag).number(between(0, 1e9));
-  scene.integrator = read_plugin<Integrator>(root, "newton");
+  read_world(root.table("world"), scene);
+  scene.integrator = choose_plugin_in<Integrator>(root, "newton");
   scene.collision = read_collision(root.table("collision"));
   Surroundings around{file.parent_path(), read_friction(root.table("collision"), 0.3), {}};
-  for (const Setting& table : root.tables("cloth"))
-    scene.cloths.push_back(read_cloth(table, around));
+  for (const Setting& table : root.tables("cloth")) {
+    ClothSpec& cloth = scene.cloths.emplace_back(read_cloth(table, around.folder));
+    cloth.name = read_name(table, "cloth", around);
+    cloth.friction = read_friction(table, around.friction);
+  }
   if (scene.cloths.empty()) root.fail("there is no cloth; add a [[cloth]] table");
   for (const Setting& table : root.tables("obstacle"))
     scene.obstacles.push_back(read_obstacle(table, around));
@@ -197,7 +136,7 @@ Scene parse_scene(const std::string& text, const std::filesystem::path& file,
 Scene read_scene(const Comm& comm, const std::filesystem::path& file,
                  const std::vector<std::string>& overrides) {
   std::string text;
-  on_root(comm, [&] { text = decode_text(read_file(file, most_scene_bytes)); });
+  on_root(comm, [&] { text = read_toml_text(file); });
   text = comm.broadcast(text);
   Scene scene;
   collectively(comm, [&] { scene = parse_scene(text, file, overrides); });

@@ -7,10 +7,12 @@
 
 #include "framework/core/error.hpp"
 #include "framework/core/text.hpp"
+#include "io/files.hpp"
 
 namespace weft {
 namespace {
 
+constexpr std::uintmax_t most_bytes = 16 << 20;
 constexpr int deepest = 32;
 constexpr std::size_t most_keys = 1000;  // in one table
 
@@ -127,6 +129,10 @@ std::string trimmed(std::string_view text) {
 }
 
 }  // namespace
+
+std::string read_toml_text(const std::filesystem::path& file) {
+  return decode_text(read_file(file, most_bytes));
+}
 
 Value parse_toml(const std::string& text, const std::string& file) {
   check_key_depth(text, file);

@@ -1,10 +1,14 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 
 #include "framework/core/value.hpp"
 
 namespace weft {
+
+/// As UTF-8. Throws `InputError`.
+std::string read_toml_text(const std::filesystem::path& file);
 
 /// Keys come out in lower case. Throws `InputError`, naming `file` and the line.
 Value parse_toml(const std::string& text, const std::string& file);

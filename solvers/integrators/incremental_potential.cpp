@@ -1,6 +1,26 @@
 #include "solvers/integrators/incremental_potential.hpp"
 
 namespace weft {
+namespace {
+
+/// An edge's unknown uses one of its three entries. The others are held by any stiffness at all,
+/// and the one gets a trace in case its fabric has none.
+void hold_spare_entries(const Model& model, BlockMatrix& matrix) {
+  for (LocalIndex i = model.owned_count() - 1; i >= 0 && model.mesh.vertices[i].is_edge(); --i) {
+    Mat3& block = matrix.diagonal(i);
+    block = Mat3::identity(block[0].x > 0 ? block[0].x : 1);
+  }
+}
+
+}  // namespace
+
+void IncrementalPotential::begin(const StepStart& start, double weight, VertexField anchor) {
+  const auto timer = dynamics_.profile.time(Phase::elasticity);
+  weight_ = weight;
+  gravity_ = start.load_share * dynamics_.model.scene.gravity;
+  anchor_ = std::move(anchor);
+  for (const auto& energy : dynamics_.energies) energy->begin_step(start);
+}
 
 double IncrementalPotential::value(std::span<const Vec3> x) const {
   const Model& model = dynamics_.model;
@@ -10,24 +30,36 @@ double IncrementalPotential::value(std::span<const Vec3> x) const {
   for (const auto& energy : dynamics_.energies) sum += energy->value(x);
   for (LocalIndex i = 0; i < model.owned_count(); ++i) {
     const Vec3 lag = x[i] - anchor_[i];
-    if (!model.is_driven(i))
-      sum += model.mass[i] * dot(weight_ / 2 * lag - model.scene.gravity, lag);
+    if (!model.is_driven(i)) sum += model.mass[i] * dot(weight_ / 2 * lag - gravity_, lag);
   }
   return model.comm.sum(sum);
 }
 
-const Linearization& IncrementalPotential::linearize(std::span<const Vec3> x) const {
+Linearization& IncrementalPotential::linearize(std::span<const Vec3> x, double negative_curvature,
+                                               std::span<const Vec3> came_from) const {
   const Model& model = dynamics_.model;
   Linearization& sum = dynamics_.linearization;
   const auto timer = dynamics_.profile.time(Phase::elasticity);
   sum.clear();
+  sum.negative_curvature = negative_curvature;
+  sum.came_from = came_from;
   for (LocalIndex i = 0; i < model.owned_count(); ++i) {
-    sum.gradient[i] = model.mass[i] * (weight_ * (x[i] - anchor_[i]) - model.scene.gravity);
+    sum.gradient[i] = model.mass[i] * (weight_ * (x[i] - anchor_[i]) - gravity_);
     sum.elastic.diagonal(i) = Mat3::identity(weight_ * model.mass[i]);
   }
   for (const auto& energy : dynamics_.energies) energy->linearize(x, sum);
   for (Energy* energy : contact_) energy->linearize(x, sum);
+  hold_spare_entries(model, sum.elastic);
   return sum;
+}
+
+MoveBound IncrementalPotential::bound(std::span<const Vec3> x, std::span<const Vec3> move) const {
+  MoveBound bound = dynamics_.response.bound(x, move);
+  const auto timer = dynamics_.profile.time(Phase::elasticity);
+  for (const auto& energy : dynamics_.energies)
+    bound.fraction = std::min(bound.fraction, energy->bound(x, move));
+  bound.fraction = dynamics_.model.comm.min(bound.fraction);
+  return bound;
 }
 
 }  // namespace weft

@@ -7,27 +7,31 @@
 namespace weft {
 
 /// What an implicit step minimises: the sum of m (weight |x - anchor|^2 / 2 - gravity . (x -
-/// anchor)), the elastic energies, and the response's.
+/// anchor)), the energies, and the response's.
 class IncrementalPotential {
  public:
   explicit IncrementalPotential(const Dynamics& dynamics)
       : dynamics_(dynamics), contact_(dynamics.response.energies()) {}
 
-  /// `weight` is in 1/s^2, and `anchor` is where inertia alone would take each owned vertex.
-  void set_inertia(double weight, VertexField anchor) {
-    weight_ = weight;
-    anchor_ = std::move(anchor);
-  }
+  /// Begins the energies' step. `weight` is in 1/s^2, and `anchor` is where inertia alone would
+  /// take each owned vertex.
+  void begin(const StepStart& start, double weight, VertexField anchor);
 
   /// Collective. The sum over all ranks.
   double value(std::span<const Vec3> x) const;
   /// Collective.
-  const Linearization& linearize(std::span<const Vec3> x) const;
+  Linearization& linearize(std::span<const Vec3> x, double negative_curvature,
+                           std::span<const Vec3> came_from) const;
+  /// Collective. How much of a move both the response and the energies allow.
+  MoveBound bound(std::span<const Vec3> x, std::span<const Vec3> move) const;
+
+  const Dynamics& dynamics() const { return dynamics_; }
 
  private:
   Dynamics dynamics_;
   std::vector<Energy*> contact_;
   double weight_ = 0;
+  Vec3 gravity_;
   VertexField anchor_;
 };
 

@@ -1,49 +1,111 @@
+#include <utility>
+
 #include "framework/core/registry.hpp"
-#include "solvers/integrators/minimizer.hpp"
+#include "framework/driver/schedule.hpp"
+#include "solvers/integrators/minimize.hpp"
 
 namespace weft {
 namespace {
+
+// BDF2 is unstable if steps keep growing faster than this, so it then starts afresh.
+constexpr double fastest_growth = 2.4;
 
 class Newton final : public Integrator {
  public:
   struct Options {
     std::string scheme = "euler";
     double tolerance = 1e-2;
-    int max_iterations = 300;
+    int max_iterations = 300, load_steps = 3;
   };
   static void declare(Schema<Options>& schema) {
-    schema.add("scheme", &Options::scheme, {"euler"}, "How time is discretised.");
+    schema.add("scheme", &Options::scheme, {"euler", "bdf2", "static"},
+               "First order, second order, or an equilibrium at each step.");
     schema.add("tolerance", &Options::tolerance, above(0), "m/s",
                "Bound on the largest Newton move, over the step.");
     schema.add("max_iterations", &Options::max_iterations, at_least(1),
                "A step that needs more is retried as two halves.");
+    schema.add("load_steps", &Options::load_steps, between(1, 1e4),
+               "In statics, the first step raises gravity and the loads in this many stages.");
   }
   explicit Newton(Options options) : options_(std::move(options)) {}
 
   void attach(const Dynamics& dynamics) override {
     model_ = &dynamics.model;
     potential_ = std::make_unique<IncrementalPotential>(dynamics);
-    minimizer_ = std::make_unique<Minimizer>(dynamics);
+    solver_ = std::make_unique<LinearSolver>(dynamics.model);
   }
+  bool has_inertia() const override { return options_.scheme != "static"; }
 
   StepResult advance(State& state, double dt) override {
-    const double slowing = 1 + dt * model_->scene.drag;
-    const VertexField before = state.x;
-    VertexField goal(before.size());
-    for (std::size_t i = 0; i < goal.size(); ++i) goal[i] = before[i] + dt / slowing * state.v[i];
-    potential_->set_inertia(slowing / (dt * dt), goal);
-    model_->set_targets(state.time + dt, goal);
-    StepResult result = minimizer_->minimize(*potential_, state.x, goal,
-                                             {options_.tolerance * dt, options_.max_iterations});
-    for (std::size_t i = 0; i < goal.size(); ++i) state.v[i] = (state.x[i] - before[i]) / dt;
+    const int before = solver_->iterations();
+    StepResult result = has_inertia() ? move(state, dt) : settle(state, dt);
+    result.solver_iterations = solver_->iterations() - before;
     return result;
   }
 
  private:
+  std::span<Vec3> history(State& state, const char* name) const {
+    const std::span<double> values = state.field(*model_, name, State::Domain::vertex, 3);
+    return {reinterpret_cast<Vec3*>(values.data()), values.size() / 3};
+  }
+
+  /// BDF2 for a step r times the last is y = (1 + b) y_now - b y_before + h y', with b = r^2 / (1 +
+  /// 2r) and h = dt (1 + r) / (1 + 2r). At r = 0 that is implicit Euler.
+  StepResult move(State& state, double dt) {
+    const VertexField x = state.x;
+    const bool two_steps = options_.scheme == "bdf2";
+    const std::span<Vec3> x_before = two_steps ? history(state, "bdf2.x") : std::span<Vec3>();
+    const std::span<Vec3> v_before = two_steps ? history(state, "bdf2.v") : std::span<Vec3>();
+    const double last_dt =
+        two_steps ? std::exchange(state.field(*model_, "bdf2.step", State::Domain::run, 1)[0], dt)
+                  : 0;
+    const double r = dt <= fastest_growth * last_dt ? dt / last_dt : 0;
+    const double b = r * r / (1 + 2 * r), h = dt * (1 + r) / (1 + 2 * r),
+                 slowing = 1 + h * model_->scene.drag;
+
+    StepStart start{state, state.time + dt, 1 / h, {{1 + b, x}}};
+    if (b > 0) start.past.push_back({-b, x_before});
+    VertexField goal(x.size());
+    for (LocalIndex i = 0; i < std::ssize(x); ++i) {
+      goal[i] = start.anchor(i) +
+                h / slowing * (b > 0 ? (1 + b) * state.v[i] - b * v_before[i] : state.v[i]);
+    }
+    potential_->begin(start, slowing / (h * h), goal);
+    model_->set_targets(start.end_time, goal);
+    StepResult result = minimize(*potential_, *solver_, state.x, goal,
+                                 {options_.tolerance * dt, options_.max_iterations});
+    if (two_steps) std::ranges::copy(state.v, v_before.begin());
+    for (LocalIndex i = 0; i < std::ssize(x); ++i) state.v[i] = (state.x[i] - start.anchor(i)) / h;
+    if (two_steps) std::ranges::copy(x, x_before.begin());
+    return result;
+  }
+
+  StepResult settle(State& state, double dt) {
+    const double step = Schedule(model_->scene.time).step();
+    const double from = std::min(1.0, state.time / step),
+                 to = std::min(1.0, (state.time + dt) / step);
+    const int stages = to > from + 1e-9 ? options_.load_steps : 1;
+    StepResult result;
+    for (int stage = 1; stage <= stages && result.failure.empty(); ++stage) {
+      const double share = static_cast<double>(stage) / stages;
+      const VertexField x = state.x;
+      VertexField targets = x;
+      const StepStart start{
+          state, state.time + share * dt, 0, {{1, x}}, from + share * (to - from)};
+      potential_->begin(start, 0, x);
+      model_->set_targets(start.end_time, targets);
+      const StepResult part = equilibrate(*potential_, *solver_, state.x, targets,
+                                          {options_.tolerance * step, options_.max_iterations});
+      result = {part.failure, result.iterations + part.iterations};
+    }
+    std::ranges::fill(state.v, Vec3{});
+    return result;
+  }
+
   Options options_;
   const Model* model_ = nullptr;
   std::unique_ptr<IncrementalPotential> potential_;
-  std::unique_ptr<Minimizer> minimizer_;
+  std::unique_ptr<LinearSolver> solver_;
 };
 
 const Registration<Integrator, Newton> entry{

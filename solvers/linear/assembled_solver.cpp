@@ -4,43 +4,62 @@
 
 namespace weft {
 
-AssembledSolver::AssembledSolver(const Model& model)
-    : first_row_(static_cast<PetscInt>(model.comm.sum_before(model.owned_count()))) {
-  make_solver(model.comm);
+AssembledSolver::AssembledSolver(const Model& model, Kind kind)
+    : model_(model),
+      kind_(kind),
+      first_row_(static_cast<PetscInt>(model.comm.sum_before(model.owned_count()))) {
+  make_solver();
 }
 
-void AssembledSolver::make_solver(const Comm& comm) {
-  check(KSPCreate(comm.handle(), ksp_.renew()));
-  check(KSPSetType(ksp_, user_chose_solver() ? KSPCG : KSPPREONLY));
+void AssembledSolver::make_solver() {
+  check(KSPCreate(model_.comm.handle(), ksp_.renew()));
   PC preconditioner = nullptr;
   check(KSPGetPC(ksp_, &preconditioner));
-  if (user_chose_solver()) {
+  if (kind_ == Kind::users) {
+    check(KSPSetType(ksp_, KSPCG));
     check(PCSetType(preconditioner, PCPBJACOBI));
-  } else {
-    check(PCSetType(preconditioner, PCCHOLESKY));
-    check(PCFactorSetMatSolverType(preconditioner, MATSOLVERMUMPS));
+    check(KSPSetFromOptions(ksp_));
+    return;
   }
-  check(KSPSetFromOptions(ksp_));
+  check(KSPSetType(ksp_, KSPPREONLY));
+  check(PCSetType(preconditioner, PCCHOLESKY));
+  check(PCFactorSetMatSolverType(preconditioner, MATSOLVERMUMPS));
+  if (matrix_ == nullptr) return;
+  Mat factor = nullptr;
+  check(KSPSetOperators(ksp_, matrix_, matrix_));
+  check(PCFactorSetUpMatSolverType(preconditioner));
+  check(PCFactorGetMatrix(preconditioner, &factor));
+  check(MatMumpsSetIcntl(factor, 8, 0));     // no scaling, which costs a fifth of the time
+  check(MatMumpsSetIcntl(factor, 13, 1));    // no ScaLAPACK, which would not count its pivots
+  check(MatMumpsSetIcntl(factor, 14, 100));  // per cent of spare work space
+}
+
+bool AssembledSolver::was_definite() const {
+  PC preconditioner = nullptr;
+  Mat factor = nullptr;
+  PetscInt negative_pivots = 0;
+  check(KSPGetPC(ksp_, &preconditioner));
+  check(PCFactorGetMatrix(preconditioner, &factor));
+  check(MatMumpsGetInfog(factor, 12, &negative_pivots));
+  return negative_pivots == 0;
 }
 
 SolveReport AssembledSolver::solve(SystemRows& rows, std::span<const Vec3> rhs,
                                    std::span<Vec3> solution, double tolerance) {
-  const Model& model = rows.model();
   numbers_.assign(rows.column_count(), -1);
-  for (LocalIndex i = 0; i < model.owned_count(); ++i) {
-    if (!model.is_driven(i)) numbers_[i] = first_row_ + i;
+  for (LocalIndex i = 0; i < model_.owned_count(); ++i) {
+    if (!model_.is_driven(i)) numbers_[i] = first_row_ + i;
   }
   rows.halo().update(numbers_);
   preallocate(rows);
   fill(rows);
   check(KSPSetOperators(ksp_, matrix_, matrix_));
   set_limits(ksp_, tolerance, 10000);
-  return solve_with(ksp_, model.comm, rhs, solution);
+  return solve_with(ksp_, model_.comm, rhs, solution);
 }
 
 void AssembledSolver::preallocate(SystemRows& rows) {
-  const Model& model = rows.model();
-  const LocalIndex count = model.owned_count();
+  const LocalIndex count = model_.owned_count();
   std::vector<PetscInt> here(count, 1), elsewhere(count, 0);
   std::uint64_t pattern = 1;
   for (LocalIndex i = 0; i < count; ++i) {
@@ -50,34 +69,55 @@ void AssembledSolver::preallocate(SystemRows& rows) {
       pattern = (pattern ^ static_cast<std::uint64_t>(numbers_[column])) * 0x9E3779B97F4A7C15U + i;
     }
   }
-  if (!model.comm.any(std::exchange(pattern_, pattern) != pattern)) {
+  if (!model_.comm.any(std::exchange(pattern_, pattern) != pattern)) {
     check(MatZeroEntries(matrix_));
     return;
   }
-  make_solver(model.comm);  // a reset is not enough for multigrid
-  check(MatCreate(model.comm.handle(), matrix_.renew()));
+  check(MatCreate(model_.comm.handle(), matrix_.renew()));
   check(MatSetSizes(matrix_, 3 * count, 3 * count, PETSC_DETERMINE, PETSC_DETERMINE));
   check(MatSetType(matrix_, MATAIJ));
   here.push_back(0);  // never empty, since PETSc takes a null list as a wish for defaults
   elsewhere.push_back(0);
-  check(MatXAIJSetPreallocation(matrix_, 3, here.data(), elsewhere.data(), nullptr, nullptr));
+  // MUMPS would take a block size as a promise that every block is full.
+  if (kind_ == Kind::direct) {
+    for (std::vector<PetscInt>* counts : {&here, &elsewhere}) {
+      std::vector<PetscInt> scalar;
+      for (const PetscInt blocks : *counts) scalar.insert(scalar.end(), 3, 3 * blocks);
+      *counts = scalar;
+    }
+  }
+  check(MatXAIJSetPreallocation(matrix_, kind_ == Kind::direct ? 1 : 3, here.data(),
+                                elsewhere.data(), nullptr, nullptr));
   check(MatSetOption(matrix_, MAT_SYMMETRIC, PETSC_TRUE));
+  check(MatSetOption(matrix_, MAT_SPD, PETSC_TRUE));  // a hope, which spares MUMPS the pivoting
   check(MatSetOption(matrix_, MAT_SYMMETRY_ETERNAL, PETSC_TRUE));
   check(MatSetOption(matrix_, MAT_NO_OFF_PROC_ENTRIES, PETSC_TRUE));
+  make_solver();  // a reset is not enough for multigrid
+}
+
+/// The spare entries of edge unknowns are left out, or a factorisation would fill them in.
+void AssembledSolver::put(LocalIndex row, LocalIndex column, const Mat3& block) {
+  if (numbers_[row] < 0 || numbers_[column] < 0) return;
+  const auto entries = [&](LocalIndex v) {
+    const PetscInt first = 3 * numbers_[v];
+    const bool spare = kind_ == Kind::direct && row != column && v < model_.vertex_count() &&
+                       model_.mesh.vertices[v].is_edge();
+    return spare ? std::array<PetscInt, 3>{first, -1, -1} : std::array{first, first + 1, first + 2};
+  };
+  check(MatSetValues(matrix_, 3, entries(row).data(), 3, entries(column).data(), &block[0].x,
+                     INSERT_VALUES));
 }
 
 void AssembledSolver::fill(SystemRows& rows) {
-  const auto put = [&](PetscInt row, PetscInt column, const Mat3& block) {
-    if (row >= 0 && column >= 0)
-      check(MatSetValuesBlocked(matrix_, 1, &row, 1, &column, &block[0].x, INSERT_VALUES));
-  };
-  const LocalIndex count = rows.model().owned_count();
-  for (LocalIndex i = 0; i < count; ++i) {
-    put(first_row_ + i, first_row_ + i, numbers_[i] < 0 ? Mat3::identity() : rows.diagonal(i));
+  for (LocalIndex i = 0; i < model_.owned_count(); ++i) {
+    for (PetscInt k = 0; k < 3 && numbers_[i] < 0; ++k)
+      check(MatSetValue(matrix_, 3 * (first_row_ + i) + k, 3 * (first_row_ + i) + k, 1,
+                        INSERT_VALUES));
+    put(i, i, rows.diagonal(i));
     const auto [columns, blocks] = rows.row(i);
     for (std::size_t k = 0; k < columns.size(); ++k) {
-      put(numbers_[i], numbers_[columns[k]], blocks[k]);
-      if (columns[k] < count) put(numbers_[columns[k]], numbers_[i], transpose(blocks[k]));
+      put(i, columns[k], blocks[k]);
+      if (columns[k] < model_.owned_count()) put(columns[k], i, transpose(blocks[k]));
     }
   }
   check(MatAssemblyBegin(matrix_, MAT_FINAL_ASSEMBLY));

@@ -5,22 +5,29 @@
 
 namespace weft {
 
-/// PETSc on a copy of the matrix with explicit entries: a sparse Cholesky factorisation, unless the
-/// user's options choose something else.
+/// PETSc on a copy of the matrix with explicit entries.
 class AssembledSolver {
  public:
+  /// MUMPS's factorisation, or what the user's options choose.
+  enum class Kind { direct, users };
+
   /// Collective.
-  explicit AssembledSolver(const Model& model);
+  AssembledSolver(const Model& model, Kind kind);
 
   /// Collective.
   SolveReport solve(SystemRows& rows, std::span<const Vec3> rhs, std::span<Vec3> solution,
                     double tolerance);
+  /// Collective. Whether the last factorisation had no negative pivot.
+  bool was_definite() const;
 
  private:
-  void make_solver(const Comm& comm);
+  void make_solver();
+  void put(LocalIndex row, LocalIndex column, const Mat3& block);
   void preallocate(SystemRows& rows);
   void fill(SystemRows& rows);
 
+  const Model& model_;
+  Kind kind_;
   /// The block row of each column in PETSc's numbering, or -1 if it is driven.
   std::vector<PetscInt> numbers_;
   PetscInt first_row_;

@@ -18,21 +18,63 @@ constexpr int direct_solves_in_a_row = 20;
 }  // namespace
 
 struct LinearSolver::Parts {
+  const Model& model;
   SystemRows rows;
+  /// One of the first two is the usual solver.
   std::optional<ShellSolver> shell;
-  std::optional<AssembledSolver> assembled;
+  std::optional<AssembledSolver> users, direct;
   int direct_solves_left = 0;
   std::vector<Vec3> guess, residual, change;
 
-  explicit Parts(const Model& model)
-      : rows(model), residual(model.owned_count()), change(model.owned_count()) {}
+  explicit Parts(const Model& of)
+      : model(of), rows(of), residual(of.owned_count()), change(of.owned_count()) {}
+
+  void begin(const Linearization& system, std::span<const Vec3> move) {
+    rows.index(system);
+    for (LocalIndex i = 0; i < model.owned_count(); ++i) residual[i] = -system.gradient[i];
+    if (model.comm.any(std::ranges::any_of(move, [](const Vec3& m) { return m != Vec3{}; }))) {
+      guess.assign(move.begin(), move.end());
+      guess.resize(rows.column_count());
+      rows.halo().update(guess);
+      rows.subtract_product(guess, residual);
+    }
+    for (LocalIndex i = 0; i < model.owned_count(); ++i) {
+      if (model.is_driven(i)) residual[i] = {};
+    }
+  }
+
+  SolveReport factorise() {
+    if (!direct) direct.emplace(model, AssembledSolver::Kind::direct);
+    return direct->solve(rows, residual, change, 0);
+  }
+
+  SolveReport iterate_or_factorise(double tolerance) {
+    SolveReport report;
+    if (direct_solves_left == 0) {
+      const bool can_factorise = model.cloth_vertex_count <= most_vertices_to_factorise;
+      const double most =
+          factorisation_cost * std::pow(model.cloth_vertex_count, 0.25) * (can_factorise ? 1 : 10);
+      report = shell->solve(rows, residual, change, tolerance, static_cast<int>(most));
+      if (report.converged || !can_factorise) return report;
+      direct_solves_left = direct_solves_in_a_row;
+    }
+    --direct_solves_left;
+    return {factorise().converged, report.iterations + 1};
+  }
+
+  void finish(std::span<Vec3> move) const {
+    for (LocalIndex i = 0; i < model.owned_count(); ++i) {
+      if (!model.is_driven(i)) move[i] += change[i];
+    }
+    model.mesh.halo.update(move);
+  }
 };
 
 LinearSolver::LinearSolver(const Model& model) : parts_(std::make_unique<Parts>(model)) {
   try {
     start_petsc();
     if (user_chose_solver()) {
-      parts_->assembled.emplace(model);
+      parts_->users.emplace(model, AssembledSolver::Kind::users);
     } else {
       parts_->shell.emplace(model);
     }
@@ -46,40 +88,21 @@ LinearSolver::LinearSolver(const Model& model) : parts_(std::make_unique<Parts>(
 LinearSolver::~LinearSolver() = default;
 
 bool LinearSolver::solve(const Linearization& system, std::span<Vec3> move, double tolerance) {
-  auto& [rows, shell, assembled, direct_solves_left, guess, residual, change] = *parts_;
-  const Model& model = rows.model();
-  rows.index(system);
-  for (LocalIndex i = 0; i < model.owned_count(); ++i) residual[i] = -system.gradient[i];
-  if (model.comm.any(std::ranges::any_of(move, [](const Vec3& m) { return m != Vec3{}; }))) {
-    guess.assign(move.begin(), move.end());
-    guess.resize(rows.column_count());
-    rows.halo().update(guess);
-    rows.subtract_product(guess, residual);
-  }
-  for (LocalIndex i = 0; i < model.owned_count(); ++i) {
-    if (model.is_driven(i)) residual[i] = {};
-  }
+  Parts& parts = *parts_;
+  parts.begin(system, move);
+  const SolveReport report =
+      parts.users ? parts.users->solve(parts.rows, parts.residual, parts.change, tolerance)
+                  : parts.iterate_or_factorise(tolerance);
+  iterations_ += report.iterations;
+  if (report.converged) parts.finish(move);
+  return report.converged;
+}
 
-  const bool can_factorise = model.cloth_vertex_count <= most_vertices_to_factorise;
-  SolveReport report;
-  if (shell && direct_solves_left == 0) {
-    const double most =
-        factorisation_cost * std::pow(model.cloth_vertex_count, 0.25) * (can_factorise ? 1 : 10);
-    report = shell->solve(rows, residual, change, tolerance, static_cast<int>(most));
-    iterations_ += report.iterations;
-    if (!report.converged && can_factorise) direct_solves_left = direct_solves_in_a_row;
-  }
-  if (!shell || direct_solves_left > 0) {
-    if (!assembled) assembled.emplace(model);
-    report = assembled->solve(rows, residual, change, tolerance);
-    iterations_ += report.iterations;
-    direct_solves_left = std::max(0, direct_solves_left - 1);
-  }
-  if (!report.converged) return false;
-  for (LocalIndex i = 0; i < model.owned_count(); ++i) {
-    if (!model.is_driven(i)) move[i] += change[i];
-  }
-  model.mesh.halo.update(move);
+bool LinearSolver::solve_if_definite(const Linearization& system, std::span<Vec3> move) {
+  parts_->begin(system, move);
+  ++iterations_;
+  if (!parts_->factorise().converged || !parts_->direct->was_definite()) return false;
+  parts_->finish(move);
   return true;
 }
 

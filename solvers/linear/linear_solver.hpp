@@ -23,6 +23,10 @@ class LinearSolver {
   /// rest, and leaves with its ghosts up to date. Returns false if no solver succeeds.
   bool solve(const Linearization& system, std::span<Vec3> move, double tolerance);
 
+  /// Collective. As `solve`, by factorisation. Returns false, and leaves `move` alone, unless the
+  /// Hessian is positive definite.
+  bool solve_if_definite(const Linearization& system, std::span<Vec3> move);
+
   /// Over all solves.
   int iterations() const { return iterations_; }
 

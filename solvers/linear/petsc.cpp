@@ -73,15 +73,16 @@ void set_limits(KSP ksp, double tolerance, int most_iterations) {
 SolveReport solve_with(KSP ksp, const Comm& comm, std::span<const Vec3> rhs,
                        std::span<Vec3> solution) {
   Mat matrix = nullptr;
-  PetscInt rows = 0, total = 0;
+  PetscInt rows = 0, total = 0, block = 1;
   check(KSPGetOperators(ksp, &matrix, nullptr));
   check(MatGetLocalSize(matrix, &rows, nullptr));
   check(MatGetSize(matrix, &total, nullptr));
+  check(MatGetBlockSize(matrix, &block));
   const auto wrap = [&](const Vec3* values, OwnedVec& vector) {
     const auto* entries = reinterpret_cast<const double*>(values);
     check(comm.size() == 1
-              ? VecCreateSeqWithArray(comm.handle(), 3, rows, entries, vector.renew())
-              : VecCreateMPIWithArray(comm.handle(), 3, rows, total, entries, vector.renew()));
+              ? VecCreateSeqWithArray(comm.handle(), block, rows, entries, vector.renew())
+              : VecCreateMPIWithArray(comm.handle(), block, rows, total, entries, vector.renew()));
   };
   OwnedVec b, x;
   wrap(rhs.data(), b);

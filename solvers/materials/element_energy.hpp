@@ -37,4 +37,16 @@ inline bool is_of_cloth(const Model& model, const Triangle& triangle, int cloth)
   return model.object_of(triangle.vertices[0]).spec == cloth;
 }
 
+/// A plugin whose energy is made from the model and the cloth's number alone.
+template <class Interface, class EnergyType>
+class SimpleMaterial : public Interface {
+ public:
+  std::unique_ptr<Energy> energy(const Model& model, int cloth) const final {
+    if constexpr (requires { EnergyType::applies(model.scene, cloth); }) {
+      if (!EnergyType::applies(model.scene, cloth)) return nullptr;
+    }
+    return std::make_unique<EnergyType>(model, cloth);
+  }
+};
+
 }  // namespace weft

@@ -2,10 +2,6 @@
 
 namespace weft {
 
-bool is_rigid(const Model& model, const Triangle& triangle) {
-  return std::ranges::all_of(triangle.vertices, [&](LocalIndex v) { return model.is_driven(v); });
-}
-
 std::optional<RestHinge> rest_hinge(const Model& model, const Triangle& triangle, int k) {
   if (triangle.neighbours[k] == no_index) return std::nullopt;
   const Triangle& other = model.mesh.triangles[triangle.neighbours[k]];
@@ -16,7 +12,7 @@ std::optional<RestHinge> rest_hinge(const Model& model, const Triangle& triangle
   const Vec3 &a = triangle.rest[k], &b = triangle.rest[next];
   const bool seam = other.rest[their_a] != a || other.rest[their_b] != b;
   const auto bending_area = [&](const Triangle& t) {
-    return is_rigid(model, t) ? 0 : t.rest_area();
+    return model.is_rigid(t) ? 0 : t.rest_area();
   };
   return RestHinge{
       {triangle.vertices[k], triangle.vertices[next], triangle.vertices[last], other.vertices[far]},

@@ -36,6 +36,4 @@ struct RestHinge {
 /// For the side from corner k to the next. A seam between two panels is flat at rest.
 std::optional<RestHinge> rest_hinge(const Model& model, const Triangle& triangle, int k);
 
-bool is_rigid(const Model& model, const Triangle& triangle);
-
 }  // namespace weft

@@ -21,6 +21,13 @@ def test_steps_are_tabulated(small_run):
     assert int(rows[-1]["contacts"]) > 0 and 0 < float(rows[-1]["smallest_gap"]) < 1e-3
 
 
+def test_edge_unknowns_stay_out_of_the_output(weft, scene, tmp_path):
+    weft("run", scene, "-o", tmp_path, "--set", "cloth.0.bending=midedge", ranks=2)
+    record = json.loads((tmp_path / "run.json").read_text())
+    assert sum(rank["owned_vertices"] for rank in record["per_rank"]) == 84
+    assert "4 frames, 0 intersections" in weft("audit", tmp_path).stdout
+
+
 def test_frames_are_in_id_order_on_any_rank_count(weft, scene, small_run, tmp_path):
     weft("run", scene, "-o", tmp_path / "one")
     with h5py.File(tmp_path / "one/cloth.vtkhdf") as a, h5py.File(small_run / "cloth.vtkhdf") as b:
@@ -51,6 +58,7 @@ def test_a_run_is_replaced_only_on_request_and_only_by_a_good_one(weft, scene, t
     ("cloth.0={mesh='gone.obj'}", "gone.obj: there is no such file"),
     ("cloth.0.pin=[{box={min=[5,5,5],max=[6,6,6]}}]", "selects no vertex"),
     ("cloth.0.pin=[{vertices=[42]}]", "there is no vertex 42"),
+    ("cloth.0.load=[{vertices=[3],pressure=1}]", "selects no triangle"),
     ("cloth.0.refine=16", "have memory for"),
     ("cloth.0.translate=[0,0,0.09]", "'sphere' and vertices"),
     ("collision.offset=0.0045", "within collision.offset"),

@@ -7,7 +7,9 @@ import numpy as np
 
 
 def test_check_accepts_every_shipped_scene(weft, root):
-    for scene in sorted((root / "configs").glob("*.toml")):
+    for scene in sorted((root / "configs").glob("*.toml")) + sorted(
+        (root / "configs/validate").glob("*.toml")
+    ):
         assert "memory" in weft("check", scene).stdout
 
 

@@ -21,7 +21,7 @@ std::vector<std::pair<std::array<VertexId, 4>, Vec3>> contacts_at(Simulation& si
 }
 
 TEST(RankCount, ContactPairsAndForcesHaveTheSameBits) {
-  for (const std::string bending : {"averaged", "hinge"}) {
+  for (const std::string bending : {"averaged", "hinge", "midedge"}) {
     const auto serial = simulate(Comm::self(), touching_scene, {"cloth.0.bending=" + bending});
     const auto parallel = simulate(Comm::world(), touching_scene, {"cloth.0.bending=" + bending});
     for (Simulation* simulation : {serial.get(), parallel.get()}) {
@@ -31,7 +31,9 @@ TEST(RankCount, ContactPairsAndForcesHaveTheSameBits) {
     }
     const Model& model = parallel->model();
     std::vector<bool> owned(model.cloth_vertex_count, false);
-    for (LocalIndex v = 0; v < model.owned_count(); ++v) owned[model.mesh.vertices[v].id] = true;
+    for (LocalIndex v = 0; v < model.owned_count(); ++v) {
+      if (!model.mesh.vertices[v].is_edge()) owned[model.mesh.vertices[v].id] = true;
+    }
     EXPECT_EQ(contacts_at(*parallel, owned), contacts_at(*serial, owned));
     EXPECT_GT(serial->pairs().contacts(serial->state().x).size(), 500U);
     EXPECT_EQ(by_id(model, parallel->internal_forces()),

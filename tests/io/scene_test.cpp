@@ -2,6 +2,7 @@
 
 #include "framework/core/error.hpp"
 #include "io/scenes/read_scene.hpp"
+#include "tests/support/scenes.hpp"
 
 namespace weft {
 namespace {
@@ -17,6 +18,11 @@ TEST(Scene, RefusesMistakesByFileLineAndKey) {
       {"fabrik = 'cotton'", "s.toml:5: cloth.0.fabrik: unknown key; did you mean 'fabric'?"},
       {"fabric = 'coton'", "s.toml:5: cloth.0.fabric: there is no 'coton'; did you mean 'cotton'?"},
       {"fabric = { density = 1 }", "s.toml:5: cloth.0.fabric: 'thickness' is missing"},
+      {"fabric = { gsm = 100, density = 500 }", "keep only one of density or gsm"},
+      {"fabric = { preset = 'silk', strain_limit = 0.06 }", "such as 1.06"},
+      {"fabric = { preset = 'silk', young_weft = 1e9 }", "would be unstable"},
+      {"fabric = 'none.toml'", "none.toml: there is no such file"},
+      {"[[cloth.load]]\nramp = 1", "add one of force, line_force, pressure or spring"},
       {"refine = -1", "s.toml:5: cloth.0.refine: found -1; give a whole number from 0 to 16"},
       {"translate = [0, nan, 0]", "s.toml:5: cloth.0.translate.1: found nan; give a finite number"},
       {"translate = [0, 1]", "give 3 values"},
@@ -52,12 +58,26 @@ TEST(Scene, OverridesReachIntoArraysPresetsAndShortForms) {
                   {"cloth.0.grid.vertices=[5,7]", "Cloth.0.fabric.young = 2e6", "cloth.0.name=a b",
                    "collision.response.stiffness=2", "world.gravity=[0,1,0]"});
   EXPECT_EQ(std::get<Grid>(scene.cloths[0].shape).ny, 7);
-  EXPECT_EQ(scene.cloths[0].fabric.young, 2e6);
+  EXPECT_EQ(scene.cloths[0].fabric.young.warp, 2e6);
   EXPECT_EQ(scene.cloths[0].fabric.density, 472.6);
   EXPECT_EQ(scene.cloths[0].name, "a b");
   EXPECT_EQ(scene.gravity, (Vec3{0, 1, 0}));
   EXPECT_THAT(to_text(scene.resolved),
               HasSubstr(R"(response = { type = "barrier", stiffness = 2,)"));
+}
+
+TEST(Scene, AFabricFileGivesMeasuredValuesAndTheSceneMayChangeThem) {
+  const auto file = scratch_file(
+      "mine.toml",
+      "gsm = 240\nbending_length = 0.02\nbending_length_weft = 0.01\nyoung_weft = 2e5");
+  const Scene scene = parse_scene(base + "fabric = { preset = 'mine.toml', area_density = 0.3 }",
+                                  file.parent_path() / "s.toml");
+  const Fabric& fabric = scene.cloths[0].fabric;
+  EXPECT_DOUBLE_EQ(fabric.area_density(), 0.3);
+  EXPECT_NEAR(fabric.bending_length(), 0.02, 1e-14);
+  EXPECT_NEAR(fabric.bending_law()[1].y / fabric.bending_law()[0].x, 0.125, 1e-12);
+  EXPECT_THAT(to_text(scene.resolved), HasSubstr(R"(membrane = { type = "orthotropic" })"));
+  EXPECT_THAT(to_text(scene.resolved), testing::Not(HasSubstr("mine.toml")));
 }
 
 TEST(Scene, RefusesBadOverridesByTheirOwnText) {

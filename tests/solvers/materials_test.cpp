@@ -13,7 +13,10 @@ std::string cap_scene() {
                                  "v 0 0 .5\nv 1 0 .2\nv -.5 .9 .1\nv -.4 -.8 .2\nv .9 1.2 -.3\nv "
                                  "-1.4 0 -.4\nv .8 -1.1 0\nv 1.9 .7 -.5\n"
                                  "f 1 2 3\nf 1 4 3\nf 1 4 2\nf 2 5 3\nf 3 6 4\nf 4 2 7\nf 2 8 5\n");
-  return fmt::format("[[cloth]]\nmesh = '{}'\npin = [{{ vertices = [1, 4, 7] }}]", file.string());
+  return fmt::format(
+      "[[cloth]]\nmesh = '{}'\npin = [{{ vertices = [1, 4, 7] }}]\ngrain = 25\n"
+      "fabric = {{ preset = 'cotton', young_weft = 3e5, shear = 4e4, damping = 0.02 }}",
+      file.string());
 }
 
 std::unique_ptr<Energy> energy_of(const std::string& name, const Model& model) {
@@ -23,7 +26,9 @@ std::unique_ptr<Energy> energy_of(const std::string& name, const Model& model) {
 
 class Materials : public testing::TestWithParam<std::string> {
  protected:
-  std::unique_ptr<Simulation> simulation = simulate(Comm::self(), cap_scene());
+  std::unique_ptr<Simulation> simulation =
+      simulate(Comm::self(), cap_scene(),
+               {GetParam() == "midedge" ? "cloth.0.bending=midedge" : "cloth.0.bending=hinge"});
   VertexField& x = simulation->state().x;
   std::unique_ptr<Energy> energy = energy_of(GetParam(), simulation->model());
   Differentiator derivatives{simulation->model(), *energy};
@@ -38,12 +43,16 @@ TEST_P(Materials, HessianIsExactAtRest) { EXPECT_LT(derivatives.hessian_error(x,
 
 TEST_P(Materials, ACurvedRestShapeHasNoEnergyInAnyPose) {
   const Transform pose{rotation(normalized({1, 2, 3}), 2.5), {3, -1, 2}};
+  const auto place = [&](const VertexField& from) {
+    for (std::size_t v = 0; v < x.size(); ++v)
+      x[v] = simulation->model().mesh.vertices[v].is_edge() ? from[v] : pose(from[v]);
+  };
   const VertexField rest = x;
   jiggle(*simulation, 0.2, 2);
   const double strained = energy->value(x);
-  std::ranges::transform(x, x.begin(), pose);
+  place(x);
   EXPECT_NEAR(energy->value(x) / strained, 1, 1e-11);
-  std::ranges::transform(rest, x.begin(), pose);
+  place(rest);
   EXPECT_LT(energy->value(x), 1e-24 * strained);
 }
 
@@ -57,14 +66,35 @@ TEST_P(Materials, ProjectedHessianHasNoNegativeCurvatureWhenCrushed) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(All, Materials, testing::Values("isotropic", "averaged", "hinge"));
+INSTANTIATE_TEST_SUITE_P(All, Materials,
+                         testing::Values("isotropic", "orthotropic", "averaged", "hinge",
+                                         "midedge"));
 
-TEST(Isotropic, UnprojectedHessianIsExactUnderStrain) {
+TEST(Membranes, UnprojectedHessiansAreExactUnderStrain) {
   const auto simulation = simulate(Comm::self(), cap_scene());
-  const auto energy = energy_of("isotropic", simulation->model());
   jiggle(*simulation, 0.3, 4);
-  EXPECT_LT(Differentiator(simulation->model(), *energy).hessian_error(simulation->state().x, 1e-6),
-            1e-7);
+  for (const char* name : {"isotropic", "orthotropic"}) {
+    const auto energy = energy_of(name, simulation->model());
+    EXPECT_LT(
+        Differentiator(simulation->model(), *energy).hessian_error(simulation->state().x, 1e-6),
+        1e-7)
+        << name;
+  }
+}
+
+TEST(Averaged, BendsByTheWarpsStiffnessOrTheWeftsAsTheGrainTurns) {
+  for (const auto& [grain, length] : {std::pair{0, 0.03}, {90, 0.02}}) {
+    const auto simulation = simulate(
+        Comm::self(),
+        "[[cloth]]\ngrid = { size = [1, 0.1], vertices = [201, 21] }\n"
+        "fabric = { gsm = 100, poisson = 0, bending_length = 0.03, bending_length_weft = 0.02 }",
+        {fmt::format("cloth.0.grain={}", grain)});
+    VertexField x = simulation->state().x;
+    for (Vec3& p : x) p = {std::sin(p.x), p.y, std::cos(p.x)};
+    EXPECT_NEAR(energy_of("averaged", simulation->model())->value(x) /
+                    (0.1 * 0.1 * 9.81 * std::pow(length, 3) / 2),
+                1, 0.01);
+  }
 }
 
 TEST(Isotropic, StoresHookesEnergyInUniaxialStressAndKeepsResistingCompression) {

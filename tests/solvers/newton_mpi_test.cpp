@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include "tests/support/scenes.hpp"
@@ -31,6 +32,57 @@ motion.keys = [{ time = 0.02, translate = [-0.01, 0, 0] }, { time = 0.08, transl
   const std::vector<Vec3> x = positions(*simulation);
   EXPECT_LT(norm(x[0] - Vec3{-0.06, -0.06, 1.03}), 1e-14);
   EXPECT_LT(norm(x[15] - Vec3{0.04, 0.05, 1.03}), 1e-14);
+}
+
+TEST(Newton, AHeavyObjectFarAwayChangesNothing) {
+  const std::string scene = R"([[cloth]]
+grid = { size = [0.2, 0.2], vertices = [9, 9] }
+pin = [{ vertices = [0, 8] }]
+[[obstacle]]
+sphere = { center = [0.01, 0.03, -0.06], radius = 0.05 })";
+  const auto alone = simulate(Comm::world(), scene);
+  const auto beside = simulate(Comm::world(), scene + R"(
+[[cloth]]
+grid = { size = [5, 5], vertices = [6, 6] }
+fabric = { density = 8000, thickness = 0.05, young = 1e8, poisson = 0.3 }
+translate = [100, 0, 0]
+pin = [{ vertices = [0, 5] }])");
+  take_steps(*alone, 10);
+  take_steps(*beside, 10);
+  const std::vector<Vec3> x = positions(*alone), with = positions(*beside);
+  EXPECT_LT(largest_distance(x, std::span(with).first(x.size())), 1e-2 * 0.1);
+}
+
+TEST(Static, AColumnBucklesPastEulersLoadAndNotBefore) {
+  const std::string column = R"(world.gravity = [0, 0, 0]
+integrator = { scheme = "static", tolerance = 1e-5 }
+[[cloth]]
+grid = { size = [1.05, 0.1], vertices = [22, 3] }
+fabric = { density = 1000, thickness = 0.01, young = 1.2e7, poisson = 0 }
+pin = [{ box = { min = [-1, -1, -1], max = [-0.47, 1, 1] } }]
+load = [{ box = { min = [0.52, -1, -1], max = [1, 1, 1] }, line_force = [0, 0, 0] }])";
+  const double critical = std::numbers::pi * std::numbers::pi / 4;  // for D = 1 and L = 1
+  // At 1.152 times that load, the elastica's tip is 0.593 to the side.
+  for (const auto& [factor, sway] : {std::pair{0.95, 0.0}, {1.152, 0.593}}) {
+    const auto simulation = simulate(
+        Comm::world(), column, {fmt::format("cloth.0.load.0.line_force.0={}", -factor * critical)});
+    const StepReport report = take_steps(*simulation, 1);
+    EXPECT_NEAR(std::abs(positions(*simulation)[43].z), sway, 0.01);
+    EXPECT_NEAR(report.pin_forces[0].x, 0.1 * factor * critical, 1e-4);
+  }
+}
+
+TEST(Static, ASheetSettlesOnABallThatCarriesItsWeight) {
+  const auto simulation =
+      simulate(Comm::world(), R"(integrator = { scheme = "static", tolerance = 1e-4 }
+[[cloth]]
+grid = { size = [0.1, 0.1], vertices = [7, 7] }
+fabric = "denim"
+[[obstacle]]
+sphere = { center = [0, 0, -0.1008], radius = 0.1 })");
+  const StepReport report = take_steps(*simulation, 2);
+  EXPECT_NEAR(report.obstacle_force.z / (0.01 * 550 * 0.75e-3 * 9.81), 1, 0.01);
+  EXPECT_LT(positions(*simulation)[0].z, -0.005);
 }
 
 TEST(Newton, APinDraggedThroughAnObstacleStopsTheRunAndNamesBoth) {

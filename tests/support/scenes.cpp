@@ -26,8 +26,13 @@ std::unique_ptr<Simulation> simulate(const Comm& comm, const std::string& scene,
       comm, parse_scene("time = { duration = 100 }\n" + scene, "test.toml", overrides));
 }
 
-void take_steps(Simulation& simulation, int count) {
-  for (int k = 0; k < count; ++k) simulation.step();
+StepReport take_steps(Simulation& simulation, int count) {
+  struct Keeper final : Observer {
+    StepReport last;
+    void on_step(const StepReport& report) override { last = report; }
+  } keeper;
+  for (int k = 0; k < count; ++k) simulation.step(std::array<Observer*, 1>{&keeper});
+  return keeper.last;
 }
 
 std::vector<Vec3> by_id(const Model& model, std::span<const Vec3> values) {
@@ -47,6 +52,10 @@ std::vector<Vec3> positions(Simulation& simulation) {
 void jiggle(Simulation& simulation, double size, std::uint64_t seed) {
   const Model& model = simulation.model();
   for (LocalIndex v = 0; v < model.first_obstacle_vertex(); ++v) {
+    if (model.mesh.vertices[v].is_edge()) {
+      simulation.state().x[v].x += size * Random(seed + model.mesh.vertices[v].id).number();
+      continue;
+    }
     simulation.state().x[v] += size * Random(seed * 1000003 + model.mesh.vertices[v].id).vec();
   }
 }

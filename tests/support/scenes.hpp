@@ -13,8 +13,8 @@ namespace weft {
 std::unique_ptr<Simulation> simulate(const Comm& comm, const std::string& scene,
                                      const std::vector<std::string>& overrides = {});
 
-/// Collective.
-void take_steps(Simulation& simulation, int count);
+/// Collective. Returns the last step's report.
+StepReport take_steps(Simulation& simulation, int count);
 
 /// Collective. The values of all ranks' owned vertices, by id, with every bit kept.
 std::vector<Vec3> by_id(const Model& model, std::span<const Vec3> values);

@@ -1,0 +1,80 @@
+#include <fmt/core.h>
+
+#include "analysis/validate/jittered_strip.hpp"
+#include "analysis/validate/probes.hpp"
+#include "analysis/validate/trial.hpp"
+#include "io/meshes/write_obj.hpp"
+
+namespace weft {
+namespace {
+
+constexpr double length = 0.1, width = 0.005;
+
+/// The tip's drop over its reach, for theta'' = -gamma (1 - s) cos theta with theta(0) = theta'(1)
+/// = 0. It is shot from the tip, where the unknown angle is below a right angle.
+double elastica(double gamma) {
+  constexpr int steps = 20000;
+  constexpr double h = 1.0 / steps;
+  double low = 0, high = radians(90);
+  Vec2 tip;
+  for (int halving = 0; halving < 60; ++halving) {
+    const double from_vertical = (low + high) / 2;
+    double angle = from_vertical, slope = 0;
+    tip = {};
+    for (int k = 0; k < steps && angle < radians(90); ++k) {  // leapfrog
+      angle += h / 2 * slope;
+      slope += h * gamma * (k + 0.5) * h * std::sin(angle);
+      tip = {tip.x + std::sin(angle), tip.y + std::cos(angle)};
+      angle += h / 2 * slope;
+    }
+    (angle < radians(90) ? low : high) = from_vertical;
+  }
+  return tip.y / tip.x;
+}
+
+void sweep(Trial& trial, const std::string& bending, const std::string& mesh,
+           std::vector<std::string> overrides, double tip_x, double tolerance) {
+  const Fabric fabric = trial.scene().cloths[0].fabric;
+  overrides.insert(overrides.end(), {"cloth.0.bending=" + bending, ""});
+  for (const double gamma :
+       trial.quick() ? std::vector{0.1, 1000.0} : std::vector{0.1, 1.0, 10.0, 100.0, 1000.0}) {
+    overrides.back() =
+        fmt::format("world.gravity=[0,0,{}]", -gamma * fabric.bending_stiffness() /
+                                                  (fabric.area_density() * std::pow(length, 3)));
+    const Outcome outcome = trial.run(fmt::format("{}-{}-{}", bending, mesh, gamma), overrides);
+    const Vec3 shift = mean_shift(outcome.model(), outcome.x(), slab_at_x(tip_x));
+    trial.compare({"H/W", "Gamma", bending + ", " + mesh}, gamma, -shift.z / (length + shift.x),
+                  elastica(gamma), tolerance);
+  }
+}
+
+void perform(Trial& trial) {
+  const int cells = trial.quick() ? 120 : 200;
+  const double h = length / cells, breadth = trial.quick() ? 3 * h : width;
+  const std::vector<std::string> grid{
+      fmt::format("cloth.0.grid={{size=[{},{}],vertices=[{},{}]}}", length + h, breadth, cells + 2,
+                  std::lround(breadth / h) + 1),
+      fmt::format("cloth.0.pin.0.box.max=[{},1,1]", h - length / 2)};
+  for (const std::string bending : {"averaged", "midedge", "hinge"})
+    sweep(trial, bending, "grid", grid, (length + h) / 2, bending == "hinge" ? unknown : 0.02);
+
+  for (const int degrees : trial.quick() ? std::vector{30} : std::vector{0, 15, 30, 45}) {
+    const std::string name = fmt::format("jittered{}", degrees);
+    const std::filesystem::path file = absolute(trial.folder()) / (name + ".obj");
+    on_root(trial.comm(),
+            [&] { write_obj(file, jittered_strip({length, breadth}, h, radians(degrees))); });
+
+    const std::vector<std::string> mesh{
+        fmt::format("cloth.0={{mesh={},fabric={},pin=[{{box={{min=[-1,-1,-1],max=[0,1,1]}}}}]}}",
+                    to_text(to_value(file.string())),
+                    to_text(*trial.scene().resolved.find("cloth")->items.front().find("fabric")))};
+    sweep(trial, "midedge", name, mesh, length, 0.02);
+    if (degrees == 30 && !trial.quick()) sweep(trial, "averaged", name, mesh, length, unknown);
+  }
+}
+
+const CaseRegistration entry{"cantilever", "A strip under its own weight, against the elastica.",
+                             perform};
+
+}  // namespace
+}  // namespace weft

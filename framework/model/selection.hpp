@@ -1,0 +1,43 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "framework/core/ids.hpp"
+#include "framework/geometry/box.hpp"
+#include "framework/parallel/comm.hpp"
+
+namespace weft {
+
+struct Ball {
+  Vec3 centre;
+  double radius = 0;
+};
+
+/// Some vertices of a cloth: all, those in a closed region before placement, or a sorted list.
+struct Selection {
+  std::variant<std::monostate, Box, Ball, std::vector<VertexId>> region;
+  /// Where it was given, for messages.
+  std::string place;
+
+  /// `number` counts within the cloth.
+  bool holds(VertexId number, const Vec3& rest) const {
+    if (const Box* box = std::get_if<Box>(&region)) return box->contains(rest);
+    if (const Ball* ball = std::get_if<Ball>(&region))
+      return norm(rest - ball->centre) <= ball->radius;
+    const auto* list = std::get_if<std::vector<VertexId>>(&region);
+    return list == nullptr || std::ranges::binary_search(*list, number);
+  }
+};
+
+/// Collective. Refuses a selection that lists a vertex past the last, or in which no rank has
+/// `found` a `what`. `extent` is around this rank's share of the cloth.
+void require_selected(const Comm& comm, const Selection& selection, VertexId vertex_count,
+                      bool found, const std::string& what, const Box& extent);
+
+/// Collective. The box around every rank's box.
+Box box_over_ranks(const Comm& comm, const Box& mine);
+
+}  // namespace weft

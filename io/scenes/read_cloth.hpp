@@ -1,0 +1,12 @@
+#pragma once
+
+#include <filesystem>
+
+#include "framework/model/scene.hpp"
+
+namespace weft {
+
+/// A `[[cloth]]` table, but for its name and friction, which depend on the rest of the scene.
+ClothSpec read_cloth(const Setting& table, const std::filesystem::path& folder);
+
+}  // namespace weft

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "framework/model/model.hpp"
+
+namespace weft {
+
+/// Which local vertices a load selects, in any copy of its cloth.
+class LoadRegion {
+ public:
+  LoadRegion(const Model& model, int cloth, const Selection& selection)
+      : model_(model), selection_(selection), holds_(model.first_obstacle_vertex(), false) {
+    for (const Object& object : model.objects) {
+      if (object.kind == Object::Kind::cloth && object.spec == cloth)
+        vertex_count_ = object.vertex_count;
+    }
+    for (LocalIndex v = 0; v < model.first_obstacle_vertex(); ++v) {
+      const Vertex& vertex = model.mesh.vertices[v];
+      if (model.object_of(v).spec != cloth || vertex.is_edge()) continue;
+      holds_[v] = selection.holds(vertex.id - model.object_of(v).first_vertex, vertex.rest);
+      extent_.add(vertex.rest);
+    }
+  }
+
+  bool operator()(LocalIndex v) const { return holds_[v]; }
+  /// Collective. Refuses the load unless some rank has `found` a `what` for it.
+  void require(bool found, const std::string& what) const {
+    require_selected(model_.comm, selection_, vertex_count_, found, what, extent_);
+  }
+
+ private:
+  const Model& model_;
+  const Selection& selection_;
+  std::vector<bool> holds_;
+  VertexId vertex_count_ = 0;
+  Box extent_;
+};
+
+}  // namespace weft

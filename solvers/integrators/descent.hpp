@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+
+#include "solvers/integrators/incremental_potential.hpp"
+
+namespace weft {
+
+/// Moves vertices down a potential along checked moves, and driven ones to their targets. Every
+/// function is collective.
+class Descent {
+ public:
+  /// Changes `x` in place. `targets` matters at driven vertices only.
+  Descent(const IncrementalPotential& potential, VertexField& x, const VertexField& targets)
+      : potential_(potential),
+        model_(potential.dynamics().model),
+        x_(x),
+        targets_(&targets),
+        move_(x.size()),
+        trial_(x.size()) {}
+
+  void retarget(const VertexField& targets) { targets_ = &targets; }
+
+  /// The next move. `aim` prepares it, and the caller fills in the free vertices.
+  VertexField& move() { return move_; }
+  /// Sets the move to what is left for driven vertices, and says whether anything is.
+  bool aim();
+  double longest_move() const;
+
+  /// Takes as much of the move as is allowed and, unless `may_rise`, lowers the energy. Returns the
+  /// share that was taken, or 0 with the reason in `failure`.
+  double take(bool may_rise);
+  /// Goes back to an earlier state of this descent.
+  void return_to(const VertexField& x, double energy) {
+    x_ = x;
+    energy_ = energy;
+    has_moved_ = false;
+  }
+  /// Where the last move began, if there was one.
+  std::span<const Vec3> came_from() const { return has_moved_ ? trial_ : std::span<const Vec3>(); }
+  const std::string& failure() const { return failure_; }
+  double energy() const { return energy_; }
+
+ private:
+  /// Sets `trial_`. A whole move puts driven vertices exactly on their targets.
+  void try_move(double fraction);
+
+  const IncrementalPotential& potential_;
+  const Model& model_;
+  VertexField& x_;
+  const VertexField* targets_;
+  VertexField move_, trial_;
+  double energy_ = HUGE_VAL;
+  bool has_moved_ = false;
+  std::string failure_;
+};
+
+}  // namespace weft

@@ -1,0 +1,150 @@
+#include <random>
+
+#include "solvers/integrators/descent.hpp"
+#include "solvers/integrators/minimize.hpp"
+
+namespace weft {
+namespace {
+
+// The least multiple of the mass that is added to the Hessian, over the stiffest vertex's. It holds
+// free rigid motions against round-off.
+constexpr double least_shift_share = 1e-14;
+// Whole moves that may pass without a new lowest energy, and as many while one is still predicted.
+constexpr int patience = 4, hopeful_patience = 16;
+// Iterations within the tolerance, and with no growth, after which a last trace of negative
+// curvature is put down to a neutral mode, such as wrinkles that can slide.
+constexpr int calm_iterations = 8;
+
+/// Makes the Hessian positive definite, and no more than that. It drops a share of the membrane's
+/// negative curvature: near an unstable state, what is left is almost singular along the buckling
+/// mode, so each solve amplifies that mode. After a move that went too far, it adds some mass as
+/// well.
+class Regulariser {
+ public:
+  Regulariser(const IncrementalPotential& potential, LinearSolver& solver)
+      : potential_(potential), model_(potential.dynamics().model), solver_(solver) {
+    double stiffest = 0;
+    for (LocalIndex i = 0; i < model_.owned_count(); ++i) {
+      if (model_.mass[i] > 0)
+        stiffest = std::max(stiffest, model_.fabric_of(i).membrane_stiffness() / model_.mass[i]);
+    }
+    shift_ = least_shift_ = least_shift_share * model_.comm.max(stiffest);
+  }
+
+  /// Fills in the descent's move.
+  bool solve(const VertexField& x, Descent& descent) {
+    for (int attempt = 0; attempt < 16; ++attempt) {
+      Linearization& system = potential_.linearize(x, 1 - dropped_, descent.came_from());
+      const auto timer = potential_.dynamics().profile.time(Phase::solve);
+      for (LocalIndex i = 0; i < model_.owned_count(); ++i)
+        system.elastic.diagonal(i) += Mat3::identity(shift_ * model_.mass[i]);
+      if (solver_.solve_if_definite(system, descent.move())) {
+        measure_stiffness(system.gradient, descent.move());
+        return true;
+      }
+      if (dropped_ == 1) shift_ *= 100;
+      dropped_ = std::clamp((attempt == 0 ? 2 : 5) * dropped_, 2 * least_dropped, 1.0);
+      successes_ = 0;
+    }
+    return false;
+  }
+
+  /// After a good move. Each in a row is followed by a bolder cut.
+  void relax() {
+    dropped_ /= std::pow(1.4, ++successes_);
+    if (dropped_ < least_dropped) dropped_ = 0;
+    shift_ = std::max(least_shift_, shift_ / (1 + successes_ * successes_));
+  }
+  /// After moves that led nowhere. The next is about a quarter as long as the first of them.
+  void tighten(double stiffness) {
+    shift_ = std::max(4 * shift_, 3 * stiffness);
+    successes_ = 0;
+  }
+  /// Along the last move, for each kilogram.
+  double stiffness() const { return stiffness_; }
+  /// The fall in energy that the last move promises.
+  double gain() const { return gain_; }
+  bool is_light() const { return shift_ < 0.1 * stiffness_ || shift_ == least_shift_; }
+  bool is_exact() const { return dropped_ == 0; }
+
+ private:
+  static constexpr double least_dropped = 2e-3;
+
+  void measure_stiffness(std::span<const Vec3> gradient, std::span<const Vec3> move) {
+    std::array<double, 2> sums{};
+    for (LocalIndex i = 0; i < model_.owned_count(); ++i) {
+      if (model_.is_driven(i)) continue;
+      sums[0] -= dot(gradient[i], move[i]);
+      sums[1] += model_.mass[i] * squared_norm(move[i]);
+    }
+    model_.comm.sum_each(sums);
+    gain_ = sums[0] / 2;
+    stiffness_ = sums[1] > 0 ? sums[0] / sums[1] : 0;
+  }
+
+  const IncrementalPotential& potential_;
+  const Model& model_;
+  LinearSolver& solver_;
+  double dropped_ = 1, least_shift_, shift_, stiffness_ = 0, gain_ = 0;
+  int successes_ = 0;
+};
+
+/// A flat sheet has no force out of its plane, however unstable it is. This gives every mode a
+/// start, far below the thickness, and the same on any rank count.
+void add_imperfection(const Model& model, VertexField& move) {
+  for (LocalIndex i = 0; i < model.first_obstacle_vertex(); ++i) {
+    if (model.is_driven(i) || model.mass[i] == 0) continue;
+    std::mt19937_64 engine(model.mesh.vertices[i].id);
+    const double size =
+        1e-3 * std::min(model.fabric_of(i).thickness,
+                        std::sqrt(model.mass[i] / model.fabric_of(i).area_density()));
+    for (int k = 0; k < 3; ++k) move[i][k] = size * (std::ldexp(engine(), -63) - 1);
+  }
+}
+
+}  // namespace
+
+// A straight move that turns a stiff sheet also stretches it, so a line search would cut it to a
+// crawl. Moves are taken whole instead, as long as a new lowest energy follows within a few of
+// them.
+StepResult equilibrate(const IncrementalPotential& potential, LinearSolver& solver, VertexField& x,
+                       const VertexField& targets, const NewtonLimits& limits) {
+  const Model& model = potential.dynamics().model;
+  VertexField best = x;
+  Descent descent(potential, x, best);
+  add_imperfection(model, descent.move());
+  if (descent.take(true) == 0) return {descent.failure()};
+  descent.retarget(targets);
+
+  Regulariser regulariser(potential, solver);
+  best = x;
+  double lowest = descent.energy(), first_stiffness = 0, calmest = HUGE_VAL;
+  int calm = 0, since_best = 0;
+  for (int iteration = 1; iteration <= limits.iterations; ++iteration) {
+    const bool driving = descent.aim();
+    if (!regulariser.solve(x, descent)) return {"the linear solver failed", iteration};
+    if (since_best == 0) first_stiffness = regulariser.stiffness();
+    const double move = descent.longest_move();
+    const bool small = !driving && move <= limits.move && regulariser.is_light();
+    calm = small && move < 3 * calmest ? calm + 1 : 0;
+    calmest = calm > 0 ? std::min(calmest, move) : move;
+    const bool hopeful = descent.energy() - regulariser.gain() < lowest;
+    const double taken = descent.take(true);
+    if (taken == 0 && driving) return {descent.failure(), iteration};
+    if (taken == 1 && ((small && regulariser.is_exact()) || calm >= calm_iterations))
+      return {"", iteration};
+    if (driving || small || descent.energy() < lowest) {
+      best = x;
+      lowest = descent.energy();
+      since_best = 0;
+      regulariser.relax();
+    } else if (++since_best >= (hopeful ? hopeful_patience : patience) || taken < 0.1) {
+      descent.return_to(best, lowest);
+      since_best = 0;
+      regulariser.tighten(first_stiffness);
+    }
+  }
+  return {"no equilibrium was found", limits.iterations};
+}
+
+}  // namespace weft

@@ -1,0 +1,47 @@
+import csv
+import os
+import subprocess
+
+import pytest
+
+CHEAP = ["capstan", "end-shear", "momentum", "slope", "strip", "time-order"]
+DEAR = ["cantilever", "cusick", "hemisphere", "sheared-membrane", "slit-plate", "stretched-sheet"]
+
+
+def verdicts(folder):
+    return {row["verdict"] for row in csv.DictReader((folder / "results.csv").open())}
+
+
+def test_these_are_all_the_cases(root):
+    assert sorted(CHEAP + DEAR) == sorted(f.stem for f in (root / "configs/validate").iterdir())
+
+
+@pytest.mark.parametrize("case", CHEAP + DEAR)
+def test_quick_sizes_pass(weft, tmp_path, case):
+    weft("validate", case, "--quick", "-o", tmp_path, ranks=3 if case in CHEAP else 1, timeout=300)
+    assert "pass" in verdicts(tmp_path / case)
+    assert (tmp_path / case / "plot.png").stat().st_size > 5000
+
+
+@pytest.mark.slow
+def test_full_sizes_pass(weft, tmp_path):
+    assert "12 of 12" in weft("validate", "-o", tmp_path, timeout=7200).stdout
+
+
+@pytest.mark.slow
+def test_the_dear_cases_pass_on_three_ranks_too(weft, tmp_path):
+    said = weft("validate", *DEAR, "--quick", "-o", tmp_path, ranks=3, timeout=3600).stdout
+    assert "6 of 6" in said
+
+
+def test_the_commands_that_it_leaves_repeat_its_runs(weft, root, tmp_path):
+    weft("validate", "Momentum", "-o", tmp_path)
+    path = f"{root / 'build/bin'}:{os.environ['PATH']}"
+    subprocess.run(["sh", "-e", "momentum/commands.sh"], cwd=tmp_path, check=True,
+                   env={**os.environ, "PATH": path}, capture_output=True)
+    first, again = (tmp_path / name / "bdf2/cloth.vtkhdf" for name in ("momentum", "again"))
+    assert first.read_bytes() == again.read_bytes()
+
+
+def test_an_unknown_case_is_refused(weft, tmp_path):
+    assert "'capstan'?" in weft("validate", "capstain", "-o", tmp_path, status=2).stderr

@@ -1,0 +1,35 @@
+#include <gtest/gtest.h>
+
+#include "tests/support/derivatives.hpp"
+#include "tests/support/scenes.hpp"
+
+namespace weft {
+namespace {
+
+const char* const loaded_cone = R"(world.wind = [1, -2, 0.5]
+[[cloth]]
+revolve = { from = [0.3, 0], to = [0.2, 0.3], vertices = [7, 4] }
+fabric = { preset = "cotton", young_weft = 2e5, damping = 0.03, strain_limit = 1.5 }
+grain = 30
+load = [{ pressure = 3 }, { force = [1, 2, 3] }, { line_force = [0, 1, 0] }, { spring = [5, 0, 9] }])";
+
+TEST(Effects, GradientsMatchDifferencesWithinAStep) {
+  std::vector<std::pair<std::string, std::unique_ptr<Material>>> materials;
+  for (const auto& [name, entry] : plugins().at("effect"))
+    materials.emplace_back(name, make_plugin<Effect>(name));
+  for (const auto& [name, entry] : plugins().at("bending"))
+    materials.emplace_back(name, make_plugin<Bending>(name));
+  for (const auto& [name, material] : materials) {
+    const auto simulation = simulate(Comm::self(), loaded_cone);
+    const auto energy = material->energy(simulation->model(), 0);
+    const VertexField past = simulation->state().x;
+    energy->begin_step({simulation->state(), 0.01, 100, {{1, past}}});
+    jiggle(*simulation, 0.003, 1);
+    VertexField x = simulation->state().x;
+    for (Vec3& p : x) p = {1.38 * p.x, 1.38 * p.y, 1.35 * p.z};
+    EXPECT_LT(Differentiator(simulation->model(), *energy).gradient_error(x, 1e-7), 1e-6) << name;
+  }
+}
+
+}  // namespace
+}  // namespace weft
