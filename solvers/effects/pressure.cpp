@@ -5,28 +5,82 @@
 namespace weft {
 namespace {
 
+using Corners = std::array<Vec3, 3>;
+
+/// The volume that a triangle sweeps as its corners go straight from one place to another.
+class Sweep {
+ public:
+  Sweep(const Corners& from, const Corners& to)
+      : u_(from[1] - from[0]),
+        v_(from[2] - from[0]),
+        du_(to[1] - to[0] - u_),
+        dv_(to[2] - to[0] - v_),
+        shift_(to[0] - from[0] + (du_ + dv_) / 3) {}
+
+  double volume() const { return dot(shift_, mean_area()); }
+  Corners gradient() const {
+    const Vec3 common = mean_area() / 3, by_b = cross(v_ / 4 + dv_ / 6, shift_),
+               by_c = cross(shift_, u_ / 4 + du_ / 6);
+    return {common - by_b - by_c, common + by_b, common + by_c};
+  }
+
+ private:
+  Vec3 mean_area() const {
+    return cross(u_, v_) / 2 + (cross(u_, dv_) + cross(du_, v_)) / 4 + cross(du_, dv_) / 6;
+  }
+
+  /// Two sides at the start, their changes, and the move of the middle.
+  Vec3 u_, v_, du_, dv_, shift_;
+};
+
+/// The gradient is quadratic, so central differences of any size give this exactly.
+Mat3 sweep_hessian(const Corners& from, const Corners& to, int i, int j) {
+  const double step = norm(from[1] - from[0]);
+  Mat3 block;
+  for (int axis = 0; axis < 3; ++axis) {
+    Corners ahead = to, behind = to;
+    ahead[i][axis] += step;
+    behind[i][axis] -= step;
+    block[axis] =
+        (Sweep(from, ahead).gradient()[j] - Sweep(from, behind).gradient()[j]) / (2 * step);
+  }
+  return block;
+}
+
+struct Piston {
+  Stencil<3> stencil;
+  const LoadSpec* load;
+  double pressure = 0;
+
+  Corners corners(std::span<const Vec3> x) const {
+    return {x[stencil.vertices[0]], x[stencil.vertices[1]], x[stencil.vertices[2]]};
+  }
+};
+
 /// Pressure follows the surface, and on an open one it has no potential. Within a step it does the
 /// work p V, where V is the volume that each triangle sweeps from its start. That is exact for a
-/// closed or pinned rim, and at a free rim it errs only while the rim moves. The Hessian is left
-/// out.
-class Pressure final : public Energy {
+/// closed or pinned rim, and at a free rim it errs only while the rim moves. Its Hessian is
+/// indefinite, and so counts as negative curvature.
+class Pressure final : public ElementEnergy<Piston> {
  public:
   static bool applies(const Scene& scene, int cloth) {
     return std::ranges::any_of(scene.cloths[cloth].loads,
                                [](const LoadSpec& load) { return load.pressure != 0; });
   }
 
-  Pressure(const Model& model, int cloth) : mesh_(model.mesh) {
+  Pressure(const Model& model, int cloth) : ElementEnergy(model) {
     for (const LoadSpec& load : model.scene.cloths[cloth].loads) {
       if (load.pressure == 0) continue;
       const LoadRegion region(model, cloth, load.selection);
-      const std::size_t before = pistons_.size();
-      for (const Triangle& triangle : mesh_.triangles) {
-        if (mesh_.touches(triangle.vertices) &&
-            std::ranges::all_of(triangle.vertices, std::cref(region)))
-          pistons_.push_back({triangle.vertices, &load});
+      const std::size_t before = elements_.size();
+      for (const Triangle& triangle : model.mesh.triangles) {
+        if (!model.mesh.touches(triangle.vertices) ||
+            !std::ranges::all_of(triangle.vertices, std::cref(region)))
+          continue;
+        elements_.push_back({{}, &load});
+        elements_.back().stencil.vertices = triangle.vertices;
       }
-      region.require(pistons_.size() > before, "triangle");
+      region.require(elements_.size() > before, "triangle");
     }
   }
 
@@ -34,61 +88,35 @@ class Pressure final : public Energy {
 
   void begin_step(const StepStart& start) override {
     start_ = start.state.x;
-    for (Piston& piston : pistons_)
+    for (Piston& piston : elements_)
       piston.pressure =
           start.load_share * piston.load->share_at(start.end_time) * piston.load->pressure;
   }
 
   double value(std::span<const Vec3> x) override {
     double sum = 0;
-    if (start_.empty()) return sum;
-    for (const Piston& piston : pistons_) {
-      if (!mesh_.owns(piston.vertices[0])) continue;
-      const Sweep sweep(piston, start_, x);
-      sum -= piston.pressure * dot(sweep.shift, sweep.mean_area());
+    for (const Piston& piston : elements_) {
+      if (counts(piston) && piston.pressure != 0)
+        sum -= piston.pressure * Sweep(piston.corners(start_), piston.corners(x)).volume();
     }
     return sum;
   }
 
   void linearize(std::span<const Vec3> x, Linearization& sum) override {
-    if (start_.empty()) return;
-    for (const Piston& piston : pistons_) {
-      const Sweep sweep(piston, start_, x);
-      const Vec3 common = sweep.mean_area() / 3;
-      const Vec3 by_b = cross(sweep.v / 4 + sweep.dv / 6, sweep.shift),
-                 by_c = cross(sweep.shift, sweep.u / 4 + sweep.du / 6);
-      sum.add_gradient(piston.vertices[0], -piston.pressure * (common - by_b - by_c));
-      sum.add_gradient(piston.vertices[1], -piston.pressure * (common + by_b));
-      sum.add_gradient(piston.vertices[2], -piston.pressure * (common + by_c));
+    for (const Piston& piston : elements_) {
+      if (piston.pressure == 0) continue;
+      const Corners from = piston.corners(start_), to = piston.corners(x),
+                    gradient = Sweep(from, to).gradient();
+      for (int k = 0; k < 3; ++k)
+        sum.add_gradient(piston.stencil.vertices[k], -piston.pressure * gradient[k]);
+      if (sum.negative_curvature == 0) continue;
+      piston.stencil.add_to(sum.elastic, [&](int i, int j) {
+        return -sum.negative_curvature * piston.pressure * sweep_hessian(from, to, i, j);
+      });
     }
   }
 
  private:
-  struct Piston {
-    std::array<LocalIndex, 3> vertices;
-    const LoadSpec* load;
-    double pressure = 0;
-  };
-
-  /// Two sides at the start, their changes, and the move of the middle.
-  struct Sweep {
-    Vec3 u, v, du, dv, shift;
-
-    Sweep(const Piston& piston, std::span<const Vec3> start, std::span<const Vec3> x) {
-      const auto [a, b, c] = piston.vertices;
-      u = start[b] - start[a];
-      v = start[c] - start[a];
-      du = x[b] - x[a] - u;
-      dv = x[c] - x[a] - v;
-      shift = x[a] - start[a] + (du + dv) / 3;
-    }
-    Vec3 mean_area() const {
-      return cross(u, v) / 2 + (cross(u, dv) + cross(du, v)) / 4 + cross(du, dv) / 6;
-    }
-  };
-
-  const LocalMesh& mesh_;
-  std::vector<Piston> pistons_;
   VertexField start_;
 };
 

@@ -41,13 +41,14 @@ TEST(Pressure, WidensATubeByItsHoopStrain) {
   const auto simulation = simulate(Comm::world(), R"(world.gravity = [0, 0, 0]
 integrator = { scheme = "static", tolerance = 1e-6 }
 [[cloth]]
-revolve = { from = [0.1, 0], to = [0.1, 0.02], vertices = [48, 2] }
+revolve = { from = [0.1, 0], to = [0.1, 0.3], vertices = [32, 15] }
 fabric = { density = 500, thickness = 1e-3, young = 1e6, poisson = 0 }
-load = [{ pressure = 2000 }, { spring = [0.02, 0.02, 1e3] }])");
-  take_steps(*simulation, 3);
+pin = [{ ball.radius = 0.1001 }, { ball = { center = [0, 0, 0.3], radius = 0.1001 } }]
+load = [{ pressure = 1000 }])");
+  take_steps(*simulation, 1);
   const std::vector<Vec3> x = positions(*simulation);
-  EXPECT_NEAR((norm(x[0] - x[24]) + norm(x[1] - x[25])) / 0.4 - 1, 0.2 / (1 - 0.2),
-              0.01);  // p r = E t strain, at the new r
+  EXPECT_NEAR((norm(x[224] - x[240]) + norm(x[225] - x[241])) / 0.4 - 1, 0.1 / (1 - 0.1),
+              0.003);  // p r = E t strain, at the new r
 }
 
 TEST(Creases, StayAfterABendPastYieldAndOnlyThen) {
