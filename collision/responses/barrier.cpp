@@ -29,7 +29,7 @@ class Barrier final : public Response {
     friction_ = std::make_unique<Friction>(context, options_.stick_speed);
   }
   void begin_step(const State& state, double dt) override {
-    friction_->begin_step(state, dt, *barrier_);
+    friction_->take_contacts(state, dt, *barrier_);
   }
   std::vector<Energy*> energies() override { return {barrier_.get(), friction_.get()}; }
 

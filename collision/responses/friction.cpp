@@ -27,7 +27,7 @@ Vec3 Friction::Anchor::sum(std::span<const Vec3> x) const {
          weights[3] * x[vertices[3]];
 }
 
-void Friction::begin_step(const State& state, double dt, const BarrierEnergy& barrier) {
+void Friction::take_contacts(const State& state, double dt, const BarrierEnergy& barrier) {
   const std::vector<Contact>& contacts = pairs_.contacts(state.x);
   const auto timer = profile_.time(Phase::contact);
   const Surface& surface = pairs_.surface();

@@ -12,7 +12,7 @@ class Friction final : public Energy {
   Friction(const CollisionContext& context, double stick_speed);
 
   /// Collective.
-  void begin_step(const State& state, double dt, const BarrierEnergy& barrier);
+  void take_contacts(const State& state, double dt, const BarrierEnergy& barrier);
   /// Notes the force that the last linearization predicts after a move, which is extended to
   /// guests. Where that agrees with the slip, the next Hessian is the exact one, which has no
   /// stiffness along the slip; elsewhere it is stiffer, so that Newton's method does not overshoot.
