@@ -14,6 +14,9 @@ constexpr int patience = 4, hopeful_patience = 16;
 // Iterations within the tolerance, and with no growth, after which a last trace of negative
 // curvature is put down to a neutral mode, such as wrinkles that can slide.
 constexpr int calm_iterations = 8;
+// The same, whatever their trend: near such a mode, longer and shorter moves can alternate for
+// ever.
+constexpr int small_iterations = 24;
 
 /// Makes the Hessian positive definite, and no more than that. It drops a share of the membrane's
 /// negative curvature: near an unstable state, what is left is almost singular along the buckling
@@ -119,7 +122,7 @@ StepResult equilibrate(const IncrementalPotential& potential, LinearSolver& solv
   Regulariser regulariser(potential, solver);
   best = x;
   double lowest = descent.energy(), first_stiffness = 0, calmest = HUGE_VAL;
-  int calm = 0, since_best = 0;
+  int calm = 0, smalls = 0, since_best = 0;
   for (int iteration = 1; iteration <= limits.iterations; ++iteration) {
     const bool driving = descent.aim();
     if (!regulariser.solve(x, descent)) return {"the linear solver failed", iteration};
@@ -128,11 +131,13 @@ StepResult equilibrate(const IncrementalPotential& potential, LinearSolver& solv
     const bool small = !driving && move <= limits.move && regulariser.is_light();
     calm = small && move < 3 * calmest ? calm + 1 : 0;
     calmest = calm > 0 ? std::min(calmest, move) : move;
+    smalls = small ? smalls + 1 : 0;
+    const bool settled =
+        (small && regulariser.is_exact()) || calm >= calm_iterations || smalls >= small_iterations;
     const bool hopeful = descent.energy() - regulariser.gain() < lowest;
     const double taken = descent.take(true);
     if (taken == 0 && driving) return {descent.failure(), iteration};
-    if (taken == 1 && ((small && regulariser.is_exact()) || calm >= calm_iterations))
-      return {"", iteration};
+    if (taken == 1 && settled) return {"", iteration};
     if (driving || small || descent.energy() < lowest) {
       best = x;
       lowest = descent.energy();
