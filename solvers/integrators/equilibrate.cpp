@@ -17,6 +17,7 @@ constexpr int calm_iterations = 8;
 // The same, whatever their trend: near such a mode, longer and shorter moves can alternate for
 // ever.
 constexpr int small_iterations = 24;
+constexpr double energy_noise = 1e-11;
 
 /// Makes the Hessian positive definite, and no more than that. It drops a share of the membrane's
 /// negative curvature: near an unstable state, what is left is almost singular along the buckling
@@ -128,12 +129,14 @@ StepResult equilibrate(const IncrementalPotential& potential, LinearSolver& solv
     if (!regulariser.solve(x, descent)) return {"the linear solver failed", iteration};
     if (since_best == 0) first_stiffness = regulariser.stiffness();
     const double move = descent.longest_move();
-    const bool small = !driving && move <= limits.move && regulariser.is_light();
+    // A move that the shift has shortened says little, unless what it gains is lost in round-off.
+    const bool spent = regulariser.gain() <= energy_noise * std::abs(lowest);
+    const bool small = !driving && move <= limits.move && (regulariser.is_light() || spent);
     calm = small && move < 3 * calmest ? calm + 1 : 0;
     calmest = calm > 0 ? std::min(calmest, move) : move;
     smalls = small ? smalls + 1 : 0;
-    const bool settled =
-        (small && regulariser.is_exact()) || calm >= calm_iterations || smalls >= small_iterations;
+    const bool settled = (small && regulariser.is_light() && regulariser.is_exact()) ||
+                         calm >= calm_iterations || smalls >= small_iterations;
     const bool hopeful = descent.energy() - regulariser.gain() < lowest;
     const double taken = descent.take(true);
     if (taken == 0 && driving) return {descent.failure(), iteration};
