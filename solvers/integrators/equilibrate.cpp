@@ -93,6 +93,28 @@ class Regulariser {
   int successes_ = 0;
 };
 
+/// Notices when a descent only wanders along a level valley, as when folds turn round a disc: the
+/// lowest energy has long stopped falling, and some move on the way was within the tolerance.
+class Plateau {
+ public:
+  explicit Plateau(double energy) : start_(energy), level_(energy) {}
+
+  bool reached(double lowest, bool within_tolerance) {
+    if (lowest < level_ - 1e-7 * (start_ - lowest)) {
+      level_ = lowest;
+      iterations_ = 0;
+      came_close_ = false;
+    }
+    came_close_ |= within_tolerance;
+    return ++iterations_ >= 30 && came_close_;
+  }
+
+ private:
+  double start_, level_;
+  int iterations_ = 0;
+  bool came_close_ = false;
+};
+
 /// A flat sheet has no force out of its plane, however unstable it is. This gives every mode a
 /// start, far below the thickness, and the same on any rank count.
 void add_imperfection(const Model& model, VertexField& move) {
@@ -123,6 +145,7 @@ StepResult equilibrate(const IncrementalPotential& potential, LinearSolver& solv
   Regulariser regulariser(potential, solver);
   best = x;
   double lowest = descent.energy(), first_stiffness = 0, calmest = HUGE_VAL;
+  Plateau plateau(lowest);
   int calm = 0, smalls = 0, since_best = 0;
   for (int iteration = 1; iteration <= limits.iterations; ++iteration) {
     const bool driving = descent.aim();
@@ -150,6 +173,11 @@ StepResult equilibrate(const IncrementalPotential& potential, LinearSolver& solv
       descent.return_to(best, lowest);
       since_best = 0;
       regulariser.tighten(first_stiffness);
+    }
+    if (driving) plateau = Plateau(lowest);
+    if (plateau.reached(lowest, move <= limits.move)) {
+      descent.return_to(best, lowest);
+      return {"", iteration};
     }
   }
   return {"no equilibrium was found", limits.iterations};
