@@ -1,5 +1,8 @@
+find_package(benchmark REQUIRED)
+
 weft_layer(analysis)
-target_link_libraries(weft_analysis PUBLIC weft::solvers weft::collision weft::io)
+target_link_libraries(weft_analysis PUBLIC weft::solvers weft::collision weft::io
+                      PRIVATE benchmark::benchmark nlohmann_json::nlohmann_json)
 
 # Debian's Matplotlib belongs to the system's Python, which need not be the first on the PATH.
 find_program(WEFT_PYTHON python3 HINTS $ENV{CONDA_PREFIX}/bin /usr/bin)

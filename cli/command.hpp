@@ -42,7 +42,8 @@ inline std::map<std::string, CommandEntry>& commands() {
   return entries;
 }
 
-/// A constant of this type, in the command's own file, adds the command.
+/// A constant of this type, in the command's own file, adds the command. A name of two words
+/// puts it in a group, such as "bench".
 template <class Type>
 struct CommandRegistration {
   CommandRegistration(const std::string& name, const std::string& summary) {

@@ -29,30 +29,50 @@ void add_argument(CLI::App& app, const Argument& argument) {
   throw CollectiveError(ExitStatus::bad_input, message);
 }
 
-void check_command_name(const std::string& word) {
-  if (word.starts_with('-') || commands().contains(word)) return;
-  std::vector<std::string> names;
-  for (const auto& [name, entry] : commands()) names.push_back(name);
-  refuse(fmt::format("there is no command '{}'; {}", printable(word), suggestion(word, names)));
+/// Takes the command's name, of one word or two, off the front of the words. Without one, they can
+/// only ask for help or the version.
+std::string take_command_name(std::vector<std::string>& words) {
+  if (words.empty() || words[0].starts_with('-')) return "";
+  std::vector<std::string> names, group;
+  for (const auto& [name, entry] : commands()) {
+    names.push_back(name);
+    if (name.starts_with(words[0] + " ")) group.push_back(name);
+  }
+  const int length = !group.empty() && words.size() > 1 && !words[1].starts_with('-') ? 2 : 1;
+  std::string name = length == 2 ? words[0] + " " + words[1] : words[0];
+  if (!group.empty() && length == 1)
+    refuse(fmt::format("'{}' needs a second word; use {}", name, alternatives(group)));
+  if (!commands().contains(name))
+    refuse(fmt::format("there is no command '{}'; {}", printable(name),
+                       suggestion(name, group.empty() ? names : group)));
+  words.erase(words.begin(), words.begin() + length);
+  return name;
+}
+
+std::string command_list() {
+  std::string text = "Commands, each with its own --help:";
+  for (const auto& [name, entry] : commands())
+    text += fmt::format("\n  {:<15}{}", name, entry.summary);
+  return text;
 }
 
 ExitStatus dispatch(const Comm& comm, std::vector<std::string> words) {
   const auto dashes = std::ranges::find(words, "--");
   const std::vector<std::string> passed(dashes == words.end() ? dashes : dashes + 1, words.end());
   words.erase(dashes, words.end());
-  if (!words.empty()) check_command_name(words.front());
+  const std::string name = take_command_name(words),
+                    invocation = name.empty() ? "weft" : "weft " + name;
 
-  CLI::App app("Distributed, intersection-free cloth simulation.", "weft");
-  app.set_version_flag("--version", "weft " WEFT_VERSION);
-  app.require_subcommand(1);
-  std::map<std::string, std::unique_ptr<Command>> instances;
-  for (const auto& [name, entry] : commands()) {
-    CLI::App& subcommand = *app.add_subcommand(name, entry.summary);
-    instances[name] = entry.create();
-    for (const Argument& argument : instances[name]->arguments())
-      add_argument(subcommand, argument);
+  CLI::App app(
+      name.empty() ? "Distributed, intersection-free cloth simulation." : commands()[name].summary,
+      invocation);
+  const std::unique_ptr<Command> command = name.empty() ? nullptr : commands()[name].create();
+  if (command) {
+    for (const Argument& argument : command->arguments()) add_argument(app, argument);
+  } else {
+    app.set_version_flag("--version", "weft " WEFT_VERSION);
+    app.footer(command_list());
   }
-  const std::string help = words.empty() || words[0].starts_with('-') ? "" : words[0] + " ";
   try {
     std::ranges::reverse(words);
     app.parse(words);
@@ -60,13 +80,12 @@ ExitStatus dispatch(const Comm& comm, std::vector<std::string> words) {
     if (comm.is_root()) app.exit(request);
     return ExitStatus::done;
   } catch (const CLI::ParseError& error) {
-    refuse(fmt::format("{}; see 'weft {}--help'", error.what(), help));
+    refuse(fmt::format("{}; see '{} --help'", error.what(), invocation));
   }
-  Command& command = *instances[app.get_subcommands().front()->get_name()];
-  if (!passed.empty() && !command.pass_through(passed)) {
-    refuse(fmt::format("this command takes nothing after '--'; see 'weft {}--help'", help));
-  }
-  return command.run(comm);
+  if (!command) refuse("a command is required; see 'weft --help'");
+  if (!passed.empty() && !command->pass_through(passed))
+    refuse(fmt::format("this command takes nothing after '--'; see '{} --help'", invocation));
+  return command->run(comm);
 }
 
 /// A rank that unwound alone could hang in a collective destructor, so it stops them all.

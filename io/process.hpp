@@ -12,8 +12,8 @@ namespace weft {
 class Process {
  public:
   /// Looks for the first word on the PATH. Throws `RunError`, with the `remedy`, if it cannot
-  /// start.
-  Process(std::vector<std::string> words, const std::string& remedy);
+  /// start. All that it prints goes to the file `log`, if one is named.
+  Process(std::vector<std::string> words, const std::string& remedy, const std::string& log = "");
   ~Process() { wait(); }
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
@@ -27,5 +27,7 @@ class Process {
   pid_t id_ = -1;
   int input_ = -1, status_ = 1;
 };
+
+bool is_on_path(const std::string& program);
 
 }  // namespace weft

@@ -8,7 +8,7 @@
 namespace weft {
 namespace {
 
-constexpr int refits_per_sort = 32;
+constexpr int refits_per_sort = 128;
 
 float least_lane(Float8 v) {
   v = min(v, __builtin_shufflevector(v, v, 4, 5, 6, 7, 0, 1, 2, 3));
@@ -50,16 +50,30 @@ inline unsigned WideTree::Node::meets(const Node& other, int lane) const {
 void WideTree::update(const ElementGroup& group) {
   const bool new_elements =
       group.elements_revision != elements_revision_ || order_.size() != group.boxes.size();
-  if (!new_elements && group.boxes_revision == boxes_revision_) return;
-  if (new_elements || ++refits_ == refits_per_sort) {
-    std::vector<Vec3> centres(group.boxes.size());
-    std::ranges::transform(group.boxes, centres.begin(), &SweptBox::centre);
-    order_ = spatial_order(centres);
-    refits_ = 0;
+  if (new_elements || group.boxes_revision != boxes_revision_) {
+    if (new_elements || ++refits_ == refits_per_sort) {
+      std::vector<Vec3> centres(group.boxes.size());
+      std::ranges::transform(group.boxes, centres.begin(), &SweptBox::centre);
+      order_ = spatial_order(centres);
+      refits_ = 0;
+    }
+    refit(group);
   }
-  refit(group);
+  mark_fresh(group);
   elements_revision_ = group.elements_revision;
   boxes_revision_ = group.boxes_revision;
+}
+
+void WideTree::mark_fresh(const ElementGroup& group) {
+  fresh_.resize(levels_.size());
+  for (std::size_t level = 0; level < levels_.size(); ++level) {
+    fresh_[level].assign(levels_[level].size(), 0);
+    const std::size_t count = level == 0 ? order_.size() : fresh_[level - 1].size();
+    for (std::size_t i = 0; i < count; ++i) {
+      if ((level == 0 ? group.fresh[order_[i]] : fresh_[level - 1][i]) != 0)
+        fresh_[level][i / 8] |= 1U << i % 8;
+    }
+  }
 }
 
 void WideTree::refit(const ElementGroup& group) {
@@ -90,9 +104,12 @@ void WideTree::descend(const WideTree& other, int level, std::int32_t node, int 
   const Node &mine = levels_[level][node], &theirs = other.levels_[other_level][other_node];
   const bool same = &mine == &theirs;
   std::array<unsigned, 8> met{};  // by lane of theirs
+  const unsigned my_fresh = fresh_[level][node],
+                 their_fresh = other.fresh_[other_level][other_node];
+  if ((my_fresh | their_fresh) == 0) return;
   unsigned any_mine = 0, any_theirs = 0;
   for (int j = 0; j < 8; ++j) {
-    met[j] = mine.meets(theirs, j);
+    met[j] = mine.meets(theirs, j) & (my_fresh | -(their_fresh >> j & 1U));
     if (same) met[j] &= ((level == 0 ? 1U : 2U) << j) - 1;
     any_mine |= met[j];
     any_theirs |= (met[j] != 0 ? 1U : 0U) << j;

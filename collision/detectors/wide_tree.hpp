@@ -13,7 +13,8 @@ class WideTree {
  public:
   /// Refits the boxes if they changed, and now and then sorts the elements anew.
   void update(const ElementGroup& group);
-  /// Adds each pair of overlapping boxes, one from each tree, or two different ones from one.
+  /// Adds each pair of overlapping boxes, one from each tree, or two different ones from one, if
+  /// either is fresh.
   void overlaps(const WideTree& other, PairBatch& batch) const;
 
  private:
@@ -28,12 +29,15 @@ class WideTree {
   };
 
   void refit(const ElementGroup& group);
+  void mark_fresh(const ElementGroup& group);
   void descend(const WideTree& other, int level, std::int32_t node, int other_level,
                std::int32_t other_node, PairBatch& batch) const;
 
   std::vector<std::int32_t> order_;
   /// Leaves first. The last level has one node.
   std::vector<std::vector<Node>> levels_;
+  /// For each node, which of its boxes hold a fresh element.
+  std::vector<std::vector<std::uint8_t>> fresh_;
   std::uint64_t elements_revision_ = 0, boxes_revision_ = 0;
   int refits_ = 0;
 };

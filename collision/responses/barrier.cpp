@@ -1,3 +1,4 @@
+#include "collision/responses/foresight.hpp"
 #include "collision/responses/friction.hpp"
 #include "framework/core/registry.hpp"
 
@@ -27,23 +28,29 @@ class Barrier final : public Response {
     context_ = std::make_unique<CollisionContext>(context);
     barrier_ = std::make_unique<BarrierEnergy>(context, options_.stiffness);
     friction_ = std::make_unique<Friction>(context, options_.stick_speed);
+    foresight_ = std::make_unique<Foresight>(context.pairs, *barrier_);
   }
   void begin_step(const State& state, double dt) override {
     friction_->take_contacts(state, dt, *barrier_);
+    foresight_->clear();
   }
-  std::vector<Energy*> energies() override { return {barrier_.get(), friction_.get()}; }
+  std::vector<Energy*> energies() override {
+    return {barrier_.get(), friction_.get(), foresight_.get()};
+  }
 
   MoveBound bound(std::span<const Vec3> x, std::span<const Vec3> move) override {
     NearPairs& pairs = context_->pairs;
-    const std::vector<ContactPair>& near = pairs.along(x, move);
+    const std::vector<ContactPair>& near = pairs.along(x, move, 2 * least_share);
     friction_->expect(pairs.x(), pairs.move());
     const auto timer = context_->profile.time(Phase::ccd);
+    foresight_->review();
     MoveBound bound;
     for (std::size_t first = 0; first < near.size(); first += batch_size) {
       tighten(std::span(near).subspan(first, std::min(batch_size, near.size() - first)), bound);
     }
     std::array worst{-bound.fraction, bound.jammed ? 1.0 : 0.0};
     context_->model.comm.max_each(worst);
+    if (worst[0] == -1) foresight_->clear();
     return {-worst[0], worst[1] > 0};
   }
 
@@ -71,23 +78,33 @@ class Barrier final : public Response {
       if (pair.kind == PairKind::point_plane) {
         const auto [start, rate] = height_bound(x, move);
         if (start + rate >= least) continue;
-        bound.fraction = std::min(bound.fraction, (least - start) / rate);
+        stop(pair, (least - start) / rate, bound);
       } else {
         if (lead(pair.kind, moved(x, move, 1), separation) > least * distance &&
             lead(pair.kind, x, separation) > least * distance)
           continue;
+        asked_[count] = &pair;
         queries_[count++] = {pair.kind, x, move, least, least + least_share * gap};
       }
       bound.jammed |= gap < closed_share * range.distance;
     }
     context_->ccd.safe_times(std::span(queries_).first(count), times_);
-    for (std::size_t k = 0; k < count; ++k) bound.fraction = std::min(bound.fraction, times_[k]);
+    for (std::size_t k = 0; k < count; ++k) {
+      if (times_[k] < 1) stop(*asked_[k], times_[k], bound);
+    }
+  }
+
+  void stop(const ContactPair& pair, double time, MoveBound& bound) {
+    bound.fraction = std::min(bound.fraction, time);
+    foresight_->add(pair, time);
   }
 
   Options options_;
   std::unique_ptr<CollisionContext> context_;
   std::unique_ptr<BarrierEnergy> barrier_;
   std::unique_ptr<Friction> friction_;
+  std::unique_ptr<Foresight> foresight_;
+  std::array<const ContactPair*, batch_size> asked_{};
   std::array<CcdQuery, batch_size> queries_;
   std::array<double, batch_size> times_{};
 };

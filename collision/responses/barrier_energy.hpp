@@ -12,6 +12,7 @@ class BarrierEnergy final : public Energy {
   BarrierEnergy(const CollisionContext& context, double stiffness);
 
   std::string name() const override { return "contact"; }
+  void narrow(const Focus& focus) override { pairs_.narrow(focus); }
   double value(std::span<const Vec3> x) override;
   void linearize(std::span<const Vec3> x, Linearization& sum) override;
   /// Collective. Adds the gradient alone, for owned vertices.
@@ -20,8 +21,10 @@ class BarrierEnergy final : public Energy {
   /// How hard a contact of the last positions pushes, in newtons.
   double normal_force(const Contact& contact) const;
 
- private:
+  /// In N/m.
   double stiffness_of(const ContactPair& pair) const;
+
+ private:
   /// Calls `add(vertex, gradient)`, and returns the energy as a function of the distance.
   template <class Add>
   Curve differentiate(const Contact& contact, Add&& add) const;

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "framework/core/refill.hpp"
+
 namespace weft {
 namespace {
 
@@ -38,6 +40,7 @@ void Friction::take_contacts(const State& state, double dt, const BarrierEnergy&
   extend(state.v);
   stick_slip_ = stick_speed_ * dt;
   linearized_ = false;
+  reserve_for_refill(anchors_, contacts.size());
   anchors_.clear();
   for (const Contact& contact : contacts) {
     const ContactPair& pair = contact.pair;
@@ -59,6 +62,14 @@ void Friction::take_contacts(const State& state, double dt, const BarrierEnergy&
     anchor.expected = secant(norm(coasting)) * coasting;
     anchors_.push_back(anchor);
   }
+  narrow({});
+}
+
+void Friction::narrow(const Focus& focus) {
+  pairs_.narrow(focus);
+  shortlist(in_focus_, anchors_.size(), [&, extended = pairs_.focus()](std::size_t a) {
+    return extended.has_any(anchors_[a].vertices);
+  });
 }
 
 void Friction::extend(std::span<const Vec3> x) {
@@ -83,7 +94,8 @@ Mat3 Friction::stiffness(const Anchor& anchor, const Vec3& slip) const {
 void Friction::expect(std::span<const Vec3> x, std::span<const Vec3> move) {
   if (!std::exchange(linearized_, false)) return;
   const auto timer = profile_.time(Phase::contact);
-  for (Anchor& anchor : anchors_) {
+  for (const std::int32_t a : in_focus_) {
+    Anchor& anchor = anchors_[a];
     const Vec3 slip = anchor.slip(x);
     const Vec3 force = secant(norm(slip)) * slip + stiffness(anchor, slip) * anchor.sum(move);
     anchor.expected = force / std::max(1.0, norm(force));
@@ -94,7 +106,8 @@ double Friction::value(std::span<const Vec3> x) {
   const auto timer = profile_.time(Phase::contact);
   extend(x);
   double sum = 0;
-  for (const Anchor& anchor : anchors_) {
+  for (const std::int32_t a : in_focus_) {
+    const Anchor& anchor = anchors_[a];
     if (!anchor.counted) continue;
     const double slip = norm(anchor.slip(x_)), s = slip / stick_slip_;
     sum += anchor.limit * (s < 1 ? slip * s * (1 - s / 3) : slip - stick_slip_ / 3);
@@ -106,7 +119,8 @@ void Friction::linearize(std::span<const Vec3> x, Linearization& sum) {
   const auto timer = profile_.time(Phase::contact);
   add_gradient(x, sum.gradient);
   sum.guests = pairs_.surface().guests();
-  for (const Anchor& anchor : anchors_) {
+  for (const std::int32_t a : in_focus_) {
+    const Anchor& anchor = anchors_[a];
     sum.couplings.push_back(
         {anchor.vertices, anchor.weights, anchor.limit * stiffness(anchor, anchor.slip(x_))});
   }
@@ -115,7 +129,8 @@ void Friction::linearize(std::span<const Vec3> x, Linearization& sum) {
 
 void Friction::add_gradient(std::span<const Vec3> x, std::span<Vec3> gradient) {
   extend(x);
-  for (const Anchor& anchor : anchors_) {
+  for (const std::int32_t a : in_focus_) {
+    const Anchor& anchor = anchors_[a];
     const Vec3 slip = anchor.slip(x_), pull = anchor.limit * secant(norm(slip)) * slip;
     for (int k = 0; k < 4; ++k) {
       if (anchor.vertices[k] < std::ssize(gradient))

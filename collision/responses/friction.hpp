@@ -19,6 +19,7 @@ class Friction final : public Energy {
   void expect(std::span<const Vec3> x, std::span<const Vec3> move);
 
   std::string name() const override { return "friction"; }
+  void narrow(const Focus& focus) override;
   double value(std::span<const Vec3> x) override;
   void linearize(std::span<const Vec3> x, Linearization& sum) override;
   /// Collective. Adds the gradient alone, for owned vertices.
@@ -52,6 +53,7 @@ class Friction final : public Energy {
   Profile& profile_;
   double stick_speed_, stick_slip_ = 0;
   std::vector<Anchor> anchors_;
+  std::vector<std::int32_t> in_focus_;
   std::vector<Vec3> x_;
   bool linearized_ = false;
 };

@@ -23,9 +23,22 @@ void Pattern::compact() {
   compacted_ = pairs_.size();
 }
 
-BlockMatrix::BlockMatrix(Pattern pattern) : row_start_(pattern.owned_count_ + 1, 0) {
-  for (LocalIndex row = 0; row < rows(); ++row) pattern.pairs_.emplace_back(row, row);
+Sparsity::Sparsity(Pattern pattern) {
+  for (LocalIndex row = 0; row < pattern.owned_count_; ++row) pattern.pairs_.emplace_back(row, row);
+  index(pattern);
+}
+
+Sparsity::Sparsity(Pattern pattern, const Sparsity& others) {
+  std::erase_if(pattern.pairs_, [&](const auto& pair) {
+    return others.slot(pair.first, pair.second) != others.spare_slot();
+  });
+  pattern.compacted_ = 0;
+  index(pattern);
+}
+
+void Sparsity::index(Pattern& pattern) {
   pattern.compact();
+  row_start_.assign(pattern.owned_count_ + 1, 0);
   columns_.reserve(pattern.pairs_.size());
   for (const auto& [row, column] : pattern.pairs_) {
     ++row_start_[row + 1];
@@ -34,10 +47,11 @@ BlockMatrix::BlockMatrix(Pattern pattern) : row_start_(pattern.owned_count_ + 1,
   std::partial_sum(row_start_.begin(), row_start_.end(), row_start_.begin());
 }
 
-std::int32_t BlockMatrix::slot(LocalIndex row, LocalIndex column) const {
-  const auto first = columns_.begin();
-  return static_cast<std::int32_t>(
-      std::lower_bound(first + row_start_[row], first + row_start_[row + 1], column) - first);
+std::int32_t Sparsity::slot(LocalIndex row, LocalIndex column) const {
+  if (row >= rows()) return spare_slot();
+  const auto first = columns_.begin(), end = first + row_start_[row + 1];
+  const auto found = std::lower_bound(first + row_start_[row], end, column);
+  return found != end && *found == column ? static_cast<std::int32_t>(found - first) : spare_slot();
 }
 
 }  // namespace weft

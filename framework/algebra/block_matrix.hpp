@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstring>
 #include <span>
 #include <utility>
 #include <vector>
@@ -17,7 +18,7 @@ class Pattern {
   void add(std::span<const LocalIndex> stencil);
 
  private:
-  friend class BlockMatrix;
+  friend class Sparsity;
   void compact();
 
   LocalIndex owned_count_;
@@ -25,30 +26,50 @@ class Pattern {
   std::size_t compacted_ = 0;
 };
 
-/// This rank's rows of a symmetric matrix of 3 x 3 blocks, from the diagonal rightwards. Ghosts are
-/// numbered after owned vertices, so a row has all of its couplings to other ranks.
-class BlockMatrix {
+/// Where this rank's rows of a symmetric matrix have entries, from the diagonal rightwards. Ghosts
+/// are numbered after owned vertices, so a row has all of its couplings to other ranks.
+class Sparsity {
  public:
-  explicit BlockMatrix(Pattern pattern);
+  /// With the whole diagonal.
+  explicit Sparsity(Pattern pattern);
+  /// Without the entries that `others` has.
+  Sparsity(Pattern pattern, const Sparsity& others);
 
   LocalIndex rows() const { return static_cast<LocalIndex>(row_start_.size()) - 1; }
-  /// The slots of a row run from this to the next row's. The first is the diagonal.
+  /// The slots of a row run from this to the next row's, in order of column.
   std::int32_t row_start(LocalIndex row) const { return row_start_[row]; }
   LocalIndex column(std::int32_t slot) const { return columns_[slot]; }
-  /// Of a block in the pattern, with row <= column.
-  std::int32_t slot(LocalIndex row, LocalIndex column) const;
-
   std::span<const LocalIndex> columns() const { return columns_; }
-  std::span<const Mat3> blocks() const { return blocks_; }
-  Mat3& operator[](std::int32_t slot) { return blocks_[slot]; }
-  const Mat3& operator[](std::int32_t slot) const { return blocks_[slot]; }
-  Mat3& diagonal(LocalIndex row) { return blocks_[row_start_[row]]; }
-  void set_zero() { blocks_.assign(columns_.size(), Mat3{}); }
+  /// With row <= column. It is `spare_slot` if this rank has no such entry.
+  std::int32_t slot(LocalIndex row, LocalIndex column) const;
+  /// Takes what is not wanted, which saves a branch.
+  std::int32_t spare_slot() const { return row_start_.back(); }
 
  private:
+  void index(Pattern& pattern);
+
   std::vector<std::int32_t> row_start_;
   std::vector<LocalIndex> columns_;
-  std::vector<Mat3> blocks_;
 };
+
+template <class Entry>
+class SparseMatrix : public Sparsity {
+ public:
+  using Sparsity::Sparsity;
+
+  std::span<const Entry> entries() const { return entries_; }
+  Entry& operator[](std::int32_t slot) { return entries_[slot]; }
+  const Entry& operator[](std::int32_t slot) const { return entries_[slot]; }
+  Entry& diagonal(LocalIndex row) { return entries_[row_start(row)]; }
+  void zero_rows(LocalIndex from, LocalIndex to) {
+    std::memset(static_cast<void*>(&entries_[row_start(from)]), 0,
+                (row_start(to) - row_start(from)) * sizeof(Entry));
+  }
+
+ private:
+  std::vector<Entry> entries_ = std::vector<Entry>(spare_slot() + 1);
+};
+
+using BlockMatrix = SparseMatrix<Mat3>;
 
 }  // namespace weft

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "framework/algebra/block_matrix.hpp"
+#include "framework/algebra/focus.hpp"
 #include "framework/parallel/halo.hpp"
 
 namespace weft {
@@ -15,18 +16,35 @@ struct Coupling {
   Mat3 stiffness;
 };
 
+/// The pairs of vertices that the energies couple.
+struct HessianPattern {
+  HessianPattern(LocalIndex owned_count, double time_step)
+      : blocks(owned_count), scalars(owned_count), step(time_step) {}
+
+  /// By any block, and by a multiple of the identity alone.
+  Pattern blocks, scalars;
+  /// The time step, or infinity if there is no inertia. A term that is weak against the inertia may
+  /// give a rough Hessian.
+  double step;
+};
+
 /// The gradient and the Hessian of an energy, in the rows that this rank owns.
 struct Linearization {
-  explicit Linearization(Pattern pattern) : elastic(std::move(pattern)) {}
+  explicit Linearization(HessianPattern pattern)
+      : elastic(std::move(pattern.blocks)), scalars(std::move(pattern.scalars), elastic) {}
 
   /// For owned vertices.
   std::vector<Vec3> gradient;
   /// Its pattern lasts until the next repartition.
   BlockMatrix elastic;
+  /// Multiples of the identity, between vertices that have no block.
+  SparseMatrix<double> scalars;
   /// Contact comes and goes, so it is kept apart.
   std::vector<Coupling> couplings;
   /// The vertices that couplings number after the model's own.
   std::vector<Address> guests;
+  /// Other rows than these hold nothing of use.
+  Focus focus;
   /// How much of a membrane's negative curvature to keep: 0 makes the Hessian positive
   /// semidefinite, and 1 leaves it exact.
   double negative_curvature = 0;
@@ -35,12 +53,23 @@ struct Linearization {
   /// the stress that the last linearization predicted (Magisano, Leonetti and Garcea 2017).
   std::span<const Vec3> came_from;
 
-  void clear() {
-    gradient.assign(elastic.rows(), Vec3{});
-    elastic.set_zero();
+  /// Whether a term may add springs that are no part of the energy, to steer the move round what
+  /// would cut it short; and whether one has on this rank. Such a move need not lead downhill, and
+  /// says nothing of convergence.
+  bool may_steer = false, is_steered = false;
+
+  void clear(const Focus& wanted = {}) {
+    focus = wanted;
+    gradient.resize(elastic.rows());
+    focus.for_each_run(0, elastic.rows(), [&](LocalIndex from, LocalIndex to) {
+      std::fill(gradient.begin() + from, gradient.begin() + to, Vec3{});
+      elastic.zero_rows(from, to);
+      scalars.zero_rows(from, to);
+    });
     couplings.clear();
     guests.clear();
     came_from = {};
+    may_steer = is_steered = false;
   }
   /// Does nothing for a vertex that is not owned, or `no_index`.
   void add_gradient(LocalIndex vertex, const Vec3& value) {

@@ -25,6 +25,8 @@ struct ElementGroup {
   std::vector<TriangleId> ids;
   /// Padded by half the range of contact.
   std::vector<SweptBox> boxes;
+  /// 0 for an element whose pairs are known, with all others that have a 0.
+  std::vector<std::uint8_t> fresh;
   /// Each changes when its list does, so that a detector knows what it may keep.
   std::uint64_t elements_revision = 1, boxes_revision = 1;
 };

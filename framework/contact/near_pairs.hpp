@@ -5,7 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "framework/algebra/focus.hpp"
 #include "framework/contact/pair_filter.hpp"
+#include "framework/contact/tube.hpp"
 #include "framework/core/profile.hpp"
 #include "framework/interfaces/detector.hpp"
 
@@ -24,16 +26,19 @@ struct Contact {
 };
 
 /// Answers which pairs are in contact, or could be during a move, for vertices that this rank owns.
-/// It keeps the pairs found around one straight move, and detects again only when a vertex leaves
-/// the padded tube around that move. Answers never depend on when that happened.
+/// Answers never depend on when its tube last searched.
 class NearPairs {
  public:
   NearPairs(const Model& model, Detector& detector, Profile& profile);
 
-  /// Collective. The pairs in contact at `x`, in order of permanent ids.
+  /// Collective. The pairs in contact at `x`, in an order that follows from their permanent ids.
   const std::vector<Contact>& contacts(std::span<const Vec3> x);
-  /// Collective. At least every pair that comes into contact between `x` and `x` + `move`.
-  const std::vector<ContactPair>& along(std::span<const Vec3> x, std::span<const Vec3> move);
+  /// Collective. At least every pair whose gap falls to `share` of the contact distance, between
+  /// `x` and `x` + `move`.
+  const std::vector<ContactPair>& along(std::span<const Vec3> x, std::span<const Vec3> move,
+                                        double share = 1);
+  /// Collective. Until the next call, answers leave out pairs that have no vertex in focus.
+  void narrow(const Focus& focus);
   /// Collective. Lets go of guests that are no longer near, and so may renumber all guests.
   void tidy();
 
@@ -41,33 +46,27 @@ class NearPairs {
   /// Those of the last question, extended to the guests.
   std::span<const Vec3> x() const { return x_; }
   std::span<const Vec3> move() const { return move_; }
+  /// Extended to the guests.
+  Focus focus() const { return {is_whole_, flags_}; }
   /// Whether this rank counts a pair in sums.
   bool counts(const ContactPair& pair) const;
 
  private:
-  struct Candidate {
-    ContactPair pair;
-    /// How far out of range it stays along the tube's axis, at least.
-    float slack;
-  };
-
-  bool measure_straying();
-  void detect();
-  void consider(ContactPair pair);
-  void consider_planes();
-  void sort_contacts();
+  /// Lists in `near_` the candidates in focus that their directions do not part.
+  void find_near(std::span<const Vec3> x, std::span<const Vec3> move, double share);
+  void sort_near();
 
   const Model& model_;
-  Detector& detector_;
   Profile& profile_;
   Surface surface_;
+  Tube tube_;
   std::vector<Vec3> x_, move_;
-  /// The tube's axis runs from `origin_` by `path_`. Both are empty before the first detection.
-  std::vector<Vec3> origin_, path_;
-  /// Each vertex's distance from the axis.
-  std::vector<float> straying_;
-  std::vector<Candidate> candidates_;
-  std::vector<ContactPair> near_;
+  std::vector<MovingBall> balls_;
+  bool is_whole_ = true, knows_focus_ = false;
+  std::vector<std::uint8_t> flags_;
+  /// Numbers of candidates.
+  std::vector<std::int32_t> in_focus_, near_;
+  std::vector<ContactPair> pairs_;
   std::vector<Contact> contacts_;
   bool contacts_are_of_x_ = false;
 };

@@ -20,8 +20,8 @@ struct PairRange {
 
 inline PairRange range_of(const Surface& surface, const ContactPair& pair) {
   const CollisionSpec& collision = surface.model().scene.collision;
-  const double radii =
-      surface.object_of(pair.vertices[0]).radius + surface.object_of(pair.vertices[3]).radius;
+  const double radii = surface.thicknesses()[pair.vertices[0]].radius +
+                       surface.thicknesses()[pair.vertices[3]].radius;
   return {radii + pair.scale * collision.offset, pair.scale * collision.distance};
 }
 
@@ -32,6 +32,11 @@ inline float rest_scale(const Surface& surface, const ContactPair& pair) {
   if (vertex(0).object != vertex(3).object) return 1;
   const CollisionSpec& collision = surface.model().scene.collision;
   const PairPoints rest{vertex(0).rest, vertex(1).rest, vertex(2).rest, vertex(3).rest};
+  // Most pairs are plainly far apart along the line between two of their vertices.
+  const Vec3 roughly = rest[0] - rest[3];
+  const double ahead = lead(pair.kind, rest, roughly),
+               far = 2 * (collision.offset + collision.distance);
+  if (ahead > 0 && ahead * ahead > far * far * squared_norm(roughly)) return 1;
   const double ratio =
       0.5 * norm(closest(pair.kind, rest).separation) / (collision.offset + collision.distance);
   return static_cast<float>(std::min(1.0, ratio));
@@ -43,46 +48,14 @@ void for_each_bit(unsigned bits, Visit&& visit) {
   for (; bits != 0; bits &= bits - 1) visit(std::countr_zero(bits));
 }
 
-/// Calls `visit(pair)` for the primitives that two elements carry, if they share no vertex, their
-/// boxes overlap, and this rank owns one of their vertices. Obstacles never meet each other, since
-/// `a` is always cloth.
-template <class Visit>
-void for_each_pair(const Surface& surface, const Element& a, const SweptBox& box_a,
-                   const Element& b, const SweptBox& box_b, Visit&& visit) {
-  const LocalIndex owned = surface.model().owned_count();
-  const auto offer = [&](PairKind kind, LocalIndex i, LocalIndex j, LocalIndex k, LocalIndex l) {
-    if (std::min({i, j, k, l}) < owned) visit(ContactPair{{i, j, k, l}, kind});
-  };
-  const auto points_against = [&](const Element& from, const Element& to, const SweptBox& box) {
-    if (to.corners == 1) return;
-    for_each_bit(from.points, [&](int k) {
-      const LocalIndex p = from.vertices[k];
-      if (to.has(p) || !overlap(surface.box(p), box)) return;
-      offer(to.corners == 3 ? PairKind::point_triangle : PairKind::point_edge, p, to.vertices[0],
-            to.vertices[1], to.vertices[2]);
-    });
-  };
-  points_against(a, b, box_b);
-  points_against(b, a, box_a);
-  for_each_bit(a.edges, [&](int i) {
-    const LocalIndex p = a.vertices[i], q = a.vertices[i == 2 ? 0 : i + 1];
-    const SweptBox box = merged(surface.box(p), surface.box(q));
-    for_each_bit(b.edges, [&](int j) {
-      const LocalIndex r = b.vertices[j], s = b.vertices[j == 2 ? 0 : j + 1];
-      if (p == r || p == s || q == r || q == s) return;
-      if (overlap(box, merged(surface.box(r), surface.box(s))))
-        offer(PairKind::edge_edge, p, q, r, s);
-    });
-  });
-}
-
-/// Puts the edge with the lower ids first. Corners already come in a permanent order.
-inline void order_by_id(const Surface& surface, ContactPair& pair) {
-  if (pair.kind != PairKind::edge_edge) return;
+/// Puts the edge with the lower ids first, and says whether that turned the pair round. Corners
+/// already come in a permanent order.
+inline bool order_by_id(const Surface& surface, ContactPair& pair) {
   auto& [a, b, c, d] = pair.vertices;
-  if (surface[a].vertex.id < surface[c].vertex.id) return;
+  if (pair.kind != PairKind::edge_edge || surface[a].vertex.id < surface[c].vertex.id) return false;
   std::swap(a, c);
   std::swap(b, d);
+  return true;
 }
 
 }  // namespace weft

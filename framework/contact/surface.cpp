@@ -62,38 +62,45 @@ Surface::Surface(const Model& model)
   double widest = 0;
   vertices_.reserve(model.mesh.vertices.size());
   for (LocalIndex v = 0; v < model.first_obstacle_vertex(); ++v) {
-    const double spacing = std::sqrt(model.mass[v] / model.fabric_of(v).area_density());
-    vertices_.push_back({model.mesh.vertices[v], model.mesh.addresses[v], model.mass[v], spacing});
-    widest = std::max(widest, spacing);
-    if (model.mesh.vertices[v].is_edge())
-      vertices_.back().spacing = 1e9;  // it can stray as it likes
+    vertices_.push_back({model.mesh.vertices[v], model.mesh.addresses[v], model.mass[v]});
+    // An edge's unknown can stray as it likes.
+    thicknesses_.push_back({0, model.mesh.vertices[v].is_edge() ? 1e9 : model.spacing(v)});
+    widest = std::max(widest, model.spacing(v));
   }
   // A moving obstacle needs room too, or each iteration would call for a new sweep.
   widest = model.comm.max(widest);
   for (LocalIndex v = model.first_obstacle_vertex(); v < model.vertex_count(); ++v) {
     const Vertex& vertex = model.mesh.vertices[v];
-    vertices_.push_back({vertex, {}, 0, model.motions[vertex.motion].is_still() ? 0 : widest});
+    vertices_.push_back({vertex, {}, 0});
+    thicknesses_.push_back(
+        {model.object_of(v).radius, model.motions[vertex.motion].is_still() ? 0 : widest});
   }
   dismiss_guests();
 }
 
-void Surface::sweep(std::vector<Vec3>& x, std::vector<Vec3>& move, double padding) {
+void Surface::sweep(std::vector<Vec3>& x, std::vector<Vec3>& move, std::vector<std::uint8_t>& fresh,
+                    double padding) {
   vertex_boxes_.resize(vertices_.size());
   box_vertices(x, move, padding, 0, model_.first_obstacle_vertex());
   box_elements(groups_.own);
   box_obstacles(x, move, padding);
-  if (model_.comm.size() == 1) return;
-  receive_foreign_triangles();
-  extend(x);
-  extend(move);
-  vertex_boxes_.resize(vertices_.size());
-  box_vertices(x, move, padding, model_.vertex_count(), static_cast<LocalIndex>(vertices_.size()));
-  box_elements(groups_.foreign);
-}
-
-void Surface::extend(std::vector<Vec3>& values) const {
-  values.resize(vertices_.size());
-  guest_halo_.update(values);
+  if (model_.comm.size() > 1) {
+    receive_foreign_triangles();
+    extend(x);
+    extend(move);
+    extend(fresh);
+    vertex_boxes_.resize(vertices_.size());
+    box_vertices(x, move, padding, model_.vertex_count(),
+                 static_cast<LocalIndex>(vertices_.size()));
+    box_elements(groups_.foreign);
+  }
+  for (ElementGroup* group : {&groups_.own, &groups_.obstacles, &groups_.foreign}) {
+    group->fresh.resize(group->elements.size());
+    std::ranges::transform(
+        group->elements, group->fresh.begin(), [flags = fresh.data()](const Element& e) {
+          return flags[e.vertices[0]] | flags[e.vertices[1]] | flags[e.vertices[2]];
+        });
+  }
 }
 
 bool Surface::has_idle_guests() const {
@@ -102,6 +109,7 @@ bool Surface::has_idle_guests() const {
 
 void Surface::dismiss_guests() {
   vertices_.resize(model_.mesh.vertices.size());
+  thicknesses_.resize(vertices_.size());
   guest_halo_ = Halo(model_.comm);
   foreign_index_.clear();
   for (LocalIndex v = model_.owned_count(); v < model_.first_obstacle_vertex(); ++v) {
@@ -121,7 +129,7 @@ void Surface::box_vertices(std::span<const Vec3> x, std::span<const Vec3> move, 
                            LocalIndex from, LocalIndex to) {
   const double half_range = (model_.scene.collision.offset + model_.scene.collision.distance) / 2;
   for (LocalIndex v = from; v < to; ++v) {
-    const double radius = object_of(v).radius + half_range + padding * vertices_[v].spacing;
+    const double radius = thicknesses_[v].radius + half_range + padding * thicknesses_[v].spacing;
     vertex_boxes_[v] = SweptBox::around(x[v], x[v] + move[v], radius);
   }
 }
@@ -129,7 +137,8 @@ void Surface::box_vertices(std::span<const Vec3> x, std::span<const Vec3> move, 
 void Surface::box_elements(ElementGroup& group) const {
   group.boxes.resize(group.elements.size());
   std::ranges::transform(group.elements, group.boxes.begin(), [&](const Element& e) {
-    return merged(merged(box(e.vertices[0]), box(e.vertices[1])), box(e.vertices[2]));
+    return merged(merged(vertex_boxes_[e.vertices[0]], vertex_boxes_[e.vertices[1]]),
+                  vertex_boxes_[e.vertices[2]]);
   });
   ++group.boxes_revision;
 }
@@ -170,6 +179,7 @@ void Surface::receive_foreign_triangles() {
     ghosts.push_back({v, vertices_[v].address});
   guest_halo_ = Halo(model_.comm, ghosts);
   guest_halo_.update(vertices_);
+  extend(thicknesses_);
 }
 
 }  // namespace weft

@@ -14,7 +14,12 @@ struct ContactVertex {
   Vertex vertex;
   Address address;
   double mass = 0;
-  /// The spacing of the mesh around it.
+};
+
+struct Thickness {
+  /// How far the surface lies from a vertex.
+  double radius = 0;
+  /// Of the mesh around it.
   double spacing = 0;
 };
 
@@ -27,10 +32,16 @@ class Surface {
 
   /// Collective. Finds the boxes of a move, and brings in each foreign triangle whose box may
   /// overlap one of this rank's. Each vertex is padded by `padding` times its spacing as well.
-  /// `x` and `move` come with the model's vertices, and are extended to the guests.
-  void sweep(std::vector<Vec3>& x, std::vector<Vec3>& move, double padding);
+  /// An element is fresh if one of its vertices is. The three lists come with the model's vertices,
+  /// and are extended to the guests.
+  void sweep(std::vector<Vec3>& x, std::vector<Vec3>& move, std::vector<std::uint8_t>& fresh,
+             double padding);
   /// Collective. Extends values at the model's vertices to the guests.
-  void extend(std::vector<Vec3>& values) const;
+  template <PlainData T>
+  void extend(std::vector<T>& values) const {
+    values.resize(vertices_.size());
+    guest_halo_.update(values);
+  }
   /// Collective. Whether many guests have drifted out of the halo.
   bool has_idle_guests() const;
   /// Collective. Sweep again before using the elements.
@@ -40,7 +51,7 @@ class Surface {
   const ElementGroups& groups() const { return groups_; }
   const ContactVertex& operator[](LocalIndex v) const { return vertices_[v]; }
   const Object& object_of(LocalIndex v) const { return model_.objects[vertices_[v].vertex.object]; }
-  const SweptBox& box(LocalIndex v) const { return vertex_boxes_[v]; }
+  std::span<const Thickness> thicknesses() const { return thicknesses_; }
   std::vector<Address> guests() const;
   std::size_t guest_count() const { return vertices_.size() - model_.mesh.vertices.size(); }
 
@@ -53,6 +64,7 @@ class Surface {
 
   const Model& model_;
   std::vector<ContactVertex> vertices_;
+  std::vector<Thickness> thicknesses_;
   std::vector<SweptBox> vertex_boxes_;
   ElementGroups groups_;
   /// Mesh ghosts and guests.

@@ -3,32 +3,104 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <type_traits>
 
 namespace weft {
 
-/// A point or a direction. Plain data, so that arrays of it go to MPI and HDF5 as they are.
-struct Vec3 {
-  double x = 0, y = 0, z = 0;
+// Each of these is made of doubles, or of `Lanes` to work on several elements at once.
 
-  double& operator[](int axis) { return axis == 0 ? x : (axis == 1 ? y : z); }
-  double operator[](int axis) const { return axis == 0 ? x : (axis == 1 ? y : z); }
-  Vec3& operator+=(const Vec3& b) { return *this = {x + b.x, y + b.y, z + b.z}; }
-  Vec3& operator-=(const Vec3& b) { return *this = {x - b.x, y - b.y, z - b.z}; }
-  bool operator==(const Vec3&) const = default;
+template <class T>
+struct Vector3 {
+  T x = 0, y = 0, z = 0;
+
+  T& operator[](int axis) { return axis == 0 ? x : (axis == 1 ? y : z); }
+  T operator[](int axis) const { return axis == 0 ? x : (axis == 1 ? y : z); }
+  Vector3& operator+=(const Vector3& b) { return *this = *this + b; }
+  Vector3& operator-=(const Vector3& b) { return *this = *this - b; }
+  bool operator==(const Vector3&) const = default;
+
+  friend Vector3 operator+(const Vector3& a, const Vector3& b) {
+    return {a.x + b.x, a.y + b.y, a.z + b.z};
+  }
+  friend Vector3 operator-(const Vector3& a, const Vector3& b) {
+    return {a.x - b.x, a.y - b.y, a.z - b.z};
+  }
+  friend Vector3 operator-(const Vector3& a) { return {-a.x, -a.y, -a.z}; }
+  friend Vector3 operator*(T s, const Vector3& a) { return {s * a.x, s * a.y, s * a.z}; }
+  friend Vector3 operator/(const Vector3& a, T s) { return (1 / s) * a; }
 };
 
-inline Vec3 operator+(const Vec3& a, const Vec3& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
-inline Vec3 operator-(const Vec3& a, const Vec3& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
-inline Vec3 operator-(const Vec3& a) { return {-a.x, -a.y, -a.z}; }
-inline Vec3 operator*(double s, const Vec3& a) { return {s * a.x, s * a.y, s * a.z}; }
-inline Vec3 operator/(const Vec3& a, double s) { return (1 / s) * a; }
-inline double dot(const Vec3& a, const Vec3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-inline Vec3 cross(const Vec3& a, const Vec3& b) {
+template <class T>
+struct Vector2 {
+  T x = 0, y = 0;
+  bool operator==(const Vector2&) const = default;
+};
+
+/// By rows.
+template <class T>
+struct Matrix3 {
+  std::array<Vector3<T>, 3> rows{};
+
+  static Matrix3 identity(T s = 1) { return {{{{s, 0, 0}, {0, s, 0}, {0, 0, s}}}}; }
+  Vector3<T>& operator[](int row) { return rows[row]; }
+  const Vector3<T>& operator[](int row) const { return rows[row]; }
+  Matrix3& operator+=(const Matrix3& b) { return *this = *this + b; }
+  Matrix3& operator-=(const Matrix3& b) { return *this = *this - b; }
+
+  friend Matrix3 operator+(const Matrix3& a, const Matrix3& b) {
+    return {{a[0] + b[0], a[1] + b[1], a[2] + b[2]}};
+  }
+  friend Matrix3 operator-(const Matrix3& a, const Matrix3& b) {
+    return {{a[0] - b[0], a[1] - b[1], a[2] - b[2]}};
+  }
+  friend Matrix3 operator*(T s, const Matrix3& a) { return {{s * a[0], s * a[1], s * a[2]}}; }
+  friend Vector3<T> operator*(const Matrix3& a, const Vector3<T>& v) {
+    return {dot(a[0], v), dot(a[1], v), dot(a[2], v)};
+  }
+  /// transpose(a) * v.
+  friend Vector3<T> operator*(const Vector3<T>& v, const Matrix3& a) {
+    return v.x * a[0] + v.y * a[1] + v.z * a[2];
+  }
+  friend Matrix3 operator*(const Matrix3& a, const Matrix3& b) {
+    return {{a[0] * b, a[1] * b, a[2] * b}};
+  }
+};
+
+/// A point or a direction. Plain data, so that arrays of it go to MPI and HDF5 as they are.
+using Vec3 = Vector3<double>;
+/// Texture or material coordinates.
+using Vec2 = Vector2<double>;
+using Mat3 = Matrix3<double>;
+
+using std::sqrt;
+
+/// `?:` under the name that it has for lanes.
+inline double choose(bool first, double a, double b) { return first ? a : b; }
+template <class Mask, class T>
+inline Vector3<T> choose(const Mask& first, const Vector3<T>& a, const Vector3<T>& b) {
+  return {choose(first, a.x, b.x), choose(first, a.y, b.y), choose(first, a.z, b.z)};
+}
+
+template <class T = double>
+inline T dot(const Vector3<T>& a, const Vector3<T>& b) {
+  return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+template <class T = double>
+inline Vector3<T> cross(const Vector3<T>& a, const Vector3<T>& b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
-inline double squared_norm(const Vec3& a) { return dot(a, a); }
-inline double norm(const Vec3& a) { return std::sqrt(dot(a, a)); }
-inline Vec3 normalized(const Vec3& a) { return a / norm(a); }
+template <class T = double>
+inline T squared_norm(const Vector3<T>& a) {
+  return dot(a, a);
+}
+template <class T = double>
+inline T norm(const Vector3<T>& a) {
+  return sqrt(dot(a, a));
+}
+template <class T = double>
+inline Vector3<T> normalized(const Vector3<T>& a) {
+  return a / norm(a);
+}
 inline Vec3 min(const Vec3& a, const Vec3& b) {
   return {std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)};
 }
@@ -40,44 +112,18 @@ inline bool is_finite(const Vec3& a) {
 }
 
 /// Some unit vector at right angles to `a`, which is not zero.
-inline Vec3 perpendicular(const Vec3& a) {
-  return normalized(std::abs(a.x) > std::abs(a.z) ? Vec3{-a.y, a.x, 0} : Vec3{0, -a.z, a.y});
+template <class T = double>
+inline Vector3<T> perpendicular(const Vector3<T>& a) {
+  return normalized(
+      choose(a.x * a.x > a.z * a.z, Vector3<T>{-a.y, a.x, 0}, Vector3<T>{0, -a.z, a.y}));
 }
 
-/// Texture or material coordinates.
-struct Vec2 {
-  double x = 0, y = 0;
-  bool operator==(const Vec2&) const = default;
-};
-
-/// A 3 x 3 matrix, by rows.
-struct Mat3 {
-  std::array<Vec3, 3> rows{};
-
-  static Mat3 identity(double s = 1) { return {{{{s, 0, 0}, {0, s, 0}, {0, 0, s}}}}; }
-  Vec3& operator[](int row) { return rows[row]; }
-  const Vec3& operator[](int row) const { return rows[row]; }
-  Mat3& operator+=(const Mat3& b) {
-    for (int i = 0; i < 3; ++i) rows[i] += b[i];
-    return *this;
-  }
-  Mat3& operator-=(const Mat3& b) {
-    for (int i = 0; i < 3; ++i) rows[i] -= b[i];
-    return *this;
-  }
-};
-
-inline Mat3 operator+(Mat3 a, const Mat3& b) { return a += b; }
-inline Mat3 operator-(Mat3 a, const Mat3& b) { return a -= b; }
-inline Mat3 operator*(double s, const Mat3& a) { return {{s * a[0], s * a[1], s * a[2]}}; }
-inline Vec3 operator*(const Mat3& a, const Vec3& v) {
-  return {dot(a[0], v), dot(a[1], v), dot(a[2], v)};
+template <class T = double>
+inline Matrix3<T> outer(const Vector3<T>& a, const Vector3<T>& b) {
+  return {{a.x * b, a.y * b, a.z * b}};
 }
-/// transpose(a) * v.
-inline Vec3 operator*(const Vec3& v, const Mat3& a) { return v.x * a[0] + v.y * a[1] + v.z * a[2]; }
-inline Mat3 operator*(const Mat3& a, const Mat3& b) { return {{a[0] * b, a[1] * b, a[2] * b}}; }
-inline Mat3 outer(const Vec3& a, const Vec3& b) { return {{a.x * b, a.y * b, a.z * b}}; }
-inline Mat3 transpose(const Mat3& a) {
+template <class T = double>
+inline Matrix3<T> transpose(const Matrix3<T>& a) {
   return {{{{a[0].x, a[1].x, a[2].x}, {a[0].y, a[1].y, a[2].y}, {a[0].z, a[1].z, a[2].z}}}};
 }
 inline double determinant(const Mat3& a) { return dot(a[0], cross(a[1], a[2])); }

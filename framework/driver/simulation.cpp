@@ -30,17 +30,18 @@ Simulation::Simulation(const Comm& comm, Scene scene)
         energies_.push_back(std::move(energy));
     }
   }
-  Pattern pattern(model_.owned_count());
+  integrator_ = spec.integrator();
+  HessianPattern pattern(model_.owned_count(),
+                         integrator_->has_inertia() ? schedule_.step() : HUGE_VAL);
   for (const auto& energy : energies_) energy->declare(pattern);
   linearization_ = std::make_unique<Linearization>(std::move(pattern));
-  for (const auto& energy : energies_) energy->locate(linearization_->elastic);
+  for (const auto& energy : energies_) energy->locate(*linearization_);
 
   detector_ = spec.collision.detector();
   ccd_ = spec.collision.ccd();
   pairs_ = std::make_unique<NearPairs>(model_, *detector_, profile_);
   response_ = spec.collision.response();
   response_->attach({model_, *pairs_, *ccd_, profile_});
-  integrator_ = spec.integrator();
   integrator_->attach(dynamics());
 }
 

@@ -28,11 +28,18 @@ class Simulation {
   /// help, this throws `CollectiveError` and says what is in the way.
   void step(std::span<Observer* const> observers = {});
 
+  /// Goes on from the state that a simulation of the same model had after some steps.
+  void restore(const State& state, std::int64_t steps) {
+    state_ = state;
+    steps_taken_ = steps;
+  }
+
   /// All forces on owned vertices but gravity and drag, in newtons.
   VertexField internal_forces();
 
   const Model& model() const { return model_; }
   const Schedule& schedule() const { return schedule_; }
+  Dynamics dynamics();
   State& state() { return state_; }
   NearPairs& pairs() { return *pairs_; }
   Response& response() { return *response_; }
@@ -44,7 +51,7 @@ class Simulation {
  private:
   void advance_to(double end, int halvings, StepReport& report,
                   std::span<Observer* const> observers);
-  Dynamics dynamics();
+
   void show_frame(std::span<Observer* const> observers);
   [[noreturn]] void give_up(const std::string& failure, double dt);
 

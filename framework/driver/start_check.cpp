@@ -43,7 +43,8 @@ std::vector<Fault> find_crossings(const Model& model, std::span<const Vec3> star
                                   Detector& detector) {
   Surface surface(model);
   std::vector<Vec3> x(start.begin(), start.end()), still(x.size());
-  surface.sweep(x, still, 0);
+  std::vector<std::uint8_t> fresh(x.size(), 1);
+  surface.sweep(x, still, fresh, 0);
   const auto side = [&](const ElementGroup& group, std::int32_t e) {
     const auto [a, b, c] = group.elements[e].vertices;
     return Side{group.ids[e], surface[a].vertex.object, {x[a], x[b], x[c]}};

@@ -3,26 +3,9 @@
 #include <cstdint>
 #include <limits>
 
-#include "framework/core/vec.hpp"
+#include "framework/core/lanes.hpp"
 
 namespace weft {
-
-/// Eight floats that the compiler handles at once.
-using Float8 = float __attribute__((vector_size(32)));
-using Mask8 = std::int32_t __attribute__((vector_size(32)));
-
-inline Float8 min(Float8 a, Float8 b) { return a < b ? a : b; }
-
-/// Bit k is set if lane k is true.
-inline unsigned lane_bits(Mask8 mask) {
-#ifdef __AVX__
-  return __builtin_ia32_movmskps256(__builtin_bit_cast(Float8, mask));
-#else
-  unsigned bits = 0;
-  for (int k = 0; k < 8; ++k) bits |= (mask[k] != 0 ? 1U : 0U) << k;
-  return bits;
-#endif
-}
 
 /// The box of something that moves in straight lines, at the start and at the end of the move.
 /// Two are apart if one is on the same side of the other at both times. Unlike a box around the

@@ -23,7 +23,8 @@ class Detector {
   virtual ~Detector() = default;
 
   /// Reports, once and in any order, each pair of different elements whose boxes overlap: own
-  /// against own, obstacles and foreign. It may report more.
+  /// against own, obstacles and foreign. It may report more, and may leave out a pair if neither is
+  /// fresh.
   virtual void find(const ElementGroups& groups, const PairSink& sink) = 0;
 };
 

@@ -43,9 +43,12 @@ class Energy {
 
   /// The column of steps.csv that it adds to, or nothing if it stores no energy.
   virtual std::string name() const = 0;
-  /// Adds its stencils, and then finds them in the matrix that was built from the pattern.
-  virtual void declare(Pattern& /*pattern*/) const {}
-  virtual void locate(const BlockMatrix& /*matrix*/) {}
+  /// Adds its stencils, and then finds them in the matrices that were built from the pattern.
+  virtual void declare(HessianPattern& /*pattern*/) {}
+  virtual void locate(const Linearization& /*room*/) {}
+  /// Collective. Until the next call, it may leave out any element that has no vertex in focus.
+  /// Between steps the focus is whole.
+  virtual void narrow(const Focus& /*focus*/) {}
 
   /// The integrator calls the first before it asks for values, and the driver the second once the
   /// step is accepted. Outside a step, an energy has no viscous part.

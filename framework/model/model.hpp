@@ -60,6 +60,10 @@ struct Model {
   const Fabric& fabric_of(LocalIndex vertex) const {
     return scene.cloths[object_of(vertex).spec].fabric;
   }
+  /// Of the mesh around a cloth vertex, in metres: the root of its share of the area.
+  double spacing(LocalIndex vertex) const {
+    return std::sqrt(mass[vertex] / fabric_of(vertex).area_density());
+  }
   /// Whether a vertex follows a motion, and not the forces on it.
   bool is_driven(LocalIndex vertex) const { return mesh.vertices[vertex].motion >= 0; }
 

@@ -27,60 +27,69 @@ class StrainLimit final : public FaceEnergy {
 
   double bound(std::span<const Vec3> x, std::span<const Vec3> move) const override {
     double least = 1;
-    for (const Face& face : elements_) {
-      const Deformation start = face.deformation(x), change = face.deformation(move);
+    for_each_batch([&](const Faces& faces) {
+      const DeformationLanes start = faces.deformation(x), change = faces.deformation(move);
       const auto stretch_at = [&](double t) {
-        Deformation f = start;
+        DeformationLanes f = start;
         f.u += t * change.u;
         f.v += t * change.v;
         return f.stretches().x;
       };
-      if (stretch_at(1) < limit_ - range_) continue;
+      const Lanes end = stretch_at(1);
+      if (!any(end > limit_ - range_)) return;
       // The largest stretch is convex along the move, so it crosses a higher level only once.
-      const double level = stretch_at(0) + usable_share * (limit_ - stretch_at(0));
-      if (stretch_at(1) <= level) continue;
+      const Lanes level = stretch_at(0) + usable_share * (limit_ - stretch_at(0));
+      if (!any(end > level)) return;
       double safe = 0;
       for (int halvings = 1; halvings <= 40 && (safe == 0 || std::ldexp(64, -halvings) > safe);
            ++halvings) {
-        if (const double t = safe + std::ldexp(1, -halvings); stretch_at(t) <= level) safe = t;
+        if (const double t = safe + std::ldexp(1, -halvings); !any(stretch_at(t) > level)) safe = t;
       }
       least = std::min(least, safe);
-    }
+    });
     return least;
   }
 
   double value(std::span<const Vec3> x) override {
-    return total([&](const Face& face) {
-      const Vec2 stretch = face.deformation(x).stretches();
-      return stretch.x < limit_ ? barrier(face, stretch.x).value + barrier(face, stretch.y).value
-                                : HUGE_VAL;
+    return sum_over_faces([&](const Faces& faces) {
+      const Vec2Lanes stretch = faces.deformation(x).stretches();
+      return choose(stretch.x < limit_, respond(faces, stretch).value, HUGE_VAL);
     });
   }
 
   void linearize(std::span<const Vec3> x, Linearization& sum) override {
-    for (const Face& face : elements_) {
-      const Deformation f = face.deformation(x);
-      const Vec2 stretch = f.stretches();
-      if (stretch.x <= limit_ - range_) continue;
-      const Curve first = barrier(face, stretch.x), second = barrier(face, stretch.y);
-      const double apart = stretch.x - stretch.y;
-      const StretchResponse response{
-          0,
-          {-first.slope, -second.slope},
-          first.curvature,
-          0,
-          second.curvature,
-          apart > 1e-8 ? (second.slope - first.slope) / apart : first.curvature};
-      add(face, MembraneElement({face.frame, f, stretch}, response, 0), sum);
-    }
+    for_each_batch([&](const Faces& faces) {
+      const DeformationLanes f = faces.deformation(x);
+      const Vec2Lanes stretch = f.stretches();
+      if (any(stretch.x > limit_ - range_))
+        add(faces, MembraneElement({faces.frame, f, stretch}, respond(faces, stretch), 0), sum);
+    });
   }
 
  private:
+  StretchResponse respond(const Faces& faces, const Vec2Lanes& stretch) const {
+    StretchResponse response;
+    for (int lane = 0; lane < Lanes::width; ++lane) {
+      const double larger = stretch.x[lane], smaller = stretch.y[lane], apart = larger - smaller;
+      if (larger <= limit_ - range_) continue;
+      const Curve first = barrier(faces.area[lane], larger),
+                  second = barrier(faces.area[lane], smaller);
+      response.value.raw[lane] = first.value + second.value;
+      response.slope.x.raw[lane] = -first.slope;
+      response.slope.y.raw[lane] = -second.slope;
+      response.curvature11.raw[lane] = first.curvature;
+      response.curvature22.raw[lane] = second.curvature;
+      response.shear.raw[lane] =
+          apart > 1e-8 ? (second.slope - first.slope) / apart : first.curvature;
+    }
+    return response;
+  }
+
   /// As a function of the room that is left.
-  Curve barrier(const Face& face, double stretch) const {
+  Curve barrier(double area, double stretch) const {
     if (stretch <= limit_ - range_) return {};
     const Curve curve = log_barrier(limit_ - stretch, range_);
-    const double scale = face.area * stiffness_;
+    const double scale = area * stiffness_;
     return {scale * curve.value, scale * curve.slope, scale * curve.curvature};
   }
 

@@ -4,16 +4,18 @@ namespace weft {
 namespace {
 
 /// Green's strain (warp, weft, engineering shear) plus a constant. No rigid motion changes it.
-Vec3 metric(const Deformation& f) { return {dot(f.u, f.u) / 2, dot(f.v, f.v) / 2, dot(f.u, f.v)}; }
+Vec3Lanes metric(const DeformationLanes& f) {
+  return {dot(f.u, f.u) / 2, dot(f.v, f.v) / 2, dot(f.u, f.v)};
+}
 
 struct ViscousElement {
   /// By corner, with a row for each strain.
-  std::array<Mat3, 3> slope;
-  Mat3 law;
-  Vec3 stress;
+  std::array<Mat3Lanes, 3> slope;
+  Mat3Lanes law;
+  Vec3Lanes stress;
 
-  Vec3 gradient(int corner) const { return stress * slope[corner]; }
-  Mat3 hessian(int i, int j) const { return transpose(slope[i]) * (law * slope[j]); }
+  Vec3Lanes gradient(int corner) const { return stress * slope[corner]; }
+  Mat3Lanes hessian(int i, int j) const { return transpose(slope[i]) * (law * slope[j]); }
 };
 
 /// A membrane stress of `damping` times the stiffness times the rate of strain (Kelvin and Voigt),
@@ -27,45 +29,48 @@ class Viscosity final : public FaceEnergy {
   Viscosity(const Model& model, int cloth)
       : FaceEnergy(model, cloth),
         fabric_(model.scene.cloths[cloth].fabric),
-        anchors_(elements_.size()) {}
+        anchors_(batches_.size()) {}
 
   std::string name() const override { return ""; }
 
   void begin_step(const StepStart& start) override {
-    law_ = fabric_.damping * start.rate * fabric_.membrane_law();
-    for (std::size_t e = 0; e < elements_.size(); ++e) {
+    law_ = in_every_lane(fabric_.damping * start.rate * fabric_.membrane_law());
+    for (std::size_t e = 0; e < batches_.size(); ++e) {
       anchors_[e] = {};
       for (const auto& [weight, x] : start.past)
-        anchors_[e] += weight * metric(elements_[e].deformation(x));
+        anchors_[e] += weight * metric(batches_[e].deformation(x));
     }
   }
   void end_step(State& /*state*/) override { law_ = {}; }
 
   double value(std::span<const Vec3> x) override {
-    return total([&](const Face& face) {
-      const Vec3 change = metric(face.deformation(x)) - anchor_of(face);
-      return face.area * dot(change, law_ * change) / 2;
+    return sum_over_faces([&](const Faces& faces) {
+      const Vec3Lanes change = metric(faces.deformation(x)) - anchor_of(faces);
+      return faces.area * dot(change, law_ * change) / 2;
     });
   }
 
   void linearize(std::span<const Vec3> x, Linearization& sum) override {
-    for (const Face& face : elements_) {
-      const Deformation f = face.deformation(x);
+    for_each_batch([&](const Faces& faces) {
+      const DeformationLanes f = faces.deformation(x);
       ViscousElement element{
-          {}, face.area * law_, face.area * (law_ * (metric(f) - anchor_of(face)))};
-      std::ranges::transform(face.frame.gradients(), element.slope.begin(), [&](const Vec2& g) {
-        return Mat3{{g.x * f.u, g.y * f.v, g.x * f.v + g.y * f.u}};
-      });
-      add(face, element, sum);
-    }
+          {}, faces.area * law_, faces.area * (law_ * (metric(f) - anchor_of(faces)))};
+      std::ranges::transform(faces.frame.gradients(), element.slope.begin(),
+                             [&](const Vec2Lanes& g) {
+                               return Mat3Lanes{{g.x * f.u, g.y * f.v, g.x * f.v + g.y * f.u}};
+                             });
+      add(faces, element, sum);
+    });
   }
 
  private:
-  const Vec3& anchor_of(const Face& face) const { return anchors_[&face - elements_.data()]; }
+  const Vec3Lanes& anchor_of(const Faces& faces) const {
+    return anchors_[&faces - batches_.data()];
+  }
 
   const Fabric& fabric_;
-  Mat3 law_;
-  std::vector<Vec3> anchors_;
+  Mat3Lanes law_;
+  std::vector<Vec3Lanes> anchors_;
 };
 
 const Registration<Effect, SimpleMaterial<Effect, Viscosity>> entry{

@@ -3,7 +3,6 @@
 namespace weft {
 namespace {
 
-constexpr int most_halvings = 30;
 // The energy is a long sum, so differences below this share of it mean nothing.
 constexpr double energy_noise = 1e-13;
 // A move cut to this share has run into a wall.
@@ -27,7 +26,7 @@ double Descent::longest_move() const {
   return std::sqrt(model_.comm.max(longest2));
 }
 
-double Descent::take(bool may_rise) {
+double Descent::take(bool may_rise, int most_halvings) {
   has_moved_ = false;
   const MoveBound bound = potential_.bound(x_, move_);
   if (bound.jammed || bound.fraction < least_fraction) {

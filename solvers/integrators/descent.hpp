@@ -29,13 +29,15 @@ class Descent {
 
   /// Takes as much of the move as is allowed and, unless `may_rise`, lowers the energy. Returns the
   /// share that was taken, or 0 with the reason in `failure`.
-  double take(bool may_rise);
+  double take(bool may_rise, int most_halvings = 30);
   /// Goes back to an earlier state of this descent.
   void return_to(const VertexField& x, double energy) {
     x_ = x;
     energy_ = energy;
     has_moved_ = false;
   }
+  /// After the potential has changed.
+  void remeasure() { energy_ = potential_.value(x_); }
   /// Where the last move began, if there was one.
   std::span<const Vec3> came_from() const { return has_moved_ ? trial_ : std::span<const Vec3>(); }
   const std::string& failure() const { return failure_; }

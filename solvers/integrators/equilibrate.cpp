@@ -121,9 +121,7 @@ void add_imperfection(const Model& model, VertexField& move) {
   for (LocalIndex i = 0; i < model.first_obstacle_vertex(); ++i) {
     if (model.is_driven(i) || model.mass[i] == 0) continue;
     std::mt19937_64 engine(model.mesh.vertices[i].id);
-    const double size =
-        1e-3 * std::min(model.fabric_of(i).thickness,
-                        std::sqrt(model.mass[i] / model.fabric_of(i).area_density()));
+    const double size = 1e-3 * std::min(model.fabric_of(i).thickness, model.spacing(i));
     for (int k = 0; k < 3; ++k) move[i][k] = size * (std::ldexp(engine(), -63) - 1);
   }
 }

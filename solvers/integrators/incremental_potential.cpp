@@ -22,31 +22,46 @@ void IncrementalPotential::begin(const StepStart& start, double weight, VertexFi
   for (const auto& energy : dynamics_.energies) energy->begin_step(start);
 }
 
+void IncrementalPotential::narrow(const Focus& focus) {
+  if (focus_.is_whole && focus.is_whole) return;
+  const auto timer = dynamics_.profile.time(Phase::elasticity);
+  focus_ = focus;
+  for (const auto& energy : dynamics_.energies) energy->narrow(focus);
+  for (Energy* energy : contact_) energy->narrow(focus);
+}
+
 double IncrementalPotential::value(std::span<const Vec3> x) const {
   const Model& model = dynamics_.model;
   double sum = 0;
   for (Energy* energy : contact_) sum += energy->value(x);
   const auto timer = dynamics_.profile.time(Phase::elasticity);
   for (const auto& energy : dynamics_.energies) sum += energy->value(x);
-  for (LocalIndex i = 0; i < model.owned_count(); ++i) {
-    const Vec3 lag = x[i] - anchor_[i];
-    if (!model.is_driven(i)) sum += model.mass[i] * dot(weight_ / 2 * lag - gravity_, lag);
-  }
+  focus_.for_each_run(0, model.owned_count(), [&](LocalIndex from, LocalIndex to) {
+    for (LocalIndex i = from; i < to; ++i) {
+      const Vec3 lag = x[i] - anchor_[i];
+      if (!model.is_driven(i)) sum += model.mass[i] * dot(weight_ / 2 * lag - gravity_, lag);
+    }
+  });
   return model.comm.sum(sum);
 }
 
 Linearization& IncrementalPotential::linearize(std::span<const Vec3> x, double negative_curvature,
-                                               std::span<const Vec3> came_from) const {
+                                               std::span<const Vec3> came_from,
+                                               bool may_steer) const {
   const Model& model = dynamics_.model;
   Linearization& sum = dynamics_.linearization;
   const auto timer = dynamics_.profile.time(Phase::elasticity);
-  sum.clear();
+  sum.clear(focus_);
   sum.negative_curvature = negative_curvature;
   sum.came_from = came_from;
-  for (LocalIndex i = 0; i < model.owned_count(); ++i) {
-    sum.gradient[i] = model.mass[i] * (weight_ * (x[i] - anchor_[i]) - gravity_);
-    sum.elastic.diagonal(i) = Mat3::identity(weight_ * model.mass[i]);
-  }
+
+  sum.may_steer = may_steer;
+  focus_.for_each_run(0, model.owned_count(), [&](LocalIndex from, LocalIndex to) {
+    for (LocalIndex i = from; i < to; ++i) {
+      sum.gradient[i] = model.mass[i] * (weight_ * (x[i] - anchor_[i]) - gravity_);
+      sum.elastic.diagonal(i) = Mat3::identity(weight_ * model.mass[i]);
+    }
+  });
   for (const auto& energy : dynamics_.energies) energy->linearize(x, sum);
   for (Energy* energy : contact_) energy->linearize(x, sum);
   hold_spare_entries(model, sum.elastic);

@@ -17,11 +17,16 @@ class IncrementalPotential {
   /// take each owned vertex.
   void begin(const StepStart& start, double weight, VertexField anchor);
 
+  /// Collective. Until the next call, the value is right only up to a constant, and the derivatives
+  /// only in focus.
+  void narrow(const Focus& focus);
+  const Focus& focus() const { return focus_; }
+
   /// Collective. The sum over all ranks.
   double value(std::span<const Vec3> x) const;
   /// Collective.
   Linearization& linearize(std::span<const Vec3> x, double negative_curvature,
-                           std::span<const Vec3> came_from) const;
+                           std::span<const Vec3> came_from, bool may_steer = false) const;
   /// Collective. How much of a move both the response and the energies allow.
   MoveBound bound(std::span<const Vec3> x, std::span<const Vec3> move) const;
 
@@ -33,6 +38,7 @@ class IncrementalPotential {
   double weight_ = 0;
   Vec3 gravity_;
   VertexField anchor_;
+  Focus focus_;
 };
 
 }  // namespace weft

@@ -5,31 +5,71 @@
 namespace weft {
 namespace {
 
-constexpr double solver_tolerance = 1e-2;
+// For a move that is to end the step, the residual must fall by this much more.
+constexpr double final_share = 0.2;
+// The focus is around moves longer than this share of the limit.
+constexpr double seed_share = 0.5;
+// A smaller cloth gains nothing by a focus.
+constexpr VertexId fewest_to_focus = 1000;
+// What an iteration on part of the cloth counts for, against the limit on iterations.
+constexpr double focused_cost = 0.125;
 
-}  // namespace
+/// Fills in the descent's move, and returns its length, or nothing if the solver fails. A move no
+/// longer than `final_move` is solved for more closely.
+std::optional<double> find_move(const Linearization& system, LinearSolver& solver, Descent& descent,
+                                double tolerance, double final_move) {
+  if (!solver.solve(system, descent.move(), tolerance)) return std::nullopt;
+  if (const double longest = descent.longest_move(); longest > final_move) return longest;
+  if (!solver.solve(system, descent.move(), final_share)) return std::nullopt;
+  return descent.longest_move();
+}
 
-StepResult minimize(const IncrementalPotential& potential, LinearSolver& solver, VertexField& x,
-                    const VertexField& goal, const NewtonLimits& limits) {
+StepResult iterate(IncrementalPotential& potential, LinearSolver& solver, Focusing& focusing,
+                   VertexField& x, const VertexField& goal, const NewtonLimits& limits) {
   Descent descent(potential, x, goal);
   for (std::size_t i = 0; i < x.size(); ++i) descent.move()[i] = goal[i] - x[i];
   if (descent.take(true) == 0) return {descent.failure()};
 
-  for (int iteration = 1; iteration <= limits.iterations; ++iteration) {
-    const Linearization& system = potential.linearize(x, 0, descent.came_from());
-    const bool driving = descent.aim();
+  int iteration = 0;
+  double taken = 1;
+  for (double spent = 0; spent < limits.iterations;) {
+    const Linearization& system = potential.linearize(x, 0, descent.came_from(), taken > 0);
+    const bool driving = descent.aim(), whole = system.focus.is_whole;
+    const bool steered = potential.dynamics().model.comm.any(system.is_steered);
+    const bool may_end = whole && !driving && !steered;
+    ++iteration;
+    spent += whole ? 1 : focused_cost;
+    std::optional<double> longest;
     {
       const auto timer = potential.dynamics().profile.time(Phase::solve);
-      if (!solver.solve(system, descent.move(), solver_tolerance))
-        return {"the linear solver failed", iteration};
+      longest = find_move(system, solver, descent, limits.residual, may_end ? limits.move : -1);
     }
-    const bool converged = !driving && descent.longest_move() <= limits.move;
-    // Driven vertices do work, so the energy may rise until they have arrived.
-    const bool moved = descent.take(driving) > 0;
-    if (converged) return {"", iteration};
-    if (!moved) return {descent.failure(), iteration};
+    if (!longest) return {"the linear solver failed", iteration};
+    // Driven vertices do work, so the energy may rise until they have arrived. A steered move may
+    // lead uphill, and is not worth a long search.
+    taken = steered ? descent.take(driving, 1) : descent.take(driving);
+
+    const bool small = *longest <= limits.move;
+    if (may_end && small) return {"", iteration};
+    if (steered && (taken < 1 || small)) continue;
+    if (whole && taken == 0) return {descent.failure(), iteration};
+
+    const bool widen = potential.dynamics().model.cloth_vertex_count < fewest_to_focus || driving ||
+                       small || taken == 0;
+    potential.narrow(widen ? Focus{}
+                           : focusing.around(descent.move(), seed_share * limits.move, solver));
+    if (!whole || !potential.focus().is_whole) descent.remeasure();
   }
-  return {"Newton's method did not converge", limits.iterations};
+  return {"Newton's method did not converge", iteration};
+}
+
+}  // namespace
+
+StepResult minimize(IncrementalPotential& potential, LinearSolver& solver, Focusing& focusing,
+                    VertexField& x, const VertexField& goal, const NewtonLimits& limits) {
+  StepResult result = iterate(potential, solver, focusing, x, goal, limits);
+  potential.narrow({});
+  return result;
 }
 
 }  // namespace weft

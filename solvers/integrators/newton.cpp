@@ -23,7 +23,8 @@ class Newton final : public Integrator {
     schema.add("tolerance", &Options::tolerance, above(0), "m/s",
                "Bound on the largest Newton move, over the step.");
     schema.add("max_iterations", &Options::max_iterations, at_least(1),
-               "A step that needs more is retried as two halves.");
+               "A step that needs more is retried as two halves. One on part of the cloth counts "
+               "an eighth.");
     schema.add("load_steps", &Options::load_steps, between(1, 1e4),
                "In statics, the first step raises gravity and the loads in this many stages.");
   }
@@ -33,6 +34,7 @@ class Newton final : public Integrator {
     model_ = &dynamics.model;
     potential_ = std::make_unique<IncrementalPotential>(dynamics);
     solver_ = std::make_unique<LinearSolver>(dynamics.model);
+    focusing_ = std::make_unique<Focusing>(dynamics.model);
   }
   bool has_inertia() const override { return options_.scheme != "static"; }
 
@@ -72,8 +74,11 @@ class Newton final : public Integrator {
     }
     potential_->begin(start, slowing / (h * h), goal);
     model_->set_targets(start.end_time, goal);
-    StepResult result = minimize(*potential_, *solver_, state.x, goal,
-                                 {options_.tolerance * dt, options_.max_iterations});
+    // Linear solves are rough at the default tolerance, and follow it down.
+    const double residual = std::clamp(0.5 * std::sqrt(options_.tolerance), 1e-3, 0.05);
+    StepResult result = minimize(*potential_, *solver_, *focusing_, state.x, goal,
+                                 {options_.tolerance * dt, options_.max_iterations, residual});
+
     if (two_steps) std::ranges::copy(state.v, v_before.begin());
     for (LocalIndex i = 0; i < std::ssize(x); ++i) state.v[i] = (state.x[i] - start.anchor(i)) / h;
     if (two_steps) std::ranges::copy(x, x_before.begin());
@@ -106,6 +111,7 @@ class Newton final : public Integrator {
   const Model* model_ = nullptr;
   std::unique_ptr<IncrementalPotential> potential_;
   std::unique_ptr<LinearSolver> solver_;
+  std::unique_ptr<Focusing> focusing_;
 };
 
 const Registration<Integrator, Newton> entry{

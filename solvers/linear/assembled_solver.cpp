@@ -47,9 +47,7 @@ bool AssembledSolver::was_definite() const {
 SolveReport AssembledSolver::solve(SystemRows& rows, std::span<const Vec3> rhs,
                                    std::span<Vec3> solution, double tolerance) {
   numbers_.assign(rows.column_count(), -1);
-  for (LocalIndex i = 0; i < model_.owned_count(); ++i) {
-    if (!model_.is_driven(i)) numbers_[i] = first_row_ + i;
-  }
+  for (const LocalIndex i : rows.free_rows()) numbers_[i] = first_row_ + i;
   rows.halo().update(numbers_);
   preallocate(rows);
   fill(rows);
@@ -63,7 +61,7 @@ void AssembledSolver::preallocate(SystemRows& rows) {
   std::vector<PetscInt> here(count, 1), elsewhere(count, 0);
   std::uint64_t pattern = 1;
   for (LocalIndex i = 0; i < count; ++i) {
-    for (const LocalIndex column : rows.row(i).columns) {
+    for (const LocalIndex column : rows.whole(i).columns) {
       ++(column < count ? here : elsewhere)[i];
       if (column < count) ++here[column];
       pattern = (pattern ^ static_cast<std::uint64_t>(numbers_[column])) * 0x9E3779B97F4A7C15U + i;
@@ -114,7 +112,7 @@ void AssembledSolver::fill(SystemRows& rows) {
       check(MatSetValue(matrix_, 3 * (first_row_ + i) + k, 3 * (first_row_ + i) + k, 1,
                         INSERT_VALUES));
     put(i, i, rows.diagonal(i));
-    const auto [columns, blocks] = rows.row(i);
+    const auto [columns, blocks] = rows.whole(i);
     for (std::size_t k = 0; k < columns.size(); ++k) {
       put(i, columns[k], blocks[k]);
       if (columns[k] < model_.owned_count()) put(columns[k], i, transpose(blocks[k]));

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "solvers/linear/assembled_solver.hpp"
-#include "solvers/linear/shell_solver.hpp"
+#include "solvers/linear/conjugate_gradients.hpp"
 
 namespace weft {
 namespace {
@@ -20,8 +20,8 @@ constexpr int direct_solves_in_a_row = 20;
 struct LinearSolver::Parts {
   const Model& model;
   SystemRows rows;
-  /// One of the first two is the usual solver.
-  std::optional<ShellSolver> shell;
+  /// The usual solver, unless the user has chosen one.
+  ConjugateGradients own;
   std::optional<AssembledSolver> users, direct;
   int direct_solves_left = 0;
   std::vector<Vec3> guess, residual, change;
@@ -31,16 +31,19 @@ struct LinearSolver::Parts {
 
   void begin(const Linearization& system, std::span<const Vec3> move) {
     rows.index(system);
-    for (LocalIndex i = 0; i < model.owned_count(); ++i) residual[i] = -system.gradient[i];
-    if (model.comm.any(std::ranges::any_of(move, [](const Vec3& m) { return m != Vec3{}; }))) {
+    const bool has_guess =
+        model.comm.any(std::ranges::any_of(move, [](const Vec3& m) { return m != Vec3{}; }));
+    std::ranges::fill(residual, Vec3{});
+    if (has_guess) {
       guess.assign(move.begin(), move.end());
       guess.resize(rows.column_count());
       rows.halo().update(guess);
       rows.subtract_product(guess, residual);
     }
-    for (LocalIndex i = 0; i < model.owned_count(); ++i) {
-      if (model.is_driven(i)) residual[i] = {};
-    }
+    // `change` serves to leave zeros in the rows that are not free.
+    std::ranges::fill(change, Vec3{});
+    for (const LocalIndex i : rows.free_rows()) change[i] = residual[i] - system.gradient[i];
+    residual.swap(change);
   }
 
   SolveReport factorise() {
@@ -54,7 +57,7 @@ struct LinearSolver::Parts {
       const bool can_factorise = model.cloth_vertex_count <= most_vertices_to_factorise;
       const double most =
           factorisation_cost * std::pow(model.cloth_vertex_count, 0.25) * (can_factorise ? 1 : 10);
-      report = shell->solve(rows, residual, change, tolerance, static_cast<int>(most));
+      report = own.solve(rows, residual, change, tolerance, static_cast<int>(most));
       if (report.converged || !can_factorise) return report;
       direct_solves_left = direct_solves_in_a_row;
     }
@@ -63,9 +66,7 @@ struct LinearSolver::Parts {
   }
 
   void finish(std::span<Vec3> move) const {
-    for (LocalIndex i = 0; i < model.owned_count(); ++i) {
-      if (!model.is_driven(i)) move[i] += change[i];
-    }
+    for (const LocalIndex i : rows.free_rows()) move[i] += change[i];
     model.mesh.halo.update(move);
   }
 };
@@ -73,11 +74,7 @@ struct LinearSolver::Parts {
 LinearSolver::LinearSolver(const Model& model) : parts_(std::make_unique<Parts>(model)) {
   try {
     start_petsc();
-    if (user_chose_solver()) {
-      parts_->users.emplace(model, AssembledSolver::Kind::users);
-    } else {
-      parts_->shell.emplace(model);
-    }
+    if (user_chose_solver()) parts_->users.emplace(model, AssembledSolver::Kind::users);
   } catch (const std::runtime_error& error) {
     // Every rank has the same options, and so fails here alike.
     throw CollectiveError(ExitStatus::bad_input,
@@ -96,6 +93,10 @@ bool LinearSolver::solve(const Linearization& system, std::span<Vec3> move, doub
   iterations_ += report.iterations;
   if (report.converged) parts.finish(move);
   return report.converged;
+}
+
+void LinearSolver::spread_by_contact(std::vector<std::uint8_t>& flags) const {
+  parts_->rows.spread_by_contact(flags);
 }
 
 bool LinearSolver::solve_if_definite(const Linearization& system, std::span<Vec3> move) {

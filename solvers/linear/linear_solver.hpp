@@ -27,6 +27,10 @@ class LinearSolver {
   /// Hessian is positive definite.
   bool solve_if_definite(const Linearization& system, std::span<Vec3> move);
 
+  /// Collective. Sets the flag of each owned vertex that the last system had in contact with one
+  /// whose flag is set.
+  void spread_by_contact(std::vector<std::uint8_t>& flags) const;
+
   /// Over all solves.
   int iterations() const { return iterations_; }
 

@@ -57,7 +57,13 @@ void start_petsc() {
   MpiSession::at_end([] { PetscFinalize(); });
 }
 
-bool user_chose_solver() { return has_option("-pc_type") || has_option("-ksp_type"); }
+bool user_chose_solver() {
+  return std::ranges::any_of(user_options(),
+                             [](const std::string& word) {
+                               return word.starts_with("-pc_") || word.starts_with("-ksp_");
+                             }) ||
+         has_option("-pc_type") || has_option("-ksp_type");
+}
 
 void check(PetscErrorCode code) {
   if (code != 0) throw std::runtime_error("PETSc: " + last_error());

@@ -6,13 +6,14 @@
 
 #include "framework/core/vec.hpp"
 #include "framework/parallel/comm.hpp"
+#include "solvers/linear/solve_report.hpp"
 
 namespace weft {
 
 /// Collective. Starts PETSc, unless it has been started.
 void start_petsc();
 
-/// Whether the user's options choose a preconditioner or a Krylov method.
+/// Whether the user has options for a preconditioner or a Krylov method.
 bool user_chose_solver();
 
 /// Throws, with PETSc's message, unless the code is 0.
@@ -44,11 +45,6 @@ using OwnedKsp = Owned<KSP, KSPDestroy>;
 
 /// Sets those that the user's options do not.
 void set_limits(KSP ksp, double tolerance, int most_iterations);
-
-struct SolveReport {
-  bool converged = false;
-  int iterations = 0;
-};
 
 /// Collective. Solves with vectors that weft holds, three entries to an owned vertex.
 SolveReport solve_with(KSP ksp, const Comm& comm, std::span<const Vec3> rhs,

@@ -1,146 +1,247 @@
 #include "solvers/linear/ssor_operator.hpp"
 
-#include <cstring>
-#include <optional>
+#include <utility>
+
+#include "framework/core/refill.hpp"
 
 namespace weft {
 namespace {
 
-using Float4 = float __attribute__((vector_size(16)));
+constexpr float relaxation = 1.1F;
 
-constexpr float relaxation = 1.2F;
-
-/// The inverse of L, where L L^T is the matrix.
-std::optional<Mat3> inverse_cholesky(const Mat3& a) {
+/// The inverse of L^T, where L L^T is the matrix. It is not finite unless that is positive
+/// definite.
+Mat3 inverse_cholesky(const Mat3& a) {
   const double i0 = 1 / std::sqrt(a[0].x), l10 = a[0].y * i0, l20 = a[0].z * i0;
   const double i1 = 1 / std::sqrt(a[1].y - l10 * l10), l21 = (a[1].z - l20 * l10) * i1;
   const double i2 = 1 / std::sqrt(a[2].z - l20 * l20 - l21 * l21), m10 = -l10 * i0 * i1;
-  if (!std::isfinite(i0 + i1 + i2)) return std::nullopt;
-  return Mat3{{{{i0, 0, 0}, {m10, i1, 0}, {-(l20 * i0 + l21 * m10) * i2, -l21 * i1 * i2, i2}}}};
+  return {{{{i0, m10, -(l20 * i0 + l21 * m10) * i2}, {0, i1, -l21 * i1 * i2}, {0, 0, i2}}}};
 }
 
 Float4 narrow(const Vec3& v) {
   return Float4{static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z), 0};
 }
-Vec3 widen(Float4 v) { return {v[0], v[1], v[2]}; }
+Float4 without_fourth(Float4 v) { return __builtin_shufflevector(v, Float4{}, 0, 1, 2, 7); }
 
-/// The last row is loaded from one entry earlier, since the column's bits would be a slow denormal.
-template <class Block>
-std::array<Float4, 3> rows_of(const Block& block) {
-  std::array<Float4, 3> rows;
-  std::memcpy(&rows[0], &block.entries[0], sizeof(Float4));
-  std::memcpy(&rows[1], &block.entries[3], sizeof(Float4));
-  std::memcpy(&rows[2], &block.entries[5], sizeof(Float4));
-  rows[2] = __builtin_shufflevector(rows[2], rows[2], 1, 2, 3, 3);
-  return rows;
+/// The rows of a matrix, each with a fourth entry of no meaning.
+using WideRows = std::array<Double4, 3>;
+
+WideRows wide_rows(const Mat3& m) {
+  const auto* const entries = reinterpret_cast<const double*>(&m);
+  const auto last = load<Double4>(entries + 5);
+  return {load<Double4>(entries), load<Double4>(entries + 3),
+          __builtin_shufflevector(last, last, 1, 2, 3, 3)};
 }
 
-/// The sums of the first three lanes of each.
+WideRows times(const Mat3& a, const WideRows& b) {
+  const auto row = [&](const Vec3& r) { return r.x * b[0] + r.y * b[1] + r.z * b[2]; };
+  return {row(a[0]), row(a[1]), row(a[2])};
+}
+
+/// The sum of the lanes of each.
 Float4 lane_sums(Float4 a, Float4 b, Float4 c) {
   const Float4 zero{};
-  const Float4 ab = __builtin_shufflevector(a, b, 0, 4, 1, 5),
-               cz = __builtin_shufflevector(c, zero, 0, 4, 1, 5);
-  const Float4 ab2 = __builtin_shufflevector(a, b, 2, 6, 3, 7),
-               cz2 = __builtin_shufflevector(c, zero, 2, 6, 3, 7);
-  return __builtin_shufflevector(ab, cz, 0, 1, 4, 5) + __builtin_shufflevector(ab, cz, 2, 3, 6, 7) +
-         __builtin_shufflevector(ab2, cz2, 0, 1, 4, 5);
+  const Float4 ab =
+      __builtin_shufflevector(a, b, 0, 4, 1, 5) + __builtin_shufflevector(a, b, 2, 6, 3, 7);
+  const Float4 cz =
+      __builtin_shufflevector(c, zero, 0, 4, 1, 5) + __builtin_shufflevector(c, zero, 2, 6, 3, 7);
+  return __builtin_shufflevector(ab, cz, 0, 1, 4, 5) + __builtin_shufflevector(ab, cz, 2, 3, 6, 7);
+}
+
+template <class Block>
+Float4 product(const Block& block, Float4 value) {
+  return lane_sums(block.row(0) * value, block.row(1) * value, block.row(2) * value);
 }
 
 }  // namespace
 
 bool SsorOperator::pack(SystemRows& rows) {
-  const Model& model = rows.model();
-  const LocalIndex count = model.owned_count();
+  comm_ = &rows.model().comm;
   halo_ = &rows.halo();
-  scales_.assign(rows.column_count(), Mat3{});
-  bool definite = true;
-  for (LocalIndex i = 0; i < count; ++i) {
-    if (model.is_driven(i)) continue;
-    const std::optional<Mat3> scale = inverse_cholesky(rows.diagonal(i));
-    definite &= scale.has_value();
-    scales_[i] = scale.value_or(Mat3{});
-  }
-  if (model.comm.any(!definite)) return false;
+  if (comm_->any(!find_scales(rows))) return false;
   halo_->update(scales_);
-
-  row_start_.assign(1, 0);
-  blocks_.clear();
-  foreign_.clear();
-  for (LocalIndex i = 0; i < count; ++i) {
-    const auto [columns, blocks] = rows.row(i);
-    const Mat3 left = relaxation * scales_[i];
-    for (std::size_t k = 0; k < columns.size(); ++k) {
-      const Mat3 scaled = left * blocks[k] * transpose(scales_[columns[k]]);
-      Block block{{}, columns[k]};
-      for (int e = 0; e < 9; ++e) block.entries[e] = static_cast<float>(scaled[e / 3][e % 3]);
-      if (columns[k] < count) {
-        blocks_.push_back(block);
-      } else {
-        foreign_.push_back({block, i});
+  order_rows(rows);
+  reserve_for_refill(blocks_, rows.most_entries() + 1);
+  with_early_.clear();
+  with_late_.clear();
+  handed_over_.clear();
+  const auto pack_rows = [&](std::span<Row> some) {
+    auto handed = handed_over_.begin(), end = handed_over_.end();
+    for (Row& row : some) {
+      const std::size_t first = block_count_;
+      pack_row(rows, row.vertex);
+      if (comm_->size() > 1) sort_out(row.vertex, first, rows.model().owned_count());
+      for (; handed != end && handed->row == row.vertex; ++handed) {
+        blocks_.resize(std::max(blocks_.size(), block_count_ + 1));
+        blocks_[block_count_++] = handed->block;
       }
+      row.block_count = static_cast<std::int32_t>(block_count_ - first);
     }
-    row_start_.push_back(static_cast<std::int32_t>(blocks_.size()));
-  }
-  backward_.assign(rows.column_count(), Float4{});
-  forward_.resize(count);
+  };
+  // The late rows are packed first, since they hand blocks over. So their blocks come first too.
+  block_count_ = 0;
+  pack_rows(std::span(rows_).subspan(early_rows_));
+  late_blocks_ = block_count_;
+  std::ranges::stable_sort(handed_over_, {}, &LooseBlock::row);
+  pack_rows(std::span(rows_).first(early_rows_));
+  backward_.resize(rows.column_count());
+  forward_.resize(rows.column_count());
   return true;
 }
 
-/// backward = (1 + U)^-1 in.
-void SsorOperator::sweep_backward(std::span<const Vec3> in) {
-  Float4* const t = backward_.data();
-  for (auto i = std::ssize(in) - 1; i >= 0; --i) {
+bool SsorOperator::find_scales(SystemRows& rows) {
+  for (const Row& row : rows_) scales_[row.vertex] = {};
+  rows_.clear();
+  rows_.reserve(rows.model().owned_count());
+  scales_.resize(rows.model().owned_count());
+  scales_.resize(rows.column_count());
+  bool definite = true;
+  for (const LocalIndex vertex : rows.free_rows()) {
+    scales_[vertex] = inverse_cholesky((1.0 / relaxation) * rows.diagonal(vertex));
+    definite &= std::isfinite(scales_[vertex][2].z);
+    rows_.push_back({vertex, 0});
+  }
+  return definite;
+}
+
+void SsorOperator::order_rows(const SystemRows& rows) {
+  early_rows_ = rows_.size();
+  if (comm_->size() == 1) return;
+  is_late_ = rows.coupled_to_lower_ranks();
+  halo_->update(is_late_);
+  early_rows_ -= std::ranges::stable_partition(rows_, [&](const Row& row) {
+                   return is_late_[row.vertex] == 0;
+                 }).size();
+}
+
+void SsorOperator::sort_out(LocalIndex vertex, std::size_t first, LocalIndex owned_count) {
+  if (is_late_[vertex] == 0) return;
+  const std::size_t end = std::exchange(block_count_, first);
+  for (Block block : std::span(blocks_).subspan(first, end - first)) {
+    const auto column = static_cast<LocalIndex>(block.column());
+    if (column >= owned_count) {
+      (is_late_[column] != 0 ? with_late_ : with_early_).push_back({block, vertex});
+    } else if (is_late_[column] != 0) {
+      blocks_[block_count_++] = block;
+    } else {
+      for (const auto& [i, j] : {std::pair{1, 3}, {2, 6}, {5, 7}})
+        std::swap(block.entries[i], block.entries[j]);
+      block.tagged_column = vertex + Block::tag;
+      handed_over_.push_back({block, column});
+    }
+  }
+}
+
+void SsorOperator::pack_row(SystemRows& rows, LocalIndex vertex) {
+  const auto [columns, blocks] = rows.blocks(vertex);
+  const auto [far_columns, scalars] = rows.scalars(vertex);
+  blocks_.resize(std::max(blocks_.size(), block_count_ + columns.size() + far_columns.size() + 1));
+  const Mat3 left = scales_[vertex];
+
+  Block* next = &blocks_[block_count_];
+  const auto put = [&](LocalIndex column, const WideRows& right) {
+    const WideRows scaled{left[0].x * right[0], left[0].y * right[0] + left[1].y * right[1],
+                          left[0].z * right[0] + left[1].z * right[1] + left[2].z * right[2]};
+    for (int k = 0; k < 3; ++k)
+      store(reinterpret_cast<float*>(next) + 3 * k, __builtin_convertvector(scaled[k], Float4));
+    next->tagged_column = column + Block::tag;
+    next += scales_[column][0].x != 0 ? 1 : 0;
+  };
+  for (std::size_t k = 0; k < columns.size(); ++k)
+    put(columns[k], times(blocks[k], wide_rows(scales_[columns[k]])));
+  for (std::size_t k = 0; k < far_columns.size(); ++k) {
+    const WideRows right = wide_rows(scales_[far_columns[k]]);
+    put(far_columns[k], {scalars[k] * right[0], scalars[k] * right[1], scalars[k] * right[2]});
+  }
+  block_count_ = next - blocks_.data();
+}
+
+/// backward = (1 + U)^-1 in, and forward = in + (diagonal - 2) backward.
+void SsorOperator::sweep_backward(std::span<const Float4> in) {
+  sweep_backward(in, early_rows_, rows_.size(), blocks_.data() + late_blocks_);
+  halo_->update(backward_);
+  sweep_backward(in, 0, early_rows_, blocks_.data() + block_count_);
+}
+
+void SsorOperator::sweep_backward(std::span<const Float4> in, std::size_t from, std::size_t to,
+                                  const Block* end) {
+  Float4 *const t = backward_.data(), *const w = forward_.data();
+  const Row* const rows = rows_.data();
+  const Block* block = end;
+  for (std::size_t i = to; i-- > from;) {
+    const Row row = rows[i];
     Float4 x{}, y{}, z{};
     // Far columns first: the next row's value is the last to be ready.
-    for (std::int32_t k = row_start_[i + 1] - 1; k >= row_start_[i]; --k) {
-      const std::array<Float4, 3> rows = rows_of(blocks_[k]);
-      const Float4 value = t[blocks_[k].column];
-      x += rows[0] * value;
-      y += rows[1] * value;
-      z += rows[2] * value;
+    for (const Block* const first = block - row.block_count; block != first;) {
+      const Float4 value = t[(--block)->column()];
+      x += block->row(0) * value;
+      y += block->row(1) * value;
+      z += block->row(2) * value;
     }
-    t[i] = narrow(in[i]) - lane_sums(x, y, z);
+    const Float4 given = in[i], value = given - lane_sums(x, y, z);
+    t[row.vertex] = value;
+    w[row.vertex] = given + (relaxation - 2) * value;
   }
 }
 
-/// Calls `done(i, value)` with each entry of (1 + L)^-1 forward.
+/// Calls `done(i, vertex, value)` with each entry of (1 + L)^-1 forward.
 template <class Done>
 void SsorOperator::sweep_forward(Done&& done) {
+  sweep_forward(0, early_rows_, blocks_.data() + late_blocks_, done);
+  halo_->update(forward_);
+  for (const auto& [block, row] : with_early_)
+    forward_[row] -= product(block, without_fourth(forward_[block.column()]));
+  sweep_forward(early_rows_, rows_.size(), blocks_.data(), done);
+}
+
+template <class Done>
+void SsorOperator::sweep_forward(std::size_t from, std::size_t to, const Block* block,
+                                 Done&& done) {
   Float4* const w = forward_.data();
-  for (LocalIndex i = 0; i < std::ssize(forward_); ++i) {
-    const Float4 value = w[i];
-    const std::int32_t end = row_start_[i + 1];
-    for (std::int32_t k = row_start_[i]; k < end; ++k) {
-      const std::array<Float4, 3> rows = rows_of(blocks_[k]);
-      Float4& target = w[blocks_[k].column];
-      target = target - value[0] * rows[0] - value[1] * rows[1] - value[2] * rows[2];
+  const Row* const rows = rows_.data();
+  for (std::size_t i = from; i < to; ++i) {
+    const Row row = rows[i];
+    const Float4 value = w[row.vertex];
+    for (const Block* const end = block + row.block_count; block != end; ++block) {
+      Float4& target = w[block->column()];
+      target =
+          target - value[0] * block->row(0) - value[1] * block->row(1) - value[2] * block->row(2);
     }
-    done(i, value);
+    done(i, row.vertex, without_fourth(value));
   }
 }
 
-void SsorOperator::transform(std::span<const Vec3> rhs, std::span<Vec3> result) {
-  for (std::size_t i = 0; i < rhs.size(); ++i)
-    forward_[i] = relaxation * narrow(scales_[i] * rhs[i]);
-  sweep_forward([&](LocalIndex i, Float4 value) { result[i] = widen(value); });
+double SsorOperator::transform(std::span<const Vec3> rhs, std::span<Float4> result) {
+  double sum = 0;
+  for (const Row& row : rows_) sum += squared_norm(rhs[row.vertex] * scales_[row.vertex]);
+  const double unit = std::sqrt(comm_->sum(sum));
+  if (unit == 0) return 0;
+  for (const Row& row : rows_)
+    forward_[row.vertex] = narrow(rhs[row.vertex] * scales_[row.vertex] / unit);
+  sweep_forward([&](std::size_t i, LocalIndex, Float4 value) { result[i] = value; });
+  return unit;
 }
 
-void SsorOperator::apply(std::span<const Vec3> in, std::span<Vec3> out) {
+void SsorOperator::apply(std::span<const Float4> in, std::span<Float4> out) {
   sweep_backward(in);
-  halo_->update(backward_);
-  for (std::size_t i = 0; i < in.size(); ++i)
-    forward_[i] = narrow(in[i]) + (relaxation - 2) * backward_[i];
-  for (const auto& [block, row] : foreign_) {
-    const std::array<Float4, 3> rows = rows_of(block);
-    const Float4 value = backward_[block.column];
-    forward_[row] += lane_sums(rows[0] * value, rows[1] * value, rows[2] * value);
-  }
-  sweep_forward([&](LocalIndex i, Float4 value) { out[i] = widen(value + backward_[i]); });
+  for (const auto& [block, row] : with_late_)
+    forward_[row] += product(block, backward_[block.column()]);
+  sweep_forward([out, t = backward_.data()](std::size_t i, LocalIndex vertex, Float4 value) {
+    out[i] = value + t[vertex];
+  });
 }
 
-void SsorOperator::recover(std::span<Vec3> solution) {
-  sweep_backward(solution);
-  for (std::size_t i = 0; i < solution.size(); ++i) solution[i] = widen(backward_[i]) * scales_[i];
+void SsorOperator::recover(std::span<const Float4> solved, double unit, std::span<Vec3> solution) {
+  sweep_backward(solved);
+  for (const Row& row : rows_) {
+    const Float4 value = backward_[row.vertex];
+    solution[row.vertex] = unit * (scales_[row.vertex] * Vec3{value[0], value[1], value[2]});
+  }
+}
+
+std::size_t SsorOperator::bytes_per_product() const {
+  // Each sweep reads the matrix, and passes over three vectors.
+  return 2 * (block_count_ * sizeof(Block) + rows_.size() * (sizeof(Row) + 3 * sizeof(Float4)));
 }
 
 }  // namespace weft

@@ -3,49 +3,90 @@
 #include <span>
 #include <vector>
 
+#include "framework/core/lanes.hpp"
 #include "solvers/linear/system_rows.hpp"
 
 namespace weft {
 
 /// A system with block SSOR folded into it, by Eisenstat's trick (1981): one application costs what
-/// a plain product would. With the diagonal scaled to 1, the matrix is kept in single precision,
-/// which is plenty for an inexact Newton step. Each rank sweeps its own rows; couplings to other
-/// ranks enter exactly, but are not preconditioned. Driven vertices drop out.
+/// a plain product would. With the diagonal scaled, the matrix is kept in single precision, which
+/// is plenty for an inexact Newton step. Its vectors have (x, y, z, 0) for each free row, in an
+/// order of its own.
+///
+/// Rows that are coupled to a lower rank are swept late, after all others on every rank, so that
+/// the sweeps cross the borders and the iteration count hardly grows with the ranks. Only couplings
+/// between late rows of two ranks are not preconditioned.
 class SsorOperator {
  public:
   /// Collective. False if a diagonal block is not positive definite.
   bool pack(SystemRows& rows);
 
-  /// The right-hand side of the preconditioned system.
-  void transform(std::span<const Vec3> rhs, std::span<Vec3> result);
+  /// Collective. The right-hand side of the preconditioned system, in units of the value returned.
+  double transform(std::span<const Vec3> rhs, std::span<Float4> result);
   /// Collective.
-  void apply(std::span<const Vec3> in, std::span<Vec3> out);
-  /// The solution of the original system.
-  void recover(std::span<Vec3> solution);
+  void apply(std::span<const Float4> in, std::span<Float4> out);
+  /// Collective. The solution of the original system.
+  void recover(std::span<const Float4> solved, double unit, std::span<Vec3> solution);
+
+  std::size_t size() const { return rows_.size(); }
+  LocalIndex vertex(std::size_t row) const { return rows_[row].vertex; }
+  /// What one application reads and writes.
+  std::size_t bytes_per_product() const;
 
  private:
-  using Float4 = float __attribute__((vector_size(16)));
   /// By rows, which are loaded four floats at a time with the fourth ignored.
   struct Block {
+    /// The column's offset in a vector, with a high bit set, since that fourth must not be a slow
+    /// denormal.
+    static constexpr std::uint32_t tag = 1U << 30;
     std::array<float, 9> entries;
-    LocalIndex column;
+    std::uint32_t tagged_column;
+
+    std::size_t column() const { return std::size_t{tagged_column} - tag; }
+    Float4 row(int k) const { return load<Float4>(reinterpret_cast<const float*>(this) + 3 * k); }
   };
-  struct ForeignBlock {
+  struct LooseBlock {
     Block block;
     LocalIndex row;
   };
+  struct Row {
+    LocalIndex vertex;
+    std::int32_t block_count;
+  };
 
-  void sweep_backward(std::span<const Vec3> in);
+  bool find_scales(SystemRows& rows);
+  void order_rows(const SystemRows& rows);
+  /// Appends a row's blocks.
+  void pack_row(SystemRows& rows, LocalIndex vertex);
+  /// Of several ranks: keeps those of the last row's blocks, from `first` on, that its sweep takes.
+  void sort_out(LocalIndex vertex, std::size_t first, LocalIndex owned_count);
+  void sweep_backward(std::span<const Float4> in);
+  void sweep_backward(std::span<const Float4> in, std::size_t from, std::size_t to,
+                      const Block* end);
   template <class Done>
   void sweep_forward(Done&& done);
+  template <class Done>
+  void sweep_forward(std::size_t from, std::size_t to, const Block* block, Done&& done);
 
   const Halo* halo_ = nullptr;
-  /// The inverse of each diagonal block's Cholesky factor.
+  /// By column, the inverse of the Cholesky factor of the preconditioner's diagonal block,
+  /// transposed; or zero, if it is not free.
   std::vector<Mat3> scales_;
-  std::vector<std::int32_t> row_start_;
+  /// By column.
+  std::vector<std::uint8_t> is_late_;
+  /// Early ones first.
+  std::vector<Row> rows_;
+  std::size_t early_rows_ = 0, late_blocks_ = 0;
+  /// Only the first `block_count_` are in use.
   std::vector<Block> blocks_;
-  std::vector<ForeignBlock> foreign_;
+  std::size_t block_count_ = 0;
+  /// Of late rows: with other ranks' early columns, and with their late ones.
+  std::vector<LooseBlock> with_early_, with_late_;
+  /// From late rows, transposed for the early rows that take them.
+  std::vector<LooseBlock> handed_over_;
+  /// By column.
   std::vector<Float4> backward_, forward_;
+  const Comm* comm_ = nullptr;
 };
 
 }  // namespace weft

@@ -4,9 +4,18 @@
 
 namespace weft {
 
+SystemRows::SystemRows(const Model& model)
+    : model_(model), halo_(model.comm), driven_(model.owned_count()) {
+  for (LocalIndex row = 0; row < model.owned_count(); ++row)
+    driven_[row] = model.is_driven(row) ? 1 : 0;
+}
+
 void SystemRows::index(const Linearization& system) {
   system_ = &system;
-  place_.assign(model_.vertex_count() + system.guests.size(), no_index);
+  shortlist(free_rows_, driven_.size(), [&](std::size_t row) {
+    return driven_[row] == 0 && system.focus.has(static_cast<LocalIndex>(row));
+  });
+  place_.resize(model_.vertex_count() + system.guests.size(), no_index);
   const auto for_each_use = [&](auto&& visit) {
     for (std::int32_t c = 0; c < std::ssize(system.couplings); ++c) {
       const Coupling& coupling = system.couplings[c];
@@ -51,15 +60,54 @@ Mat3 SystemRows::diagonal(LocalIndex row) const {
   return sum;
 }
 
-SystemRows::Row SystemRows::row(LocalIndex row) {
-  const BlockMatrix& elastic = system_->elastic;
-  const std::int32_t first = elastic.row_start(row) + 1, count = elastic.row_start(row + 1) - first;
-  const Row own{elastic.columns().subspan(first, count), elastic.blocks().subspan(first, count)};
-  if (use_start_[row] == use_start_[row + 1]) return own;
+std::vector<std::uint8_t> SystemRows::coupled_to_lower_ranks() const {
+  const auto is_lower = [&](LocalIndex v) {
+    if (v < model_.owned_count() || is_obstacle(v)) return false;
+    const LocalIndex guest = v - model_.vertex_count();
+    return (guest < 0 ? model_.mesh.addresses[v] : system_->guests[guest]).rank <
+           model_.comm.rank();
+  };
+  std::vector<std::uint8_t> flags(column_count());
+  if (model_.comm.is_root()) return flags;
+  for (const LocalIndex row : free_rows_) {
+    for (const std::span<const LocalIndex> columns : {elastic(row).columns, scalars(row).columns}) {
+      if (!columns.empty() && columns.back() >= model_.owned_count() &&
+          std::ranges::any_of(columns, is_lower))
+        flags[row] = 1;
+    }
+  }
+  for (const Coupling& coupling : system_->couplings) {
+    if (std::ranges::none_of(coupling.vertices, is_lower)) continue;
+    for (const LocalIndex v : coupling.vertices) flags[v] = 1;
+  }
+  return flags;
+}
 
+SystemRows::Row<Mat3> SystemRows::elastic(LocalIndex row) const {
+  const BlockMatrix& matrix = system_->elastic;
+  const std::int32_t first = matrix.row_start(row) + 1, count = matrix.row_start(row + 1) - first;
+  return {matrix.columns().subspan(first, count), matrix.entries().subspan(first, count)};
+}
+
+SystemRows::Row<double> SystemRows::scalars(LocalIndex row) const {
+  const SparseMatrix<double>& matrix = system_->scalars;
+  const std::int32_t first = matrix.row_start(row), count = matrix.row_start(row + 1) - first;
+  return {matrix.columns().subspan(first, count), matrix.entries().subspan(first, count)};
+}
+
+SystemRows::Row<Mat3> SystemRows::blocks(LocalIndex row) {
+  return use_start_[row] == use_start_[row + 1] ? elastic(row) : merge(row, {});
+}
+
+SystemRows::Row<Mat3> SystemRows::whole(LocalIndex row) { return merge(row, scalars(row)); }
+
+SystemRows::Row<Mat3> SystemRows::merge(LocalIndex row, const Row<double>& scalars) {
+  const Row<Mat3> own = elastic(row);
   columns_.assign(own.columns.begin(), own.columns.end());
-  blocks_.assign(own.blocks.begin(), own.blocks.end());
-  for (std::int32_t k = 0; k < count; ++k) place_[columns_[k]] = k;
+  blocks_.assign(own.entries.begin(), own.entries.end());
+  columns_.insert(columns_.end(), scalars.columns.begin(), scalars.columns.end());
+  for (const double scalar : scalars.entries) blocks_.push_back(Mat3::identity(scalar));
+  for (std::int32_t k = 0; k < std::ssize(columns_); ++k) place_[columns_[k]] = k;
   for (std::int32_t u = use_start_[row]; u < use_start_[row + 1]; ++u) {
     const Coupling& coupling = system_->couplings[uses_[u] / 4];
     for (int k = 0; k < 4; ++k) {
@@ -78,6 +126,18 @@ SystemRows::Row SystemRows::row(LocalIndex row) {
   return {columns_, blocks_};
 }
 
+void SystemRows::spread_by_contact(std::vector<std::uint8_t>& flags) const {
+  std::vector<std::uint8_t> before = flags;
+  before.resize(column_count());
+  halo_.update(before);
+  for (const Coupling& coupling : system_->couplings) {
+    if (!Focus{false, before}.has_any(coupling.vertices)) continue;
+    for (const LocalIndex v : coupling.vertices) {
+      if (v < model_.owned_count()) flags[v] = 1;
+    }
+  }
+}
+
 void SystemRows::subtract_product(std::span<const Vec3> x, std::span<Vec3> result) const {
   const BlockMatrix& elastic = system_->elastic;
   for (LocalIndex row = 0; row < elastic.rows(); ++row) {
@@ -87,6 +147,11 @@ void SystemRows::subtract_product(std::span<const Vec3> x, std::span<Vec3> resul
       const LocalIndex column = elastic.column(slot);
       sum += elastic[slot] * x[column];
       if (column < elastic.rows()) result[column] -= x[row] * elastic[slot];
+    }
+    const auto [columns, entries] = scalars(row);
+    for (std::size_t k = 0; k < columns.size(); ++k) {
+      sum += entries[k] * x[columns[k]];
+      if (columns[k] < elastic.rows()) result[columns[k]] -= entries[k] * x[row];
     }
     result[row] -= sum;
   }

@@ -2,40 +2,40 @@
 
 #include "solvers/materials/bend_history.hpp"
 #include "solvers/materials/element_energy.hpp"
+#include "solvers/materials/flat_bending.hpp"
 #include "solvers/materials/hinge_angle.hpp"
 #include "solvers/materials/plate.hpp"
 #include "solvers/materials/shared_hinges.hpp"
 
 namespace weft {
 
-template <bool WithEdges>
-struct Patch {
-  /// The corners, the vertex across each side, and then each side's unknown.
-  Stencil<WithEdges ? 9 : 6> stencil;
-  std::array<SharedHinges::Use, 3> hinges;
-  /// On the three bends, each of which is a hinge's, plus a gain times the side's unknown.
-  Mat3 stiffness;
-  std::array<double, WithEdges ? 3 : 0> gains{};
-};
-
 /// Bending from a constant curvature in each triangle, which follows from the normals at the
 /// middles of its sides. Such a normal divides its hinge's angle by the triangles' areas, and
 /// `WithEdges`, it turns further by an unknown. At the rim it is free. The Hessian is
-/// Gauss-Newton's.
+/// Gauss-Newton's, or `FlatBending` where that will do.
 template <bool WithEdges>
-class CurvatureEnergy final : public ElementEnergy<Patch<WithEdges>> {
-  static constexpr int size = WithEdges ? 9 : 6;
+class CurvatureEnergy final : public Energy {
+  static constexpr int edge_count = WithEdges ? 3 : 0, size = 6 + edge_count;
+
+  struct Patch {
+    SharedHinges::Uses hinges;
+    /// On the three bends, each of which is a hinge's, plus a gain times the side's unknown.
+    Mat3 stiffness;
+    std::array<double, edge_count> gains{};
+    std::array<LocalIndex, edge_count> edges{};
+    bool counted = false;
+    LocalIndex triangle = no_index;
+  };
 
   auto bends() {
     return [this](std::span<const Vec3> x, auto&& visit) {
       hinges_.measure(x);
-      for (std::size_t e = 0; e < this->elements_.size(); ++e) {
-        const Patch<WithEdges>& patch = this->elements_[e];
+      for (const std::int32_t e : in_focus_) {
+        const Patch& patch = patches_[e];
         Vec3 bend{hinges_.bend(patch.hinges[0]), hinges_.bend(patch.hinges[1]),
                   hinges_.bend(patch.hinges[2])};
-        for (int k = 0; k < size - 6; ++k) {
-          if (const LocalIndex edge = patch.stencil.vertices[6 + k]; edge != no_index)
-            bend[k] += patch.gains[k] * x[edge].x;
+        for (int k = 0; k < edge_count; ++k) {
+          if (patch.edges[k] != no_index) bend[k] += patch.gains[k] * x[patch.edges[k]].x;
         }
         visit(e, bend, patch.stiffness);
       }
@@ -44,47 +44,106 @@ class CurvatureEnergy final : public ElementEnergy<Patch<WithEdges>> {
 
  public:
   CurvatureEnergy(const Model& model, int cloth)
-      : ElementEnergy<Patch<WithEdges>>(model), hinges_(model), history_(model, cloth) {
+      : model_(model),
+        cloth_number_(cloth),
+        cloth_(model.scene.cloths[cloth]),
+        hinges_(model),
+        history_(model, cloth) {
     for (LocalIndex t = 0; t < std::ssize(model.mesh.triangles); ++t) {
       const Triangle& triangle = model.mesh.triangles[t];
-      if (is_of_cloth(model, triangle, cloth) && !model.is_rigid(triangle))
-        add_patch(model, model.scene.cloths[cloth], t);
+      if (is_of_cloth(model, triangle, cloth) && !model.is_rigid(triangle) &&
+          model.mesh.touches(stencil_of(t)))
+        add_patch(t);
     }
+    patches_.shrink_to_fit();
+    narrow({});
   }
 
   std::string name() const override { return "bending"; }
+
+  void declare(HessianPattern& pattern) override {
+    is_limp_ = !WithEdges && FlatBending::suits(cloth_.fabric, pattern.step);
+    if (is_limp_) {
+      for_each_side([&](const RestHinge& hinge, double) { pattern.scalars.add(hinge.vertices); });
+    } else {
+      for (const Patch& patch : patches_) pattern.blocks.add(stencil_of(patch.triangle));
+    }
+  }
+  void locate(const Linearization& room) override {
+    if (is_limp_) {
+      // A patch's three angles are taken apart, which halves the matrix. Together they are at most
+      // three times as stiff as alone, so with this factor Newton's method cannot diverge.
+      constexpr double allowance = 1.5;
+      flat_.emplace(model_, cloth_number_, room);
+      for_each_side([&](const RestHinge& hinge, double stiffness) {
+        flat_->add(hinge, allowance * stiffness, room);
+      });
+      return;
+    }
+    stencils_.resize(patches_.size());
+    for (std::size_t e = 0; e < patches_.size(); ++e) {
+      stencils_[e].vertices = stencil_of(patches_[e].triangle);
+      stencils_[e].locate(room.elastic);
+    }
+  }
+  void narrow(const Focus& focus) override { hinges_.narrow(focus, patches_, in_focus_); }
+
   void begin_step(const StepStart& start) override { history_.begin_step(start, bends()); }
   void end_step(State& state) override { history_.end_step(state, bends()); }
 
   double value(std::span<const Vec3> x) override {
     double sum = 0;
     bends()(x, [&](std::size_t e, const Vec3& bend, const Mat3& stiffness) {
-      if (this->counts(this->elements_[e])) sum += history_.energy(e, bend, stiffness);
+      if (patches_[e].counted) sum += history_.energy(e, bend, stiffness);
     });
     return sum;
   }
 
   void linearize(std::span<const Vec3> x, Linearization& sum) override {
     bends()(x, [&](std::size_t e, const Vec3& bend, const Mat3& stiffness) {
-      const Patch<WithEdges>& patch = this->elements_[e];
-      const std::array<Mat3, size> slope = slopes(patch, x);
+      const Patch& patch = patches_[e];
       const Vec3 moment = stiffness * history_.strain(e, bend);
-      const Mat3 tangent = history_.gain() * stiffness;
-      std::array<Mat3, size> moment_slope;
-      for (int i = 0; i < size; ++i) {
-        sum.add_gradient(patch.stencil.vertices[i], moment * slope[i]);
-        moment_slope[i] = tangent * slope[i];
-      }
-      patch.stencil.add_to(sum.elastic,
-                           [&](int i, int j) { return transpose(slope[i]) * moment_slope[j]; });
+      for (int k = 0; k < 3; ++k) hinges_.add_moment(patch.hinges[k], moment[k]);
+      for (int k = 0; k < edge_count; ++k)
+        sum.add_gradient(patch.edges[k], {patch.gains[k] * moment[k], 0, 0});
     });
+    hinges_.add_gradient(x, sum);
+    if (flat_) {
+      flat_->add_to(sum, history_.gain());
+    } else {
+      for (const std::int32_t e : in_focus_) add_hessian(patches_[e], stencils_[e], x, sum.elastic);
+    }
   }
 
  private:
-  /// By vertex, with a row for each bend.
-  static std::array<Mat3, size> slopes(const Patch<WithEdges>& patch, std::span<const Vec3> x) {
-    const auto& v = patch.stencil.vertices;
-    std::array<Mat3, size> slope{};
+  /// Calls `visit(hinge, stiffness)` for each side of each patch, as if its other sides did not
+  /// bend.
+  template <class Visit>
+  void for_each_side(Visit&& visit) const {
+    for (const Patch& patch : patches_) {
+      for (int k = 0; k < 3; ++k) {
+        if (const auto hinge = rest_hinge(model_, model_.mesh.triangles[patch.triangle], k))
+          visit(*hinge, patch.stiffness[k][k]);
+      }
+    }
+  }
+
+  /// The corners, the vertex across each side, and then each side's unknown.
+  std::array<LocalIndex, size> stencil_of(LocalIndex t) const {
+    const Triangle& triangle = model_.mesh.triangles[t];
+    std::array<LocalIndex, size> vertices{};
+    for (int k = 0; k < 3; ++k) {
+      vertices[k] = triangle.vertices[k];
+      vertices[3 + k] = vertex_across(model_.mesh, triangle, k);
+      if constexpr (WithEdges) vertices[6 + k] = triangle.edges[k];
+    }
+    return vertices;
+  }
+
+  [[gnu::flatten]] void add_hessian(const Patch& patch, const Stencil<size>& stencil,
+                                    std::span<const Vec3> x, BlockMatrix& matrix) const {
+    const auto& v = stencil.vertices;
+    std::array<Mat3, size> slope{}, moment_slope;  // by vertex, with a row for each bend
     for (int k = 0; k < 3; ++k) {
       if (v[3 + k] == no_index) continue;
       const int next = (k + 1) % 3, last = (k + 2) % 3;
@@ -95,43 +154,50 @@ class CurvatureEnergy final : public ElementEnergy<Patch<WithEdges>> {
       slope[3 + k][k] = g[3];
       if constexpr (WithEdges) slope[6 + k][k].x = patch.gains[k];
     }
-    return slope;
+    const Mat3 tangent = history_.gain() * patch.stiffness;
+    for (int i = 0; i < size; ++i) moment_slope[i] = tangent * slope[i];
+    stencil.add_to(matrix, [&](int i, int j) { return transpose(slope[i]) * moment_slope[j]; });
   }
 
-  void add_patch(const Model& model, const ClothSpec& cloth, LocalIndex t) {
-    const Triangle& triangle = model.mesh.triangles[t];
-    Patch<WithEdges> patch;
-    std::array<std::optional<RestHinge>, 3> sides;
-    for (int k = 0; k < 3; ++k) {
-      sides[k] = rest_hinge(model, triangle, k);
-      patch.stencil.vertices[k] = triangle.vertices[k];
-      patch.stencil.vertices[3 + k] = sides[k] ? sides[k]->vertices[3] : no_index;
-      if constexpr (WithEdges) patch.stencil.vertices[6 + k] = triangle.edges[k];
-    }
-    if (!model.mesh.touches(patch.stencil.vertices)) return;
-    patch.stiffness = plate_stiffness(triangle, cloth);
+  void add_patch(LocalIndex t) {
+    const Triangle& triangle = model_.mesh.triangles[t];
+    Patch patch{.hinges = {},
+                .stiffness = plate_stiffness(triangle, cloth_),
+                .counted = model_.mesh.counts(triangle),
+                .triangle = t};
+    if constexpr (WithEdges) patch.edges = triangle.edges;
     Mat3 share;
     for (int k = 0; k < 3; ++k) {
       patch.hinges[k] = hinges_.add(t, k);
-      if (!sides[k]) {
+      const std::optional<RestHinge> side = rest_hinge(model_, triangle, k);
+      if (!side) {
         patch.stiffness = with_free_side(patch.stiffness, k);
         continue;
       }
-      share[k][k] = triangle.rest_area() / sides[k]->area;
+      share[k][k] = triangle.rest_area() / side->area;
       // The unknown is an angle times a length, so that one tolerance serves it and the vertices.
       // What it gives to the lower triangle, it takes from the higher.
       if constexpr (WithEdges) {
         patch.gains[k] = (triangle.neighbours[k] > t ? 1 : -patch.hinges[k].sign) /
-                         (share[k][k] * std::sqrt(sides[k]->area));
+                         (share[k][k] * std::sqrt(side->area));
       }
     }
     patch.stiffness = share * patch.stiffness * share;
-    this->elements_.push_back(patch);
+    patches_.push_back(patch);
     history_.add(t, 0, triangle.rest_area());
   }
 
+  const Model& model_;
+  int cloth_number_;
+  const ClothSpec& cloth_;
+  std::vector<Patch> patches_;
+  std::vector<std::int32_t> in_focus_;
   SharedHinges hinges_;
   BendHistory<Vec3> history_;
+  bool is_limp_ = false;
+  /// One of these gives the Hessian.
+  std::optional<FlatBending> flat_;
+  std::vector<Stencil<size>> stencils_;
 };
 
 }  // namespace weft

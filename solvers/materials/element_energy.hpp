@@ -12,12 +12,12 @@ namespace weft {
 template <class Element>
 class ElementEnergy : public Energy {
  public:
-  void declare(Pattern& pattern) const final {
-    for (const Element& element : elements_) pattern.add(element.stencil.vertices);
+  void declare(HessianPattern& pattern) final {
+    for (const Element& element : elements_) pattern.blocks.add(element.stencil.vertices);
   }
-  void locate(const BlockMatrix& matrix) final {
+  void locate(const Linearization& room) final {
     elements_.shrink_to_fit();
-    for (Element& element : elements_) element.stencil.locate(matrix);
+    for (Element& element : elements_) element.stencil.locate(room.elastic);
   }
 
  protected:

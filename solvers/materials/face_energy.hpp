@@ -1,52 +1,69 @@
 #pragma once
 
+#include "framework/core/lanes.hpp"
 #include "solvers/materials/element_energy.hpp"
 #include "solvers/materials/grain.hpp"
 
 namespace weft {
 
-struct Face {
-  Stencil<3> stencil;
-  /// Along the warp.
-  RestFrame frame;
-  double area;
+using DeformationLanes = DeformationOf<Lanes>;
 
-  Deformation deformation(std::span<const Vec3> x) const {
-    const auto [a, b, c] = stencil.vertices;
-    return {frame, x[a], x[b], x[c]};
+/// A triangle in each lane. Spare lanes repeat one, with no area.
+struct Faces {
+  /// Along the warp.
+  RestFrameOf<Lanes> frame;
+  Lanes area = 0;
+  /// 1 where this rank counts the triangle's energy, and else 0.
+  Lanes counted = 0;
+  std::array<IndexLanes, 3> corners{};
+  /// In the matrix: of each corner with itself, and then of each with the next.
+  std::array<std::array<std::int32_t, Lanes::width>, 6> slots{};
+
+  DeformationLanes deformation(std::span<const Vec3> x) const {
+    return {frame, gather(x, corners[0]), gather(x, corners[1]), gather(x, corners[2])};
   }
 };
 
-/// An energy with an element for each triangle of a cloth that can deform.
-class FaceEnergy : public ElementEnergy<Face> {
+/// An energy with an element for each triangle of a cloth that can deform. No shift of a triangle
+/// may change it.
+class FaceEnergy : public Energy {
+ public:
+  void declare(HessianPattern& pattern) final;
+  void locate(const Linearization& room) final;
+  void narrow(const Focus& focus) final;
+
  protected:
-  FaceEnergy(const Model& model, int cloth) : ElementEnergy(model) {
-    for (const Triangle& triangle : model.mesh.triangles) {
-      if (!is_of_cloth(model, triangle, cloth) || !model.mesh.touches(triangle.vertices) ||
-          model.is_rigid(triangle))
-        continue;
-      elements_.push_back(
-          {{}, warp_frame(triangle, model.scene.cloths[cloth].grain), triangle.rest_area()});
-      elements_.back().stencil.vertices = triangle.vertices;
-    }
+  FaceEnergy(const Model& model, int cloth);
+
+  /// The sum of `energy(faces)` over the triangles in focus that this rank counts.
+  template <class OfFaces>
+  [[gnu::flatten]] double sum_over_faces(OfFaces&& energy) const {
+    Lanes sum = 0;
+    for (const std::int32_t b : in_focus_)
+      sum += choose(batches_[b].counted > 0, energy(batches_[b]), 0);
+    return total(sum);
   }
 
-  /// The sum of `energy(face)` over the faces that this rank counts.
-  template <class OfFace>
-  double total(OfFace&& energy) const {
-    double sum = 0;
-    for (const Face& face : elements_) {
-      if (counts(face)) sum += energy(face);
-    }
-    return sum;
+  /// Calls `visit(faces)` for the batches in focus.
+  template <class Visit>
+  [[gnu::flatten]] void for_each_batch(Visit&& visit) const {
+    for (const std::int32_t b : in_focus_) visit(batches_[b]);
   }
 
-  /// Adds an element that has `gradient(corner)` and `hessian(corner, corner)`.
+  /// Adds elements that have `gradient(corner)` and `hessian(corner, corner)`.
   template <class Derivatives>
-  static void add(const Face& face, const Derivatives& element, Linearization& sum) {
-    for (int k = 0; k < 3; ++k) sum.add_gradient(face.stencil.vertices[k], element.gradient(k));
-    face.stencil.add_to(sum.elastic, [&](int i, int j) { return element.hessian(i, j); });
+  static void add(const Faces& faces, const Derivatives& elements, Linearization& sum) {
+    scatter(faces, {elements.gradient(0), elements.gradient(1), elements.gradient(2)},
+            {elements.hessian(0, 1), elements.hessian(1, 2), elements.hessian(2, 0)}, sum);
   }
+
+  std::vector<Faces> batches_;
+
+ private:
+  static void scatter(const Faces& faces, const std::array<Vec3Lanes, 3>& gradient,
+                      const std::array<Mat3Lanes, 3>& sides, Linearization& sum);
+
+  std::vector<std::int32_t> in_focus_;
 };
 
 }  // namespace weft

@@ -1,6 +1,23 @@
 #include "solvers/materials/hinge_angle.hpp"
 
 namespace weft {
+namespace {
+
+/// One triangle's part of `RestHinge::flat_slopes`: by the side's ends, and by its third corner.
+Vec3 flat_slopes(const Vec3& a, const Vec3& b, const Vec3& tip) {
+  const Vec3 side = b - a;
+  const double along = dot(tip - a, side) / dot(side, side);
+  return norm(side) / norm(cross(side, tip - a)) * Vec3{1 - along, along, -1};
+}
+
+}  // namespace
+
+LocalIndex vertex_across(const LocalMesh& mesh, const Triangle& triangle, int k) {
+  if (triangle.neighbours[k] == no_index) return no_index;
+  const Triangle& other = mesh.triangles[triangle.neighbours[k]];
+  return other.vertices[3 - other.corner(triangle.vertices[k]) -
+                        other.corner(triangle.vertices[(k + 1) % 3])];
+}
 
 std::optional<RestHinge> rest_hinge(const Model& model, const Triangle& triangle, int k) {
   if (triangle.neighbours[k] == no_index) return std::nullopt;
@@ -14,11 +31,14 @@ std::optional<RestHinge> rest_hinge(const Model& model, const Triangle& triangle
   const auto bending_area = [&](const Triangle& t) {
     return model.is_rigid(t) ? 0 : t.rest_area();
   };
+  const Vec3 mine = flat_slopes(a, b, triangle.rest[last]),
+             theirs = flat_slopes(other.rest[their_a], other.rest[their_b], other.rest[far]);
   return RestHinge{
       {triangle.vertices[k], triangle.vertices[next], triangle.vertices[last], other.vertices[far]},
       seam ? 0 : hinge_angle(a, b, triangle.rest[last], other.rest[far]),
       norm(b - a),
-      bending_area(triangle) + bending_area(other)};
+      bending_area(triangle) + bending_area(other),
+      {mine.x + theirs.x, mine.y + theirs.y, mine.z, theirs.z}};
 }
 
 }  // namespace weft

@@ -15,25 +15,26 @@ class Isotropic final : public FaceEnergy {
   std::string name() const override { return "membrane"; }
 
   double value(std::span<const Vec3> x) override {
-    return total(
-        [&](const Face& face) { return respond(face, face.deformation(x).stretches()).value; });
+    return sum_over_faces(
+        [&](const Faces& faces) { return respond(faces, faces.deformation(x).stretches()).value; });
   }
 
   void linearize(std::span<const Vec3> x, Linearization& sum) override {
-    for (const Face& face : elements_) {
-      const Deformation f = face.deformation(x);
-      const Vec2 stretch = f.stretches();
-      const PrincipalFrame frame(face.frame, f, stretch);
-      const Vec3 excess =
-          sum.came_from.empty() ? Vec3{} : overshoot(frame, f, face.deformation(sum.came_from));
-      add(face, MembraneElement(frame, respond(face, stretch), sum.negative_curvature, excess),
+    for_each_batch([&](const Faces& faces) {
+      const DeformationLanes f = faces.deformation(x);
+      const Vec2Lanes stretch = f.stretches();
+      const PrincipalFrame frame(faces.frame, f, stretch);
+      const Vec3Lanes excess = sum.came_from.empty()
+                                   ? Vec3Lanes{}
+                                   : overshoot(frame, f, faces.deformation(sum.came_from));
+      add(faces, MembraneElement(frame, respond(faces, stretch), sum.negative_curvature, excess),
           sum);
-    }
+    });
   }
 
  private:
-  StretchResponse respond(const Face& face, const Vec2& stretch) const {
-    return corotated(stretch, face.area * mu_, face.area * lambda_);
+  StretchResponse respond(const Faces& faces, const Vec2Lanes& stretch) const {
+    return corotated(stretch, faces.area * mu_, faces.area * lambda_);
   }
 
   double mu_, lambda_;

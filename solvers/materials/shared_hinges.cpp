@@ -4,6 +4,9 @@
 
 namespace weft {
 
+SharedHinges::SharedHinges(const Model& model)
+    : model_(model), numbers_(model.mesh.triangles.size()), batches_(1) {}
+
 SharedHinges::Use SharedHinges::add(LocalIndex t, int k) {
   const Triangle& triangle = model_.mesh.triangles[t];
   if (triangle.neighbours[k] == no_index) return {};
@@ -16,18 +19,50 @@ SharedHinges::Use SharedHinges::add(LocalIndex t, int k) {
   std::int32_t& number = numbers_[lower][side];
   if (number == 0) {
     const RestHinge hinge = *rest_hinge(model_, from, side);
-    hinges_.push_back({hinge.vertices, hinge.angle});
-    number = static_cast<std::int32_t>(hinges_.size());
+    number = count_++;
+    if (number % Lanes::width == 0) batches_.emplace_back();
+    for (int lane = number % Lanes::width; lane < Lanes::width; ++lane) {
+      batches_.back().rest_angle.raw[lane] = hinge.angle;
+      for (int i = 0; i < 4; ++i) batches_.back().vertices[i][lane] = hinge.vertices[i];
+    }
   }
   return {number, lower != t && from.vertices[side] == triangle.vertices[k] ? -1.0F : 1.0F};
 }
 
-void SharedHinges::measure(std::span<const Vec3> x) {
-  bends_.resize(hinges_.size() + 1);
-  std::ranges::transform(hinges_, bends_.begin() + 1, [&](const Hinge& hinge) {
-    const auto [a, b, c, d] = hinge.vertices;
-    return hinge_angle(x[a], x[b], x[c], x[d]) - hinge.rest_angle;
-  });
+std::vector<std::uint8_t> SharedHinges::hinges_in(const Focus& focus) const {
+  std::vector<std::uint8_t> moves(Lanes::width * batches_.size(), focus.is_whole ? 1 : 0);
+  for (std::size_t b = 1; b < batches_.size() && !focus.is_whole; ++b) {
+    const auto& v = batches_[b].vertices;
+    for (int lane = 0; lane < Lanes::width; ++lane)
+      moves[Lanes::width * b + lane] =
+          focus.has_any(std::array{v[0][lane], v[1][lane], v[2][lane], v[3][lane]}) ? 1 : 0;
+  }
+  return moves;
+}
+
+[[gnu::flatten]] void SharedHinges::measure(std::span<const Vec3> x) {
+  bends_.resize(Lanes::width * batches_.size());
+  moments_.resize(bends_.size());
+  for (const std::size_t b : in_focus_) {
+    const auto& [rest_angle, v] = batches_[b];
+    const Lanes angle =
+        hinge_angle(gather(x, v[0]), gather(x, v[1]), gather(x, v[2]), gather(x, v[3]));
+    store(&bends_[Lanes::width * b], angle - rest_angle);
+    store(&moments_[Lanes::width * b], Double4{});
+  }
+}
+
+[[gnu::flatten]] void SharedHinges::add_gradient(std::span<const Vec3> x,
+                                                 Linearization& sum) const {
+  for (const std::size_t b : in_focus_) {
+    const auto& v = batches_[b].vertices;
+    std::array<Vec3Lanes, 4> gradient =
+        hinge_gradient(gather(x, v[0]), gather(x, v[1]), gather(x, v[2]), gather(x, v[3]));
+    for (Vec3Lanes& g : gradient) g = load<Lanes>(&moments_[Lanes::width * b]) * g;
+    for (int lane = 0; lane < Lanes::width; ++lane) {
+      for (int i = 0; i < 4; ++i) sum.add_gradient(v[i][lane], in_lane(gradient[i], lane));
+    }
+  }
 }
 
 }  // namespace weft

@@ -3,6 +3,8 @@
 #include <span>
 #include <vector>
 
+#include "framework/algebra/linearization.hpp"
+#include "framework/core/lanes.hpp"
 #include "framework/model/model.hpp"
 
 namespace weft {
@@ -17,27 +19,54 @@ class SharedHinges {
     /// -1 if the lower triangle is wound the other way.
     float sign = 1;
   };
+  using Uses = std::array<Use, 3>;
 
-  explicit SharedHinges(const Model& model)
-      : model_(model), numbers_(model.mesh.triangles.size()) {}
+  explicit SharedHinges(const Model& model);
 
   /// For the side from corner k of triangle t to the next.
   Use add(LocalIndex t, int k);
+
+  /// Lists the patches that have a hinge in focus, and from now on looks after theirs alone.
+  template <class Patch>
+  void narrow(const Focus& focus, const std::vector<Patch>& patches,
+              std::vector<std::int32_t>& listed) {
+    const std::vector<std::uint8_t> moves = hinges_in(focus);
+    shortlist(listed, patches.size(), [&](std::size_t e) {
+      const Uses& uses = patches[e].hinges;
+      return (moves[uses[0].number] | moves[uses[1].number] | moves[uses[2].number]) != 0;
+    });
+    std::vector<std::uint8_t> needed(batches_.size());
+    for (const std::int32_t e : listed) {
+      for (const Use& use : patches[e].hinges) needed[use.number / Lanes::width] = 1;
+    }
+    shortlist(in_focus_, batches_.size(), [&](std::size_t b) { return b > 0 && needed[b] != 0; });
+  }
+
+  /// Measures the angles, and sets the moments to zero.
   void measure(std::span<const Vec3> x);
   /// The last angle measured, less the rest angle.
   double bend(const Use& use) const { return use.sign * bends_[use.number]; }
+  void add_moment(const Use& use, double moment) { moments_[use.number] += use.sign * moment; }
+  /// Adds each angle's gradient, times its moment.
+  void add_gradient(std::span<const Vec3> x, Linearization& sum) const;
 
  private:
-  struct Hinge {
-    std::array<LocalIndex, 4> vertices;
-    double rest_angle;
+  /// Spare lanes repeat a hinge, and no triangle uses them.
+  struct Batch {
+    Lanes rest_angle = 0;
+    std::array<IndexLanes, 4> vertices{};
   };
+
+  std::vector<std::uint8_t> hinges_in(const Focus& focus) const;
 
   const Model& model_;
   /// By lower triangle and side, or 0.
   std::vector<std::array<std::int32_t, 3>> numbers_;
-  std::vector<Hinge> hinges_;
-  std::vector<double> bends_;
+  /// The first stands for the rim.
+  std::vector<Batch> batches_;
+  std::int32_t count_ = Lanes::width;
+  std::vector<std::int32_t> in_focus_;
+  std::vector<double> bends_, moments_;
 };
 
 }  // namespace weft

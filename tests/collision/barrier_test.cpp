@@ -29,6 +29,7 @@ TEST(Barrier, GradientsMatchDifferencesForEveryKindOfPair) {
     ++kinds.at(static_cast<int>(contact.pair.kind));
   EXPECT_GT(std::ranges::min(kinds), 0);
   for (Energy* energy : simulation->response().energies()) {
+    if (energy->name().empty()) continue;  // it stores nothing
     EXPECT_LT(Differentiator(simulation->model(), *energy).gradient_error(x, 1e-9), 1e-5)
         << energy->name();
   }

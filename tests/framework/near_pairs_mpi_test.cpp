@@ -53,10 +53,17 @@ TEST_P(Detectors, FindExactlyTheContactsOfACrumpleAsItMoves) {
   const Model& model = part->model();
   std::set<VertexId> owned;
   for (LocalIndex v = 0; v < model.owned_count(); ++v) owned.insert(model.mesh.vertices[v].id);
-  std::uint64_t seed = 0;
-  for (const double size :
-       {0.012, 0.0003, 0.0003, 0.004}) {  // the small moves reuse the last search
-    jiggle(*part, size, ++seed);
+  // The small moves reuse the last search, and those of a few vertices repeat a part of it.
+  for (int round = 0; round < 9; ++round) {
+    const double size = std::array{0.012, 0.0001, 0.0003, 0.004}[std::min(round, 3)];
+    const VertexField before = part->state().x;
+    jiggle(*part, size, round + 1);
+    VertexField move(before.size());
+    for (LocalIndex v = 0; v < model.vertex_count(); ++v) {
+      if (round > 3 && model.mesh.vertices[v].id % 17 != round) part->state().x[v] = before[v];
+      move[v] = 2 * (part->state().x[v] - before[v]);
+    }
+    if (round % 2 == 1) part->pairs().along(before, move);
     std::set<Key> expected = all_within(whole->model().mesh, positions(*part), 1e-3);
     EXPECT_GT(expected.size(), 50U);
     std::erase_if(expected, [&](const Key& key) {
@@ -70,7 +77,7 @@ TEST_P(Detectors, FindExactlyTheContactsOfACrumpleAsItMoves) {
       found.push_back(key_of(contact.pair.kind, ids));
     }
     std::ranges::sort(found);
-    EXPECT_EQ(found, std::vector(expected.begin(), expected.end())) << size;
+    EXPECT_EQ(found, std::vector(expected.begin(), expected.end())) << round;
   }
 }
 

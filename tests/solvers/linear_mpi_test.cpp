@@ -15,10 +15,10 @@ double residual_after_solve(double mass_weight, double tolerance, int& iteration
   const Model& model = simulation->model();
   jiggle(*simulation, 1e-4, 5);
   const auto membrane = make_plugin<Membrane>("isotropic")->energy(model, 0);
-  Pattern pattern(model.owned_count());
+  HessianPattern pattern(model.owned_count(), 0.01);
   membrane->declare(pattern);
   Linearization system(pattern);
-  membrane->locate(system.elastic);
+  membrane->locate(system);
   system.clear();
   membrane->linearize(simulation->state().x, system);
   simulation->response().energies().front()->linearize(simulation->state().x, system);

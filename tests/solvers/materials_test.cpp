@@ -97,6 +97,29 @@ TEST(Averaged, BendsByTheWarpsStiffnessOrTheWeftsAsTheGrainTurns) {
   }
 }
 
+TEST(Averaged, ALimpSheetsRoughHessianIsOverHalfTheTrueOneAndLeavesItsForces) {
+  const auto simulation =
+      simulate(Comm::self(), "[[cloth]]\ngrid = { size = [0.1, 0.13], vertices = [8, 7] }");
+  const Model& model = simulation->model();
+  const auto exact = energy_of("averaged", model), rough = energy_of("averaged", model);
+  Differentiator of_exact(model, *exact), of_rough(model, *rough, 0.01);
+  EXPECT_GT(of_rough.linearize(simulation->state().x).scalars.columns().size(), 0U);
+  of_exact.linearize(simulation->state().x);
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    VertexField lift = of_exact.direction(seed);
+    for (std::size_t v = 0; v < lift.size(); ++v) {
+      const Vec3& p = simulation->state().x[v];
+      lift[v] = {0, 0,
+                 seed < 3 ? p.x * p.x + (static_cast<double>(seed) - 1) * p.y * p.y : lift[v].z};
+    }
+    const double ratio = inner(lift, of_rough.product(lift)) / inner(lift, of_exact.product(lift));
+    EXPECT_TRUE(ratio > 0.5 && ratio < 4) << seed << ": " << ratio;
+  }
+  jiggle(*simulation, 0.003, 1);
+  EXPECT_EQ(of_rough.linearize(simulation->state().x).gradient,
+            of_exact.linearize(simulation->state().x).gradient);
+}
+
 TEST(Isotropic, StoresHookesEnergyInUniaxialStressAndKeepsResistingCompression) {
   const auto simulation =
       simulate(Comm::self(), "[[cloth]]\ngrid = { size = [2, 3], vertices = [4, 5] }");

@@ -6,8 +6,8 @@
 namespace weft {
 namespace {
 
-Pattern pattern_of(const Model& model, const Energy& energy) {
-  Pattern pattern(model.owned_count());
+HessianPattern pattern_of(const Model& model, Energy& energy, double step) {
+  HessianPattern pattern(model.owned_count(), step);
   energy.declare(pattern);
   return pattern;
 }
@@ -19,9 +19,9 @@ VertexField shifted(VertexField x, const VertexField& direction, double step) {
 
 }  // namespace
 
-Differentiator::Differentiator(const Model& model, Energy& energy)
-    : model_(model), energy_(energy), sum_(pattern_of(model, energy)) {
-  energy.locate(sum_.elastic);
+Differentiator::Differentiator(const Model& model, Energy& energy, double step)
+    : model_(model), energy_(energy), sum_(pattern_of(model, energy, step)) {
+  energy.locate(sum_);
 }
 
 const Linearization& Differentiator::linearize(const VertexField& x, double negative_curvature) {

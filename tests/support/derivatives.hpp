@@ -8,7 +8,8 @@ namespace weft {
 /// An energy on one rank, with room for its derivatives.
 class Differentiator {
  public:
-  Differentiator(const Model& model, Energy& energy);
+  /// With a time step, the energy may give a rough Hessian.
+  Differentiator(const Model& model, Energy& energy, double step = HUGE_VAL);
 
   const Linearization& linearize(const VertexField& x, double negative_curvature = 1);
   /// Against central differences along seeded directions, relative to the derivative's size.

@@ -1,0 +1,66 @@
+#include "analysis/bench/blender.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "analysis/resources.hpp"
+#include "framework/driver/schedule.hpp"
+#include "io/files.hpp"
+#include "io/meshes/write_obj.hpp"
+#include "io/process.hpp"
+
+namespace weft {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_plain_drop(const Scene& scene) {
+  const auto is_free = [](const ClothSpec& cloth) {
+    return cloth.pins.empty() && cloth.loads.empty() && cloth.velocity == Vec3{};
+  };
+  const auto is_still = [](const ObstacleSpec& obstacle) { return obstacle.motion.is_still(); };
+  return !scene.air && scene.drag == 0 && std::ranges::all_of(scene.cloths, is_free) &&
+         std::ranges::all_of(scene.obstacles, is_still);
+}
+
+void write_job(const Scene& scene, const SeriesFrame& start, const fs::path& folder, int repeats) {
+  const Schedule schedule(scene.time);
+  const nlohmann::json job{{"step", schedule.step()},
+                           {"steps", schedule.step_count()},
+                           {"steps_per_frame", schedule.steps_per_frame()},
+                           {"gravity", {scene.gravity.x, scene.gravity.y, scene.gravity.z}},
+                           {"distance", scene.collision.offset + scene.collision.distance},
+                           {"repeats", repeats}};
+  fs::remove_all(folder);
+  fs::create_directories(folder / "frames");
+  write_file(folder / "job.json", job.dump());
+  write_obj(folder / "cloth.obj", start.cloth);
+  write_obj(folder / "obstacles.obj", start.obstacles);
+}
+
+}  // namespace
+
+std::optional<Timing> time_blender(const Scene& scene, const fs::path& run, int repeats) {
+  if (!is_plain_drop(scene) || !is_on_path("blender")) return std::nullopt;
+  const fs::path folder = absolute(run / "blender");
+  const SeriesFrame start = open_series(run)->frame(0);
+  write_job(scene, start, folder, repeats);
+  Process blender(
+      {"env", "OMP_NUM_THREADS=1", "blender", "--background", "--factory-startup", "--threads", "1",
+       "--python-exit-code", "1", "--python", resource("python/blender_cloth.py"), "--", folder},
+      "", folder / "log.txt");
+  if (blender.wait() != 0)
+    throw RunError("Blender failed; see " + (folder / "log.txt").string() +
+                   ", or add --no-blender");
+
+  const auto seconds = nlohmann::json::parse(read_file(folder / "seconds.json", 1024));
+  Timing timing{seconds.at("cpu"), seconds.at("wall")};
+  const std::unique_ptr<Series> frames = open_series(folder / "frames");
+  for (std::int64_t number = 0; number < frames->frame_count(); ++number) {
+    SeriesFrame frame = frames->frame(number);
+    frame.obstacles = start.obstacles;
+    timing.add(audit_frame(frame, start.cloth));
+  }
+  return timing;
+}
+
+}  // namespace weft

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/audit/audit.hpp"
+#include "framework/core/profile.hpp"
+#include "framework/parallel/comm.hpp"
+
+namespace weft {
+
+/// What one simulator took for a scene, and how good the result was.
+struct Timing {
+  /// The first is summed over ranks.
+  double cpu_seconds = HUGE_VAL, wall_seconds = HUGE_VAL;
+  std::int64_t frames = 0, frames_with_intersections = 0;
+  /// The largest principal stretch in any frame.
+  double stretch = 0;
+
+  void add(const FrameAudit& audit) {
+    ++frames;
+    frames_with_intersections += audit.intersections > 0 ? 1 : 0;
+    stretch = std::max(stretch, audit.stretch);
+  }
+};
+
+struct SceneBench {
+  std::string name;
+  std::int64_t vertices = 0;
+  /// Of the fastest run, as are the phases. Those are means over ranks.
+  Timing weft;
+  std::array<double, phase_names.size()> phases{};
+  std::int64_t steps = 0, iterations = 0, solver_iterations = 0;
+  /// Summed over ranks, less what they held before the run.
+  std::int64_t memory_bytes = 0;
+  /// From states along the run, the RMS distance in metres between a step and one with a tolerance
+  /// 1,000 times tighter.
+  std::vector<double> step_errors;
+  std::optional<Timing> blender;
+};
+
+struct BenchOptions {
+  std::vector<std::string> overrides;
+  int repeats = 3, states = 5;
+  bool with_blender = true;
+};
+
+/// Collective. Runs a scene into `folder`, again and again. Only the first rank gets the audit's
+/// figures.
+SceneBench bench_scene(const Comm& comm, const std::filesystem::path& file,
+                       const std::filesystem::path& folder, const BenchOptions& options);
+
+}  // namespace weft

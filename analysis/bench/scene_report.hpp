@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+
+#include "analysis/bench/scene_bench.hpp"
+
+namespace weft {
+
+/// Some lines for a terminal.
+std::string report_text(const SceneBench& bench);
+/// One object, keyed by the scenes' names.
+std::string report_json(std::span<const SceneBench> benches, int ranks);
+
+}  // namespace weft

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <vector>
+
+#include "framework/core/ids.hpp"
+
+namespace weft {
+
+/// The vertices that an iteration works on. The rest stand still, and their forces are not wanted.
+struct Focus {
+  /// The same on every rank.
+  bool is_whole = true;
+  /// Otherwise, 1 or 0 for each local vertex, with ghosts up to date. An edge's unknown is in focus
+  /// only if both its ends are.
+  std::span<const std::uint8_t> flags;
+
+  bool has(LocalIndex vertex) const { return is_whole || flags[vertex] != 0; }
+  template <std::size_t Size>
+  bool has_any(const std::array<LocalIndex, Size>& vertices) const {
+    if (is_whole) return true;
+    unsigned found = 0;
+    for (const LocalIndex v : vertices) found |= flags[v];
+    return found != 0;
+  }
+  /// Calls `visit(from, to)` for each unbroken run of vertices in focus, from `first` up to `end`.
+  template <class Visit>
+  void for_each_run(LocalIndex first, LocalIndex end, Visit&& visit) const {
+    if (is_whole) return visit(first, end);
+    const auto next = [&](LocalIndex from, int flag) {
+      const void* found = from < end ? std::memchr(&flags[from], flag, end - from) : nullptr;
+      return found == nullptr
+                 ? end
+                 : static_cast<LocalIndex>(static_cast<const std::uint8_t*>(found) - flags.data());
+    };
+    for (LocalIndex from = next(first, 1); from < end;) {
+      const LocalIndex to = next(from, 0);
+      visit(from, to);
+      from = next(to, 1);
+    }
+  }
+};
+
+/// Fills `list` with the numbers below `count` that are `wanted`, with no branch to mispredict.
+template <class Wanted>
+void shortlist(std::vector<std::int32_t>& list, std::size_t count, Wanted&& wanted) {
+  list.resize(count);
+  std::size_t size = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    list[size] = static_cast<std::int32_t>(i);
+    size += wanted(i) ? 1 : 0;
+  }
+  list.resize(size);
+}
+
+}  // namespace weft

@@ -1,0 +1,221 @@
+#include "framework/contact/candidate_sieve.hpp"
+
+#include "framework/contact/pair_filter.hpp"
+
+namespace weft {
+namespace {
+
+using Floats = LanesOf<float, Float8>;
+using Points = Vector3<Floats>;
+constexpr int width = Floats::width;
+
+// Two triangles with the corners 0, 1, 2 and 3, 4, 5 have 15 pairs of primitives: each corner
+// against the other triangle, and then each side against each side.
+constexpr int point_pairs = 6, all_pairs = 15;
+constexpr auto corners_of = [] {
+  std::array<std::array<std::uint8_t, 4>, all_pairs + 1> table{};
+  const auto set = [&](int number, std::array<int, 4> corners) {
+    for (int k = 0; k < 4; ++k) table[number][k] = static_cast<std::uint8_t>(corners[k]);
+  };
+  for (int i = 0; i < 3; ++i) {
+    set(i, {i, 3, 4, 5});
+    set(3 + i, {3 + i, 0, 1, 2});
+    for (int j = 0; j < 3; ++j)
+      set(point_pairs + 3 * i + j, {i, (i + 1) % 3, 3 + j, 3 + (j + 1) % 3});
+  }
+  return table;
+}();
+
+/// Which of those pairs share no vertex, if bit 3 i + j says that corner i is corner 3 + j.
+constexpr auto disjoint_pairs = [] {
+  std::array<std::uint16_t, 512> table{};
+  for (unsigned same = 0; same < table.size(); ++same) {
+    for (int number = 0; number < all_pairs; ++number) {
+      bool shared = false;
+      for (const int i : corners_of[number]) {
+        for (const int j : corners_of[number])
+          shared |= i < 3 && j >= 3 && (same >> (3 * i + j - 3) & 1U) != 0;
+      }
+      table[same] |= shared ? 0 : 1U << number;
+    }
+  }
+  return table;
+}();
+
+/// For each byte, the numbers of its bits that are set.
+constexpr auto set_bits = [] {
+  std::array<std::array<std::uint16_t, 8>, 256> table{};
+  for (unsigned bits = 0; bits < table.size(); ++bits) {
+    for (std::uint16_t k = 0, count = 0; k < 8; ++k) {
+      if ((bits >> k & 1U) != 0) table[bits][count++] = k;
+    }
+  }
+  return table;
+}();
+
+/// Appends `base` + k for each bit k of a byte, with no branch. It may write eight.
+std::uint16_t* append_bits(std::uint16_t* out, unsigned bits, std::size_t base) {
+  using Short8 = std::uint16_t __attribute__((vector_size(16)));
+  store(out, load<Short8>(set_bits[bits].data()) + static_cast<std::uint16_t>(base));
+  return out + std::popcount(bits);
+}
+
+unsigned pairs_between(const Element& a, const Element& b) {
+  const auto [a0, a1, a2] = a.vertices;
+  const auto [b0, b1, b2] = b.vertices;
+  const unsigned same =
+      lane_bits(Mask8{a0, a0, a0, a1, a1, a1, a2, a2} == Mask8{b0, b1, b2, b0, b1, b2, b0, b1}) |
+      (a2 == b2 ? 256U : 0U);
+  const unsigned spread = (a.edges & 1U) | (a.edges & 2U) << 2 | (a.edges & 4U) << 4;
+  const unsigned carried =
+      (b.corners > 1 ? a.points : 0U) | unsigned{b.points} << 3 | spread * b.edges << point_pairs;
+  return carried & disjoint_pairs[same];
+}
+
+struct Balls {
+  Points centre;
+  Floats radius = 0;
+};
+
+/// From the half of each ball that is for the start, or for the end.
+Balls gather(const MovingBall* balls, const std::array<LocalIndex, width>& at, int half) {
+  const auto two = [&](int k) {
+    const auto of = [&](int lane) {
+      return load<Float4>(reinterpret_cast<const float*>(balls + at[lane]) + 4 * half);
+    };
+    return __builtin_shufflevector(of(k), of(4 + k), 0, 1, 2, 3, 4, 5, 6, 7);
+  };
+  const auto low = [](Float8 u, Float8 v) {
+    return __builtin_shufflevector(u, v, 0, 8, 1, 9, 4, 12, 5, 13);
+  };
+  const auto high = [](Float8 u, Float8 v) {
+    return __builtin_shufflevector(u, v, 2, 10, 3, 11, 6, 14, 7, 15);
+  };
+  const Float8 a = two(0), b = two(1), c = two(2), d = two(3);
+  const Float8 xy_ac = low(a, c), xy_bd = low(b, d), zr_ac = high(a, c), zr_bd = high(b, d);
+  return {{Floats(low(xy_ac, xy_bd)), Floats(high(xy_ac, xy_bd)), Floats(low(zr_ac, zr_bd))},
+          Floats(high(zr_ac, zr_bd))};
+}
+
+/// NaN becomes 0.
+Floats clamped(Floats t) { return min(max(t, 0), 1); }
+Floats nearest_on_segment(const Points& p, const Points& along) {
+  return clamped(dot(p, along) / dot(along, along));
+}
+
+// These two need not be exact, since any direction gives a safe bound.
+
+Points edge_edge_separation(const std::array<Balls, 4>& x) {
+  const Points u = x[1].centre - x[0].centre, v = x[3].centre - x[2].centre,
+               r = x[0].centre - x[2].centre, normal = cross(u, v);
+  const Floats t =
+      nearest_on_segment(r + clamped(dot(cross(v, r), normal) / dot(normal, normal)) * u, v);
+  return r + nearest_on_segment(t * v - r, u) * u - t * v;
+}
+
+Points point_triangle_separation(const std::array<Balls, 4>& x) {
+  const Points normal = cross(x[2].centre - x[1].centre, x[3].centre - x[1].centre);
+  Points best;
+  Floats least = HUGE_VALF;
+  Floats::Mask inside = Floats::Mask{} == 0;
+  for (int k = 0; k < 3; ++k) {
+    const Points r = x[0].centre - x[1 + k].centre,
+                 side = x[1 + (k + 1) % 3].centre - x[1 + k].centre;
+    const Points separation = r - nearest_on_segment(r, side) * side;
+    best = choose(squared_norm(separation) < least, separation, best);
+    least = min(least, squared_norm(separation));
+    inside &= dot(cross(side, r), normal) > 0;
+  }
+  return choose(inside, dot(x[0].centre - x[1].centre, normal) / dot(normal, normal) * normal,
+                best);
+}
+
+/// How far the first primitive's balls are ahead of the second's, along a unit direction.
+template <PairKind Kind>
+Floats lead_of(const std::array<Balls, 4>& x, const Points& direction) {
+  const auto along = [&](int k) { return dot(x[k].centre - x[0].centre, direction); };
+  const Floats far = max(along(2) + x[2].radius, along(3) + x[3].radius);
+  if (Kind == PairKind::edge_edge) return min(-x[0].radius, along(1) - x[1].radius) - far;
+  return -x[0].radius - max(along(1) + x[1].radius, far);
+}
+
+}  // namespace
+
+CandidateSieve::CandidateSieve(const Surface& surface, std::span<const MovingBall> balls,
+                               std::span<const std::uint8_t> fresh,
+                               std::vector<Candidate>& candidates)
+    : surface_(surface),
+      balls_(balls),
+      fresh_(fresh),
+      candidates_(candidates),
+      range_(static_cast<float>(surface.model().scene.collision.offset +
+                                surface.model().scene.collision.distance)) {}
+
+void CandidateSieve::sift(const ElementGroup& other, std::span<const ElementPair> pairs) {
+  for (std::size_t first = 0; first < pairs.size(); first += batch_size)
+    sift_batch(other, pairs.subspan(first, std::min(batch_size, pairs.size() - first)));
+}
+
+void CandidateSieve::sift_batch(const ElementGroup& other, std::span<const ElementPair> pairs) {
+  std::array<Code, point_pairs * batch_size + width> points;
+  std::array<Code, (all_pairs - point_pairs) * batch_size + width> edges;
+  Code *next_point = points.data(), *next_edge = edges.data();
+  for (std::size_t k = 0; k < pairs.size(); ++k) {
+    const Element &a = surface_.groups().own.elements[pairs[k].own],
+                  &b = other.elements[pairs[k].other];
+    store(corners_[k].data(), a.vertices);
+    store(&corners_[k][3], b.vertices);
+    const unsigned bits = pairs_between(a, b);
+    next_point = append_bits(next_point, bits & 0x3FU, 16 * k);
+    next_edge = append_bits(next_edge, bits >> point_pairs & 0xFFU, 16 * k + point_pairs);
+    *next_edge = static_cast<Code>(16 * k + all_pairs - 1);
+    next_edge += bits >> (all_pairs - 1);
+  }
+  sift_codes<PairKind::point_triangle>(points, next_point - points.data());
+  sift_codes<PairKind::edge_edge>(edges, next_edge - edges.data());
+}
+
+template <PairKind Kind>
+[[gnu::flatten]] void CandidateSieve::sift_codes(std::span<Code> codes, std::size_t count) {
+  std::fill_n(&codes[count], width, 0);
+  for (std::size_t first = 0; first < count; first += width) {
+    std::array<std::array<LocalIndex, width>, 4> vertices;
+    for (int lane = 0; lane < width; ++lane) {
+      const Code code = codes[first + lane];
+      for (int k = 0; k < 4; ++k) vertices[k][lane] = corners_[code / 16][corners_of[code % 16][k]];
+    }
+    const auto at = [&](int half) {
+      return std::array{
+          gather(balls_.data(), vertices[0], half), gather(balls_.data(), vertices[1], half),
+          gather(balls_.data(), vertices[2], half), gather(balls_.data(), vertices[3], half)};
+    };
+    const std::array<Balls, 4> start = at(0);
+    const Points separation = Kind == PairKind::edge_edge ? edge_edge_separation(start)
+                                                          : point_triangle_separation(start);
+    const Floats length2 = squared_norm(separation);
+    const Points direction = choose(length2 > 1e-30F, separation / sqrt(length2), Points{});
+    const Floats lead = min(lead_of<Kind>(start, direction), lead_of<Kind>(at(1), direction));
+    const unsigned in_use = (1U << std::min<std::size_t>(width, count - first)) - 1;
+    for_each_bit(~lane_bits(lead > range_) & in_use, [&](int lane) {
+      keep({{{vertices[0][lane], vertices[1][lane], vertices[2][lane], vertices[3][lane]}, Kind},
+            {direction.x[lane], direction.y[lane], direction.z[lane]}});
+    });
+  }
+}
+
+[[gnu::noinline]] void CandidateSieve::keep(Candidate candidate) {
+  ContactPair& pair = candidate.pair;
+  const auto [a, b, c, d] = pair.vertices;
+  if (std::min({a, b, c, d}) >= surface_.model().owned_count() ||
+      (fresh_[a] | fresh_[b] | fresh_[c] | fresh_[d]) == 0)
+    return;
+  if (c == d) pair.kind = PairKind::point_edge;
+  if (order_by_id(surface_, pair)) {
+    for (float& component : candidate.direction) component = -component;
+  }
+  pair.scale = rest_scale(surface_, pair);
+  if (pair.scale == 1 || !candidate.is_parted(balls_.data(), pair.scale * range_))
+    candidates_.push_back(candidate);
+}
+
+}  // namespace weft

@@ -1,0 +1,110 @@
+#include "framework/contact/tube.hpp"
+
+#include "framework/algebra/focus.hpp"
+#include "framework/contact/candidate_sieve.hpp"
+
+namespace weft {
+namespace {
+
+// The tube's radius, over the spacing of the mesh. A wider one lasts longer, but holds more pairs.
+constexpr double padding = 0.08;
+// When there is a search anyway, it takes in vertices that have used this share of the radius.
+constexpr double nearly = 0.6;
+
+}  // namespace
+
+bool Tube::cover(std::span<const Vec3> x, std::span<const Vec3> move) {
+  if (is_known_) {
+    const auto [from, to] = progress(x, move);
+    if (!find_strays(x, move, from, to)) return false;
+    for (std::size_t v = 0; v < x.size(); ++v) {
+      origin_[v] = fresh_[v] != 0 ? x[v] : origin_[v] + from * path_[v];
+      path_[v] = fresh_[v] != 0 ? move[v] : (to - from) * path_[v];
+    }
+  } else {
+    origin_.assign(x.begin(), x.end());
+    path_.assign(move.begin(), move.end());
+    fresh_.assign(x.size(), 1);
+    candidates_.clear();
+    is_known_ = true;
+  }
+  search();
+  return true;
+}
+
+std::pair<double, double> Tube::progress(std::span<const Vec3> x,
+                                         std::span<const Vec3> move) const {
+  std::array<double, 3> sums{};
+  for (LocalIndex v = 0; v < surface_.model().owned_count(); ++v) {
+    sums[0] += squared_norm(path_[v]);
+    sums[1] += dot(path_[v], x[v] - origin_[v]);
+    sums[2] += dot(path_[v], move[v]);
+  }
+  surface_.model().comm.sum_each(sums);
+  const auto share = [&](double along) {
+    return sums[0] > 0 ? std::clamp(along / sums[0], 0.0, 1.0) : 1.0;
+  };
+  return {share(sums[1]), share(sums[1] + sums[2])};
+}
+
+/// If both ends of a move are in the tube, then all of it is.
+bool Tube::find_strays(std::span<const Vec3> x, std::span<const Vec3> move, double from,
+                       double to) {
+  bool outside = false;
+  std::uint8_t* const fresh = fresh_.data();
+  const std::span<const Vec3> origin = origin_, path = path_;
+  const std::span<const Thickness> sizes = surface_.thicknesses();
+  for (std::size_t v = 0; v < x.size(); ++v) {
+    const Vec3 start = x[v] - origin[v];
+    const double away2 = std::max(squared_norm(start - from * path[v]),
+                                  squared_norm(start + move[v] - to * path[v]));
+    const double radius = padding * sizes[v].spacing;
+    outside |= away2 > radius * radius;
+    fresh[v] = away2 > nearly * nearly * radius * radius ? 1 : 0;
+  }
+  return surface_.model().comm.any(outside);
+}
+
+void Tube::search() {
+  surface_.sweep(origin_, path_, fresh_, padding);
+  balls_.resize(origin_.size());
+  for (std::size_t v = 0; const auto [radius, spacing] : surface_.thicknesses()) {
+    balls_[v] = moving_ball(origin_[v], origin_[v] + path_[v], radius + padding * spacing);
+    ++v;
+  }
+  // The other vertices' tubes have only become shorter, so their pairs are known.
+  const CollisionSpec& collision = surface_.model().scene.collision;
+  const auto range = static_cast<float>(collision.offset + collision.distance);
+  std::erase_if(candidates_, [&](const Candidate& candidate) {
+    return Focus{false, fresh_}.has_any(candidate.pair.vertices) ||
+           candidate.is_parted(balls_.data(), candidate.pair.scale * range);
+  });
+  CandidateSieve sieve(surface_, balls_, fresh_, candidates_);
+  detector_.find(surface_.groups(),
+                 [&](const ElementGroup& other, std::span<const ElementPair> pairs) {
+                   sieve.sift(other, pairs);
+                 });
+  add_planes();
+}
+
+void Tube::add_planes() {
+  const Model& model = surface_.model();
+  const auto range =
+      static_cast<float>(model.scene.collision.offset + model.scene.collision.distance);
+  for (const Object& object : model.objects) {
+    if (object.kind != Object::Kind::plane) continue;
+    const LocalIndex a = model.first_local(object), b = a + 1, c = a + 2;
+    // A small stray of a tilting plane's vertices sweeps far, so nothing is ever out of its reach.
+    const bool still = surface_.thicknesses()[a].spacing == 0;
+    Candidate candidate{{{0, a, b, c}, PairKind::point_plane}};
+    if (still)
+      candidate.point_along(normalized(cross(origin_[b] - origin_[a], origin_[c] - origin_[a])));
+    for (LocalIndex v = 0; v < model.owned_count(); ++v) {
+      if (model.mass[v] == 0 || (fresh_[v] | fresh_[a] | fresh_[b] | fresh_[c]) == 0) continue;
+      candidate.pair.vertices[0] = v;
+      if (!candidate.is_parted(balls_.data(), range)) candidates_.push_back(candidate);
+    }
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "solvers/linear/linear_solver.hpp"
+
+namespace weft {
+
+/// Finds where a descent still has work to do. Most of a cloth settles in a few iterations, while a
+/// fold that buckles or a contact that slips may take dozens more.
+class Focusing {
+ public:
+  explicit Focusing(const Model& model);
+
+  /// Collective. The vertices whose move is longer than `least`, their neighbours for some rings,
+  /// and what those touched in the solver's last system. If that is most of the cloth, the focus is
+  /// whole. It is good until the next call.
+  Focus around(std::span<const Vec3> move, double least, const LinearSolver& solver);
+
+ private:
+  void add_ring();
+  /// An edge's unknown speaks for its ends, and then follows them.
+  void flag_ends_of_edges();
+  void flag_edges_by_ends();
+
+  const Model& model_;
+  bool has_edges_ = false;
+  std::vector<std::array<LocalIndex, 3>> triangles_;
+  std::vector<std::uint8_t> flags_, before_;
+};
+
+}  // namespace weft

@@ -1,0 +1,60 @@
+#include "solvers/materials/flat_bending.hpp"
+
+namespace weft {
+namespace {
+
+// Bending may outweigh inertia over this many metres. For cotton at 0.01 s, it does over 0.006.
+constexpr double longest_stiff_length = 0.02;
+
+}  // namespace
+
+bool FlatBending::suits(const Fabric& fabric, double step) {
+  const Mat3 law = fabric.bending_law();
+  return std::max(law[0].x, law[1].y) * step * step <=
+         fabric.area_density() * std::pow(longest_stiff_length, 4);
+}
+
+FlatBending::FlatBending(const Model& model, int cloth, const Linearization& room) {
+  for (LocalIndex row = 0; row < model.owned_count(); ++row) {
+    if (model.object_of(row).spec != cloth) continue;
+    if (end_row_ == 0) first_row_ = row;
+    end_row_ = row + 1;
+  }
+  blocks_.resize(room.elastic.row_start(end_row_) - room.elastic.row_start(first_row_));
+  scalars_.resize(room.scalars.row_start(end_row_) - room.scalars.row_start(first_row_));
+}
+
+void FlatBending::add(const RestHinge& hinge, double stiffness, const Linearization& room) {
+  for (int i = 0; i < 4; ++i) {
+    for (int j = 0; j < 4; ++j) {
+      const LocalIndex row = hinge.vertices[i], column = hinge.vertices[j];
+      if (row >= end_row_ || column < row) continue;
+      const double value = stiffness * (hinge.flat_slopes[i] * hinge.flat_slopes[j]);
+      if (const std::int32_t slot = room.elastic.slot(row, column);
+          slot != room.elastic.spare_slot()) {
+        blocks_[slot - room.elastic.row_start(first_row_)] += value;
+      } else {
+        scalars_[room.scalars.slot(row, column) - room.scalars.row_start(first_row_)] += value;
+      }
+    }
+  }
+}
+
+void FlatBending::add_to(Linearization& sum, double gain) const {
+  const std::int32_t first_block = sum.elastic.row_start(first_row_),
+                     first_scalar = sum.scalars.row_start(first_row_);
+  sum.focus.for_each_run(first_row_, end_row_, [&](LocalIndex from, LocalIndex to) {
+    for (std::int32_t slot = sum.elastic.row_start(from); slot < sum.elastic.row_start(to);
+         ++slot) {
+      Mat3& block = sum.elastic[slot];
+      const double value = gain * blocks_[slot - first_block];
+      block[0].x += value;
+      block[1].y += value;
+      block[2].z += value;
+    }
+    for (std::int32_t slot = sum.scalars.row_start(from); slot < sum.scalars.row_start(to); ++slot)
+      sum.scalars[slot] += gain * scalars_[slot - first_scalar];
+  });
+}
+
+}  // namespace weft
