@@ -43,14 +43,18 @@ class Barrier final : public Response {
     const std::vector<ContactPair>& near = pairs.along(x, move, 2 * least_share);
     friction_->expect(pairs.x(), pairs.move());
     const auto timer = context_->profile.time(Phase::ccd);
-    foresight_->review();
+
     MoveBound bound;
     for (std::size_t first = 0; first < near.size(); first += batch_size) {
       tighten(std::span(near).subspan(first, std::min(batch_size, near.size() - first)), bound);
     }
     std::array worst{-bound.fraction, bound.jammed ? 1.0 : 0.0};
     context_->model.comm.max_each(worst);
-    if (worst[0] == -1) foresight_->clear();
+    if (worst[0] == -1) {
+      foresight_->clear();
+    } else {
+      foresight_->update();
+    }
     return {-worst[0], worst[1] > 0};
   }
 
@@ -96,7 +100,7 @@ class Barrier final : public Response {
 
   void stop(const ContactPair& pair, double time, MoveBound& bound) {
     bound.fraction = std::min(bound.fraction, time);
-    foresight_->add(pair, time);
+    foresight_->note(pair, time);
   }
 
   Options options_;

@@ -14,13 +14,32 @@ double Foresight::Spring::distance(std::span<const Vec3> x) const {
   return dot(sum, normal);
 }
 
-void Foresight::review() {
+void Foresight::update() {
+  // These held their pairs together, not apart.
   std::erase_if(springs_, [&](const Spring& spring) {
     return spring.distance(pairs_.x()) + spring.distance(pairs_.move()) > spring.rest_distance;
   });
+  // Only a vertex's first hit counts, since it would never get as far as the others.
+  const Model& model = pairs_.surface().model();
+  std::vector<double> first(model.vertex_count(), -1);
+  std::fill_n(first.begin(), model.owned_count(), 1);
+  for (const auto& [pair, time] : hits_) {
+    for (const LocalIndex v : pair.vertices) {
+      if (v < model.owned_count()) first[v] = std::min(first[v], time);
+    }
+  }
+  model.mesh.halo.update(first);
+  pairs_.surface().extend(first);
+
+  for (const Hit& hit : hits_) {
+    if (std::ranges::any_of(hit.pair.vertices, [&](LocalIndex v) { return first[v] == hit.time; }))
+      add(hit);
+  }
+  hits_.clear();
 }
 
-void Foresight::add(const ContactPair& pair, double time) {
+void Foresight::add(const Hit& hit) {
+  const auto& [pair, time] = hit;
   const auto [weights, separation] =
       closest(pair.kind, moved(pair.points(pairs_.x()), pair.points(pairs_.move()), time));
   const PairRange range = range_of(pairs_.surface(), pair);

@@ -5,26 +5,32 @@
 namespace weft {
 
 /// The barrier is blind to a pair until it is in range, so a long Newton move is cut short by the
-/// first pair to arrive, the next move by the next, and so on. This remembers every pair that the
-/// last move would have closed, and steers the next to land them all in range at once. It stores no
-/// energy, and is gone as soon as a move is free.
+/// first pair to arrive, the next move by the next, and so on. This remembers the pairs that the
+/// last move would have closed, and steers the next with springs that land them all in range at
+/// once. It stores no energy, and is gone as soon as a move is free.
 class Foresight final : public Energy {
  public:
   Foresight(const NearPairs& pairs, const BarrierEnergy& barrier)
       : pairs_(pairs), barrier_(barrier) {}
 
-  /// Before the pairs' last move is checked. It lets go of those that were held together, not
-  /// apart.
-  void review();
   /// Notes a pair that the pairs' last move closes after a share `time` of it.
-  void add(const ContactPair& pair, double time);
-  void clear() { springs_.clear(); }
+  void note(const ContactPair& pair, double time) { hits_.push_back({pair, time}); }
+  /// Collective. After that move has been checked, and was not free.
+  void update();
+  void clear() {
+    springs_.clear();
+    hits_.clear();
+  }
 
   std::string name() const override { return ""; }
   double value(std::span<const Vec3> /*x*/) override { return 0; }
   void linearize(std::span<const Vec3> x, Linearization& sum) override;
 
  private:
+  struct Hit {
+    ContactPair pair;
+    double time;
+  };
   struct Spring {
     ContactPair pair;
     std::array<double, 4> weights;
@@ -34,8 +40,11 @@ class Foresight final : public Energy {
     double distance(std::span<const Vec3> x) const;
   };
 
+  void add(const Hit& hit);
+
   const NearPairs& pairs_;
   const BarrierEnergy& barrier_;
+  std::vector<Hit> hits_;
   std::vector<Spring> springs_;
 };
 

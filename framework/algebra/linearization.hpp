@@ -5,6 +5,7 @@
 
 #include "framework/algebra/block_matrix.hpp"
 #include "framework/algebra/focus.hpp"
+#include "framework/core/refill.hpp"
 #include "framework/parallel/halo.hpp"
 
 namespace weft {
@@ -66,6 +67,7 @@ struct Linearization {
       elastic.zero_rows(from, to);
       scalars.zero_rows(from, to);
     });
+    reserve_for_refill(couplings, couplings.size() * 3 / 2);
     couplings.clear();
     guests.clear();
     came_from = {};

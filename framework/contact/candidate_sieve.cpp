@@ -78,7 +78,8 @@ struct Balls {
 };
 
 /// From the half of each ball that is for the start, or for the end.
-Balls gather(const MovingBall* balls, const std::array<LocalIndex, width>& at, int half) {
+[[gnu::always_inline]] inline Balls gather(const MovingBall* balls,
+                                           const std::array<LocalIndex, width>& at, int half) {
   const auto two = [&](int k) {
     const auto of = [&](int lane) {
       return load<Float4>(reinterpret_cast<const float*>(balls + at[lane]) + 4 * half);

@@ -63,6 +63,7 @@ const std::vector<Contact>& NearPairs::contacts(std::span<const Vec3> x) {
 const std::vector<ContactPair>& NearPairs::along(std::span<const Vec3> x,
                                                  std::span<const Vec3> move, double share) {
   find_near(x, move, share);
+  reserve_for_refill(pairs_, near_.size());
   pairs_.clear();
   for (const std::int32_t number : near_) pairs_.push_back(tube_.candidates()[number].pair);
   return pairs_;

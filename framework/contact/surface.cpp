@@ -8,6 +8,14 @@
 namespace weft {
 namespace {
 
+/// More lasts longer, but holds more pairs. In a stack their number grows with the layers that it
+/// spans, so on a coarse mesh it follows the range of contact.
+double padding_of(const Model& model, LocalIndex v) {
+  const double spacing = model.spacing(v),
+               range = model.scene.collision.offset + model.scene.collision.distance;
+  return std::clamp(range / 2, 0.015 * spacing, 0.1 * spacing);
+}
+
 /// The lowest-numbered triangle carries a point or an edge. The mesh halo has all that could.
 ElementGroup own_elements(const LocalMesh& mesh) {
   ElementGroup group;
@@ -64,8 +72,8 @@ Surface::Surface(const Model& model)
   for (LocalIndex v = 0; v < model.first_obstacle_vertex(); ++v) {
     vertices_.push_back({model.mesh.vertices[v], model.mesh.addresses[v], model.mass[v]});
     // An edge's unknown can stray as it likes.
-    thicknesses_.push_back({0, model.mesh.vertices[v].is_edge() ? 1e9 : model.spacing(v)});
-    widest = std::max(widest, model.spacing(v));
+    thicknesses_.push_back({0, model.mesh.vertices[v].is_edge() ? 1e9 : padding_of(model, v)});
+    widest = std::max(widest, padding_of(model, v));
   }
   // A moving obstacle needs room too, or each iteration would call for a new sweep.
   widest = model.comm.max(widest);
@@ -79,19 +87,18 @@ Surface::Surface(const Model& model)
 }
 
 void Surface::sweep(std::vector<Vec3>& x, std::vector<Vec3>& move, std::vector<std::uint8_t>& fresh,
-                    double padding) {
+                    double share) {
   vertex_boxes_.resize(vertices_.size());
-  box_vertices(x, move, padding, 0, model_.first_obstacle_vertex());
+  box_vertices(x, move, share, 0, model_.first_obstacle_vertex());
   box_elements(groups_.own);
-  box_obstacles(x, move, padding);
+  box_obstacles(x, move, share);
   if (model_.comm.size() > 1) {
     receive_foreign_triangles();
     extend(x);
     extend(move);
     extend(fresh);
     vertex_boxes_.resize(vertices_.size());
-    box_vertices(x, move, padding, model_.vertex_count(),
-                 static_cast<LocalIndex>(vertices_.size()));
+    box_vertices(x, move, share, model_.vertex_count(), static_cast<LocalIndex>(vertices_.size()));
     box_elements(groups_.foreign);
   }
   for (ElementGroup* group : {&groups_.own, &groups_.obstacles, &groups_.foreign}) {
@@ -125,11 +132,11 @@ std::vector<Address> Surface::guests() const {
   return addresses;
 }
 
-void Surface::box_vertices(std::span<const Vec3> x, std::span<const Vec3> move, double padding,
+void Surface::box_vertices(std::span<const Vec3> x, std::span<const Vec3> move, double share,
                            LocalIndex from, LocalIndex to) {
   const double half_range = (model_.scene.collision.offset + model_.scene.collision.distance) / 2;
   for (LocalIndex v = from; v < to; ++v) {
-    const double radius = thicknesses_[v].radius + half_range + padding * thicknesses_[v].spacing;
+    const double radius = thicknesses_[v].radius + half_range + share * thicknesses_[v].padding;
     vertex_boxes_[v] = SweptBox::around(x[v], x[v] + move[v], radius);
   }
 }
@@ -143,16 +150,16 @@ void Surface::box_elements(ElementGroup& group) const {
   ++group.boxes_revision;
 }
 
-void Surface::box_obstacles(std::span<const Vec3> x, std::span<const Vec3> move, double padding) {
+void Surface::box_obstacles(std::span<const Vec3> x, std::span<const Vec3> move, double share) {
   const LocalIndex first = model_.first_obstacle_vertex(), count = model_.vertex_count() - first;
   const auto now = x.subspan(first, count), moves = move.subspan(first, count);
-  if (padding == obstacle_padding_ && std::ranges::equal(now, obstacle_x_) &&
+  if (share == obstacle_share_ && std::ranges::equal(now, obstacle_x_) &&
       std::ranges::equal(moves, obstacle_move_))
     return;
   obstacle_x_.assign(now.begin(), now.end());
   obstacle_move_.assign(moves.begin(), moves.end());
-  obstacle_padding_ = padding;
-  box_vertices(x, move, padding, first, first + count);
+  obstacle_share_ = share;
+  box_vertices(x, move, share, first, first + count);
   box_elements(groups_.obstacles);
 }
 

@@ -19,8 +19,8 @@ struct ContactVertex {
 struct Thickness {
   /// How far the surface lies from a vertex.
   double radius = 0;
-  /// Of the mesh around it.
-  double spacing = 0;
+  /// How far it may stray from a move that has been searched. It is 0 for a still obstacle.
+  double padding = 0;
 };
 
 /// All that can touch this rank's cloth: that cloth, the obstacles, and the collision halo.
@@ -31,11 +31,11 @@ class Surface {
   explicit Surface(const Model& model);
 
   /// Collective. Finds the boxes of a move, and brings in each foreign triangle whose box may
-  /// overlap one of this rank's. Each vertex is padded by `padding` times its spacing as well.
+  /// overlap one of this rank's. Each vertex is padded by `share` of its padding as well.
   /// An element is fresh if one of its vertices is. The three lists come with the model's vertices,
   /// and are extended to the guests.
   void sweep(std::vector<Vec3>& x, std::vector<Vec3>& move, std::vector<std::uint8_t>& fresh,
-             double padding);
+             double share);
   /// Collective. Extends values at the model's vertices to the guests.
   template <PlainData T>
   void extend(std::vector<T>& values) const {
@@ -56,10 +56,10 @@ class Surface {
   std::size_t guest_count() const { return vertices_.size() - model_.mesh.vertices.size(); }
 
  private:
-  void box_vertices(std::span<const Vec3> x, std::span<const Vec3> move, double padding,
+  void box_vertices(std::span<const Vec3> x, std::span<const Vec3> move, double share,
                     LocalIndex from, LocalIndex to);
   void box_elements(ElementGroup& group) const;
-  void box_obstacles(std::span<const Vec3> x, std::span<const Vec3> move, double padding);
+  void box_obstacles(std::span<const Vec3> x, std::span<const Vec3> move, double share);
   void receive_foreign_triangles();
 
   const Model& model_;
@@ -74,7 +74,7 @@ class Surface {
   std::vector<std::int32_t> own_order_;
   /// What the obstacles' boxes were made for.
   std::vector<Vec3> obstacle_x_, obstacle_move_;
-  double obstacle_padding_ = -1;
+  double obstacle_share_ = -1;
 };
 
 }  // namespace weft

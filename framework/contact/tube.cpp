@@ -6,9 +6,7 @@
 namespace weft {
 namespace {
 
-// The tube's radius, over the spacing of the mesh. A wider one lasts longer, but holds more pairs.
-constexpr double padding = 0.08;
-// When there is a search anyway, it takes in vertices that have used this share of the radius.
+// When there is a search anyway, it takes in vertices that have used this share of their padding.
 constexpr double nearly = 0.6;
 
 }  // namespace
@@ -26,6 +24,8 @@ bool Tube::cover(std::span<const Vec3> x, std::span<const Vec3> move) {
     path_.assign(move.begin(), move.end());
     fresh_.assign(x.size(), 1);
     candidates_.clear();
+    // Enough for a deep stack. Growing would hold two copies, and untouched pages cost nothing.
+    candidates_.reserve(32 * static_cast<std::size_t>(surface_.model().owned_count()));
     is_known_ = true;
   }
   search();
@@ -58,7 +58,7 @@ bool Tube::find_strays(std::span<const Vec3> x, std::span<const Vec3> move, doub
     const Vec3 start = x[v] - origin[v];
     const double away2 = std::max(squared_norm(start - from * path[v]),
                                   squared_norm(start + move[v] - to * path[v]));
-    const double radius = padding * sizes[v].spacing;
+    const double radius = sizes[v].padding;
     outside |= away2 > radius * radius;
     fresh[v] = away2 > nearly * nearly * radius * radius ? 1 : 0;
   }
@@ -66,10 +66,10 @@ bool Tube::find_strays(std::span<const Vec3> x, std::span<const Vec3> move, doub
 }
 
 void Tube::search() {
-  surface_.sweep(origin_, path_, fresh_, padding);
+  surface_.sweep(origin_, path_, fresh_, 1);
   balls_.resize(origin_.size());
-  for (std::size_t v = 0; const auto [radius, spacing] : surface_.thicknesses()) {
-    balls_[v] = moving_ball(origin_[v], origin_[v] + path_[v], radius + padding * spacing);
+  for (std::size_t v = 0; const auto [radius, padding] : surface_.thicknesses()) {
+    balls_[v] = moving_ball(origin_[v], origin_[v] + path_[v], radius + padding);
     ++v;
   }
   // The other vertices' tubes have only become shorter, so their pairs are known.
@@ -95,7 +95,7 @@ void Tube::add_planes() {
     if (object.kind != Object::Kind::plane) continue;
     const LocalIndex a = model.first_local(object), b = a + 1, c = a + 2;
     // A small stray of a tilting plane's vertices sweeps far, so nothing is ever out of its reach.
-    const bool still = surface_.thicknesses()[a].spacing == 0;
+    const bool still = surface_.thicknesses()[a].padding == 0;
     Candidate candidate{{{0, a, b, c}, PairKind::point_plane}};
     if (still)
       candidate.point_along(normalized(cross(origin_[b] - origin_[a], origin_[c] - origin_[a])));

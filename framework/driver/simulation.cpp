@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "framework/driver/measure.hpp"
+#include "framework/model/capacity.hpp"
 
 namespace weft {
 namespace {
@@ -107,6 +108,7 @@ void Simulation::show_frame(std::span<Observer* const> observers) {
   const VertexField forces = response_->forces(state_);
   const Frame frame{steps_taken_ / schedule_.steps_per_frame(), model_, state_, forces};
   for (Observer* observer : observers) observer->on_frame(frame);
+  release_unused_memory();
 }
 
 /// The state is still where the integrator left it, up against whatever stopped it.

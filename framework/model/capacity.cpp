@@ -42,8 +42,10 @@ std::int64_t peak_memory() {
   return std::int64_t{1024} * usage.ru_maxrss;
 }
 
+void release_unused_memory() { malloc_trim(0); }
+
 void reset_peak_memory() {
-  malloc_trim(0);
+  release_unused_memory();
   std::ofstream("/proc/self/clear_refs") << "5";
 }
 

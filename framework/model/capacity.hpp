@@ -14,7 +14,9 @@ void require_capacity(const Comm& comm, double vertex_count, const std::string& 
 
 /// The most memory that this process has held, in bytes.
 std::int64_t peak_memory();
-/// Gives back unused memory, and lowers that peak to what is then held, where the system allows it.
+/// Hands the heap's unused pages back to the system.
+void release_unused_memory();
+/// Does that, and lowers that peak to what is then held, where the system allows it.
 void reset_peak_memory();
 
 }  // namespace weft
