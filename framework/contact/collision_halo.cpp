@@ -22,6 +22,20 @@ struct Clusters {
   }
 };
 
+/// What a rank publishes: a box around each cluster, around its fresh elements, and around them
+/// all.
+struct Outline {
+  std::array<SweptBox, clusters> all, fresh;
+  SweptBox whole;
+};
+
+void list_overlaps(std::span<const SweptBox> boxes, const SweptBox& with,
+                   std::vector<SweptBox>& list) {
+  list.clear();
+  std::ranges::copy_if(boxes, std::back_inserter(list),
+                       [&](const SweptBox& box) { return overlap(box, with); });
+}
+
 /// Nothing if the rank has the triangle already, or if another rank is the one to send it.
 void offer(const Model& model, const ElementGroup& own, std::int32_t e, int rank,
            Mail<ForeignTriangle>& mail) {
@@ -46,28 +60,29 @@ std::vector<ForeignTriangle> exchange_triangles(const Model& model, const Elemen
     order = spatial_order(centres);
   }
   const Clusters mine{order};
-  std::array<SweptBox, clusters + 1> boxes;  // the last is around them all
+  Outline outline;
   for (std::size_t c = 0; c < clusters; ++c) {
-    for (const std::int32_t e : mine.members(c)) boxes[c].add(own.boxes[e]);
-    boxes.back().add(boxes[c]);
+    for (const std::int32_t e : mine.members(c)) {
+      outline.all[c].add(own.boxes[e]);
+      if (own.fresh[e] != 0) outline.fresh[c].add(own.boxes[e]);
+    }
+    outline.whole.add(outline.all[c]);
   }
-  const std::vector<SweptBox> published = model.comm.all_gather<SweptBox>(boxes);
+  const std::vector<Outline> published = model.comm.all_gather<Outline>({&outline, 1});
 
   Mail<ForeignTriangle> mail;
-  std::vector<SweptBox> met;
+  std::vector<SweptBox> for_any, for_fresh;
   for (int rank = 0; rank < model.comm.size(); ++rank) {
-    const auto theirs = std::span(published).subspan(rank * boxes.size(), boxes.size());
-    if (rank == model.comm.rank() || !overlap(theirs.back(), boxes.back())) continue;
+    const Outline& theirs = published[rank];
+    if (rank == model.comm.rank() || !overlap(theirs.whole, outline.whole)) continue;
     for (std::size_t c = 0; c < clusters; ++c) {
-      met.clear();
-      std::ranges::copy_if(theirs.first(clusters), std::back_inserter(met),
-                           [&](const SweptBox& box) { return overlap(box, boxes[c]); });
-      if (met.empty()) continue;
+      list_overlaps(theirs.fresh, outline.all[c], for_any);
+      list_overlaps(theirs.all, outline.fresh[c], for_fresh);
+      if (for_any.empty() && for_fresh.empty()) continue;
       for (const std::int32_t e : mine.members(c)) {
-        if (std::ranges::any_of(met,
-                                [&](const SweptBox& box) { return overlap(box, own.boxes[e]); })) {
+        const auto meets = [&](const SweptBox& box) { return overlap(box, own.boxes[e]); };
+        if (std::ranges::any_of(own.fresh[e] != 0 ? for_fresh : for_any, meets))
           offer(model, own, e, rank, mail);
-        }
       }
     }
   }

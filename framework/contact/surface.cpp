@@ -61,6 +61,13 @@ ElementGroup obstacle_elements(const Model& model) {
   return group;
 }
 
+void mark_fresh(ElementGroup& group, std::span<const std::uint8_t> fresh) {
+  group.fresh.resize(group.elements.size());
+  std::ranges::transform(group.elements, group.fresh.begin(), [fresh](const Element& e) {
+    return fresh[e.vertices[0]] | fresh[e.vertices[1]] | fresh[e.vertices[2]];
+  });
+}
+
 }  // namespace
 
 Surface::Surface(const Model& model)
@@ -92,26 +99,21 @@ void Surface::sweep(std::vector<Vec3>& x, std::vector<Vec3>& move, std::vector<s
   box_vertices(x, move, share, 0, model_.first_obstacle_vertex());
   box_elements(groups_.own);
   box_obstacles(x, move, share);
-  if (model_.comm.size() > 1) {
-    receive_foreign_triangles();
-    extend(x);
-    extend(move);
-    extend(fresh);
-    vertex_boxes_.resize(vertices_.size());
-    box_vertices(x, move, share, model_.vertex_count(), static_cast<LocalIndex>(vertices_.size()));
-    box_elements(groups_.foreign);
-  }
-  for (ElementGroup* group : {&groups_.own, &groups_.obstacles, &groups_.foreign}) {
-    group->fresh.resize(group->elements.size());
-    std::ranges::transform(
-        group->elements, group->fresh.begin(), [flags = fresh.data()](const Element& e) {
-          return flags[e.vertices[0]] | flags[e.vertices[1]] | flags[e.vertices[2]];
-        });
-  }
+  mark_fresh(groups_.own, fresh);
+  mark_fresh(groups_.obstacles, fresh);
+  if (model_.comm.size() == 1) return;
+  receive_foreign_triangles();
+  extend(x);
+  extend(move);
+  extend(fresh);
+  vertex_boxes_.resize(vertices_.size());
+  box_vertices(x, move, share, model_.vertex_count(), static_cast<LocalIndex>(vertices_.size()));
+  box_elements(groups_.foreign);
+  mark_fresh(groups_.foreign, fresh);
 }
 
 bool Surface::has_idle_guests() const {
-  return model_.comm.any(guest_count() > groups_.foreign.elements.size() + 64);
+  return model_.comm.any(guest_count() > first_guest_count_ * 3 / 2 + 64);
 }
 
 void Surface::dismiss_guests() {
@@ -169,6 +171,7 @@ void Surface::receive_foreign_triangles() {
   foreign.ids.clear();
   ++foreign.elements_revision;
   const std::size_t known = vertices_.size();
+  const bool is_first = own_order_.empty();
   for (const ForeignTriangle& triangle : exchange_triangles(model_, groups_.own, own_order_)) {
     Element element{{}, 3, triangle.points, triangle.edges};
     for (int k = 0; k < 3; ++k) {
@@ -180,6 +183,7 @@ void Surface::receive_foreign_triangles() {
     foreign.elements.push_back(element);
     foreign.ids.push_back(triangle.id);
   }
+  if (is_first) first_guest_count_ = guest_count();
   if (!model_.comm.any(vertices_.size() > known)) return;
   std::vector<Ghost> ghosts;
   for (LocalIndex v = model_.vertex_count(); v < std::ssize(vertices_); ++v)

@@ -31,9 +31,9 @@ class Surface {
   explicit Surface(const Model& model);
 
   /// Collective. Finds the boxes of a move, and brings in each foreign triangle whose box may
-  /// overlap one of this rank's. Each vertex is padded by `share` of its padding as well.
-  /// An element is fresh if one of its vertices is. The three lists come with the model's vertices,
-  /// and are extended to the guests.
+  /// overlap one of this rank's, if either is fresh. Each vertex is padded by `share` of its
+  /// padding as well. An element is fresh if one of its vertices is. The three lists come with the
+  /// model's vertices, and are extended to the guests.
   void sweep(std::vector<Vec3>& x, std::vector<Vec3>& move, std::vector<std::uint8_t>& fresh,
              double share);
   /// Collective. Extends values at the model's vertices to the guests.
@@ -42,7 +42,7 @@ class Surface {
     values.resize(vertices_.size());
     guest_halo_.update(values);
   }
-  /// Collective. Whether many guests have drifted out of the halo.
+  /// Collective. Whether so many guests have come that some have probably drifted away.
   bool has_idle_guests() const;
   /// Collective. Sweep again before using the elements.
   void dismiss_guests();
@@ -70,6 +70,8 @@ class Surface {
   /// Mesh ghosts and guests.
   std::unordered_map<VertexId, LocalIndex> foreign_index_;
   Halo guest_halo_;
+  /// After the first sweep since guests were dismissed.
+  std::size_t first_guest_count_ = 0;
   /// Own elements in spatial order, from which the published boxes are made.
   std::vector<std::int32_t> own_order_;
   /// What the obstacles' boxes were made for.

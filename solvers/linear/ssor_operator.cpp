@@ -57,9 +57,9 @@ Float4 product(const Block& block, Float4 value) {
 
 bool SsorOperator::pack(SystemRows& rows) {
   comm_ = &rows.model().comm;
-  halo_ = &rows.halo();
+
   if (comm_->any(!find_scales(rows))) return false;
-  halo_->update(scales_);
+  rows.halo().update(scales_);
   order_rows(rows);
   reserve_for_refill(blocks_, rows.most_entries() + 1);
   with_early_.clear();
@@ -84,6 +84,7 @@ bool SsorOperator::pack(SystemRows& rows) {
   late_blocks_ = block_count_;
   std::ranges::stable_sort(handed_over_, {}, &LooseBlock::row);
   pack_rows(std::span(rows_).first(early_rows_));
+  plan_halos(rows);
   backward_.resize(rows.column_count());
   forward_.resize(rows.column_count());
   return true;
@@ -108,10 +109,25 @@ void SsorOperator::order_rows(const SystemRows& rows) {
   early_rows_ = rows_.size();
   if (comm_->size() == 1) return;
   is_late_ = rows.coupled_to_lower_ranks();
-  halo_->update(is_late_);
+  rows.halo().update(is_late_);
   early_rows_ -= std::ranges::stable_partition(rows_, [&](const Row& row) {
                    return is_late_[row.vertex] == 0;
                  }).size();
+}
+
+void SsorOperator::plan_halos(const SystemRows& rows) {
+  std::vector<Ghost> late, early;
+  if (comm_->size() > 1) {
+    std::vector<std::uint8_t> is_used(rows.column_count());
+    for (const LooseBlock& loose : with_early_) is_used[loose.block.column()] = 1;
+    for (LocalIndex column = rows.model().owned_count(); column < std::ssize(is_used); ++column) {
+      if (scales_[column][0].x != 0 && is_late_[column] != 0)
+        late.push_back({column, rows.address(column)});
+      if (is_used[column] != 0) early.push_back({column, rows.address(column)});
+    }
+  }
+  late_halo_.emplace(*comm_, late);
+  early_halo_.emplace(*comm_, early);
 }
 
 void SsorOperator::sort_out(LocalIndex vertex, std::size_t first, LocalIndex owned_count) {
@@ -159,7 +175,7 @@ void SsorOperator::pack_row(SystemRows& rows, LocalIndex vertex) {
 /// backward = (1 + U)^-1 in, and forward = in + (diagonal - 2) backward.
 void SsorOperator::sweep_backward(std::span<const Float4> in) {
   sweep_backward(in, early_rows_, rows_.size(), blocks_.data() + late_blocks_);
-  halo_->update(backward_);
+  late_halo_->update(backward_);
   sweep_backward(in, 0, early_rows_, blocks_.data() + block_count_);
 }
 
@@ -188,7 +204,7 @@ void SsorOperator::sweep_backward(std::span<const Float4> in, std::size_t from, 
 template <class Done>
 void SsorOperator::sweep_forward(Done&& done) {
   sweep_forward(0, early_rows_, blocks_.data() + late_blocks_, done);
-  halo_->update(forward_);
+  early_halo_->update(forward_);
   for (const auto& [block, row] : with_early_)
     forward_[row] -= product(block, without_fourth(forward_[block.column()]));
   sweep_forward(early_rows_, rows_.size(), blocks_.data(), done);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -56,6 +57,7 @@ class SsorOperator {
 
   bool find_scales(SystemRows& rows);
   void order_rows(const SystemRows& rows);
+  void plan_halos(const SystemRows& rows);
   /// Appends a row's blocks.
   void pack_row(SystemRows& rows, LocalIndex vertex);
   /// Of several ranks: keeps those of the last row's blocks, from `first` on, that its sweep takes.
@@ -68,7 +70,8 @@ class SsorOperator {
   template <class Done>
   void sweep_forward(std::size_t from, std::size_t to, const Block* block, Done&& done);
 
-  const Halo* halo_ = nullptr;
+  /// For the late columns of other ranks that rows here use, and for the early ones.
+  std::optional<Halo> late_halo_, early_halo_;
   /// By column, the inverse of the Cholesky factor of the preconditioner's diagonal block,
   /// transposed; or zero, if it is not free.
   std::vector<Mat3> scales_;

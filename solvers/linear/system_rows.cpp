@@ -62,10 +62,7 @@ Mat3 SystemRows::diagonal(LocalIndex row) const {
 
 std::vector<std::uint8_t> SystemRows::coupled_to_lower_ranks() const {
   const auto is_lower = [&](LocalIndex v) {
-    if (v < model_.owned_count() || is_obstacle(v)) return false;
-    const LocalIndex guest = v - model_.vertex_count();
-    return (guest < 0 ? model_.mesh.addresses[v] : system_->guests[guest]).rank <
-           model_.comm.rank();
+    return v >= model_.owned_count() && !is_obstacle(v) && address(v).rank < model_.comm.rank();
   };
   std::vector<std::uint8_t> flags(column_count());
   if (model_.comm.is_root()) return flags;

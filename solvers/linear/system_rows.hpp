@@ -30,6 +30,11 @@ class SystemRows {
   std::size_t column_count() const { return place_.size(); }
   /// Refreshes the columns of other ranks that any row here uses.
   const Halo& halo() const { return halo_; }
+  /// Of a column that is not an obstacle's.
+  Address address(LocalIndex column) const {
+    const LocalIndex guest = column - model_.vertex_count();
+    return guest < 0 ? model_.mesh.addresses[column] : system_->guests[guest];
+  }
   /// A flag for each column, set at the rows that have an entry in a column of a lower rank.
   std::vector<std::uint8_t> coupled_to_lower_ranks() const;
 
