@@ -30,7 +30,7 @@ void write_job(const Scene& scene, const SeriesFrame& start, const fs::path& fol
                            {"gravity", {scene.gravity.x, scene.gravity.y, scene.gravity.z}},
                            {"distance", scene.collision.offset + scene.collision.distance},
                            {"repeats", repeats}};
-  fs::remove_all(folder);
+  if (exists(folder / "job.json")) fs::remove_all(folder / "frames");  // of an earlier job
   fs::create_directories(folder / "frames");
   write_file(folder / "job.json", job.dump());
   write_obj(folder / "cloth.obj", start.cloth);

@@ -40,13 +40,15 @@ class Barrier final : public Response {
 
   MoveBound bound(std::span<const Vec3> x, std::span<const Vec3> move) override {
     NearPairs& pairs = context_->pairs;
-    const std::vector<ContactPair>& near = pairs.along(x, move, 2 * least_share);
+    const NearList near = pairs.along(x, move, 2 * least_share);
     friction_->expect(pairs.x(), pairs.move());
     const auto timer = context_->profile.time(Phase::ccd);
 
     MoveBound bound;
     for (std::size_t first = 0; first < near.size(); first += batch_size) {
-      tighten(std::span(near).subspan(first, std::min(batch_size, near.size() - first)), bound);
+      tighten(
+          {near.candidates, near.numbers.subspan(first, std::min(batch_size, near.size() - first))},
+          bound);
     }
     std::array worst{-bound.fraction, bound.jammed ? 1.0 : 0.0};
     context_->model.comm.max_each(worst);
@@ -69,10 +71,11 @@ class Barrier final : public Response {
  private:
   static constexpr std::size_t batch_size = 128;
 
-  void tighten(std::span<const ContactPair> batch, MoveBound& bound) {
+  void tighten(const NearList& batch, MoveBound& bound) {
     const NearPairs& pairs = context_->pairs;
     std::size_t count = 0;
-    for (const ContactPair& pair : batch) {
+    for (std::size_t k = 0; k < batch.size(); ++k) {
+      const ContactPair& pair = batch[k];
       const PairPoints x = pair.points(pairs.x()), move = pair.points(pairs.move());
       const PairRange range = range_of(pairs.surface(), pair);
       const Vec3 separation = closest(pair.kind, x).separation;

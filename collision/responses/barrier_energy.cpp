@@ -16,7 +16,7 @@ double squared_sine(const Vec3& u, const Vec3& v) {
 }
 
 /// The factor on a pair's barrier, as a function of that sin^2.
-Curve fading(const ContactPair& pair, std::span<const Vec3> x) {
+inline Curve fading(const ContactPair& pair, std::span<const Vec3> x) {
   if (pair.kind != PairKind::edge_edge) return {1, 0, 0};
   const auto [a, b, c, d] = pair.vertices;
   const double s = squared_sine(x[b] - x[a], x[d] - x[c]) / parallel_limit;

@@ -24,7 +24,7 @@ Friction::Friction(const CollisionContext& context, double stick_speed)
       profile_(context.profile),
       stick_speed_(stick_speed) {}
 
-Vec3 Friction::Anchor::sum(std::span<const Vec3> x) const {
+inline Vec3 Friction::Anchor::sum(std::span<const Vec3> x) const {
   return weights[0] * x[vertices[0]] + weights[1] * x[vertices[1]] + weights[2] * x[vertices[2]] +
          weights[3] * x[vertices[3]];
 }

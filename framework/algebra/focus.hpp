@@ -48,11 +48,16 @@ struct Focus {
 /// Fills `list` with the numbers below `count` that are `wanted`, with no branch to mispredict.
 template <class Wanted>
 void shortlist(std::vector<std::int32_t>& list, std::size_t count, Wanted&& wanted) {
-  list.resize(count);
+  // A chunk at a time, so that a short list from a long one stays small.
+  constexpr std::size_t chunk = 1024;
   std::size_t size = 0;
-  for (std::size_t i = 0; i < count; ++i) {
-    list[size] = static_cast<std::int32_t>(i);
-    size += wanted(i) ? 1 : 0;
+  for (std::size_t first = 0; first < count; first += chunk) {
+    list.resize(std::max(list.size(), size + chunk));
+    std::int32_t* const numbers = list.data();
+    for (std::size_t i = first, end = std::min(count, first + chunk); i < end; ++i) {
+      numbers[size] = static_cast<std::int32_t>(i);
+      size += wanted(i) ? 1 : 0;
+    }
   }
   list.resize(size);
 }

@@ -29,15 +29,13 @@ constexpr auto corners_of = [] {
 /// Which of those pairs share no vertex, if bit 3 i + j says that corner i is corner 3 + j.
 constexpr auto disjoint_pairs = [] {
   std::array<std::uint16_t, 512> table{};
-  for (unsigned same = 0; same < table.size(); ++same) {
-    for (int number = 0; number < all_pairs; ++number) {
-      bool shared = false;
-      for (const int i : corners_of[number]) {
-        for (const int j : corners_of[number])
-          shared |= i < 3 && j >= 3 && (same >> (3 * i + j - 3) & 1U) != 0;
-      }
-      table[same] |= shared ? 0 : 1U << number;
+  for (int number = 0; number < all_pairs; ++number) {
+    unsigned shared = 0;
+    for (const int i : corners_of[number]) {
+      for (const int j : corners_of[number]) shared |= i < 3 && j >= 3 ? 1U << (3 * i + j - 3) : 0;
     }
+    for (unsigned same = 0; same < table.size(); ++same)
+      table[same] |= (same & shared) != 0 ? 0 : 1U << number;
   }
   return table;
 }();

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
+#include <utility>
 
 #include "framework/core/refill.hpp"
 #include "framework/core/text.hpp"
@@ -39,7 +41,8 @@ NearPairs::NearPairs(const Model& model, Detector& detector, Profile& profile)
     : model_(model), profile_(profile), surface_(model), tube_(surface_, detector) {}
 
 const std::vector<Contact>& NearPairs::contacts(std::span<const Vec3> x) {
-  const bool same = contacts_are_of_x_ && std::memcmp(x.data(), x_.data(), x.size_bytes()) == 0;
+  const bool same =
+      contacts_are_of_x_ && (x.empty() || std::memcmp(x.data(), x_.data(), x.size_bytes()) == 0);
   if (!model_.comm.any(!same)) return contacts_;
   find_near(x, {}, 1);
   const auto timer = profile_.time(Phase::contact);
@@ -60,13 +63,9 @@ const std::vector<Contact>& NearPairs::contacts(std::span<const Vec3> x) {
   return contacts_;
 }
 
-const std::vector<ContactPair>& NearPairs::along(std::span<const Vec3> x,
-                                                 std::span<const Vec3> move, double share) {
+NearList NearPairs::along(std::span<const Vec3> x, std::span<const Vec3> move, double share) {
   find_near(x, move, share);
-  reserve_for_refill(pairs_, near_.size());
-  pairs_.clear();
-  for (const std::int32_t number : near_) pairs_.push_back(tube_.candidates()[number].pair);
-  return pairs_;
+  return {tube_.candidates(), near_};
 }
 
 void NearPairs::narrow(const Focus& focus) {
@@ -93,22 +92,22 @@ void NearPairs::find_near(std::span<const Vec3> x, std::span<const Vec3> move, d
     if (!is_whole_) surface_.extend(flags_);
     knows_focus_ = false;
   }
-  const std::span<const Candidate> candidates = tube_.candidates();
-  if (!std::exchange(knows_focus_, true)) {
-    shortlist(in_focus_, candidates.size(), [candidates, focus = focus()](std::size_t c) {
-      return focus.has_any(candidates[c].pair.vertices);
-    });
-  }
-
   balls_.resize(x_.size());
   for (std::size_t v = 0; v < x_.size(); ++v)
     balls_[v] = moving_ball(x_[v], x_[v] + move_[v], surface_.thicknesses()[v].radius);
   const auto range =
       static_cast<float>(model_.scene.collision.offset + share * model_.scene.collision.distance);
-  shortlist(near_, in_focus_.size(), [&, balls = balls_.data()](std::size_t k) {
-    const Candidate& candidate = candidates[in_focus_[k]];
-    return !candidate.is_parted(balls, candidate.pair.scale * range);
-  });
+  const std::span<const Candidate> candidates = tube_.candidates();
+  const auto is_near = [candidates, range, balls = balls_.data()](std::size_t c) {
+    return !candidates[c].is_parted(balls, candidates[c].pair.scale * range);
+  };
+  if (is_whole_) return shortlist(near_, candidates.size(), is_near);
+  if (!std::exchange(knows_focus_, true)) {
+    shortlist(in_focus_, candidates.size(), [candidates, flags = focus()](std::size_t c) {
+      return flags.has_any(candidates[c].pair.vertices);
+    });
+  }
+  shortlist(near_, in_focus_.size(), [&](std::size_t k) { return is_near(in_focus_[k]); });
   for (std::int32_t& number : near_) number = in_focus_[number];
 }
 

@@ -25,6 +25,16 @@ struct Contact {
   Vec3 normal() const { return closest.separation / distance; }
 };
 
+/// Some of the candidates. It is good until the next question.
+struct NearList {
+  std::span<const Candidate> candidates;
+  std::span<const std::int32_t> numbers;
+
+  std::size_t size() const { return numbers.size(); }
+  bool empty() const { return numbers.empty(); }
+  const ContactPair& operator[](std::size_t k) const { return candidates[numbers[k]].pair; }
+};
+
 /// Answers which pairs are in contact, or could be during a move, for vertices that this rank owns.
 /// Answers never depend on when its tube last searched.
 class NearPairs {
@@ -35,8 +45,7 @@ class NearPairs {
   const std::vector<Contact>& contacts(std::span<const Vec3> x);
   /// Collective. At least every pair whose gap falls to `share` of the contact distance, between
   /// `x` and `x` + `move`.
-  const std::vector<ContactPair>& along(std::span<const Vec3> x, std::span<const Vec3> move,
-                                        double share = 1);
+  NearList along(std::span<const Vec3> x, std::span<const Vec3> move, double share = 1);
   /// Collective. Until the next call, answers leave out pairs that have no vertex in focus.
   void narrow(const Focus& focus);
   /// Collective. Lets go of guests that are no longer near, and so may renumber all guests.
@@ -66,7 +75,7 @@ class NearPairs {
   std::vector<std::uint8_t> flags_;
   /// Numbers of candidates.
   std::vector<std::int32_t> in_focus_, near_;
-  std::vector<ContactPair> pairs_;
+
   std::vector<Contact> contacts_;
   bool contacts_are_of_x_ = false;
 };

@@ -35,10 +35,11 @@ class SsorOperator {
   std::size_t bytes_per_product() const;
 
  private:
+  static constexpr float relaxation = 1.1F;
+
   /// By rows, which are loaded four floats at a time with the fourth ignored.
   struct Block {
-    /// The column's offset in a vector, with a high bit set, since that fourth must not be a slow
-    /// denormal.
+    /// Added to the column, since that fourth must not be a slow denormal.
     static constexpr std::uint32_t tag = 1U << 30;
     std::array<float, 9> entries;
     std::uint32_t tagged_column;

@@ -56,6 +56,7 @@ class CurvatureEnergy final : public Energy {
         add_patch(t);
     }
     patches_.shrink_to_fit();
+    hinges_.finish();
     narrow({});
   }
 

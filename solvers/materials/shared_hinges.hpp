@@ -26,6 +26,12 @@ class SharedHinges {
   /// For the side from corner k of triangle t to the next.
   Use add(LocalIndex t, int k);
 
+  /// After the last `add`.
+  void finish() {
+    numbers_ = decltype(numbers_)();
+    batches_.shrink_to_fit();
+  }
+
   /// Lists the patches that have a hinge in focus, and from now on looks after theirs alone.
   template <class Patch>
   void narrow(const Focus& focus, const std::vector<Patch>& patches,
