@@ -7,12 +7,19 @@ namespace {
 
 // For a move that is to end the step, the residual must fall by this much more.
 constexpr double final_share = 0.2;
-// The focus is around moves longer than this share of the limit.
+// Moves must come within this share of the limit. A fold that starts to buckle creeps at first, and
+// at the limit itself some steps of a violent drape end 0.5 mm RMS from the tight solution.
+constexpr double safety = 0.5;
+// The focus is around moves longer than this share of that.
 constexpr double seed_share = 0.5;
 // A smaller cloth gains nothing by a focus.
 constexpr VertexId fewest_to_focus = 1000;
 // What an iteration on part of the cloth counts for, against the limit on iterations.
 constexpr double focused_cost = 0.125;
+
+/// The share of the residual that a linear solve may leave, after a move at some speed. It is rough
+/// down to the default tolerance, and then follows the moves down.
+double residual_after(double speed) { return std::clamp(0.5 * std::sqrt(speed), 1e-3, 0.05); }
 
 /// Fills in the descent's move, and returns its length, or nothing if the solver fails. A move no
 /// longer than `final_move` is solved for more closely.
@@ -30,8 +37,10 @@ StepResult iterate(IncrementalPotential& potential, LinearSolver& solver, Focusi
   for (std::size_t i = 0; i < x.size(); ++i) descent.move()[i] = goal[i] - x[i];
   if (descent.take(true) == 0) return {descent.failure()};
 
+  const double final_move = safety * limits.move;
   int iteration = 0;
   double taken = 1;
+  std::optional<double> longest = HUGE_VAL;
   for (double spent = 0; spent < limits.iterations;) {
     const Linearization& system = potential.linearize(x, 0, descent.came_from(), taken > 0);
     const bool driving = descent.aim(), whole = system.focus.is_whole;
@@ -39,17 +48,17 @@ StepResult iterate(IncrementalPotential& potential, LinearSolver& solver, Focusi
     const bool may_end = whole && !driving && !steered;
     ++iteration;
     spent += whole ? 1 : focused_cost;
-    std::optional<double> longest;
     {
       const auto timer = potential.dynamics().profile.time(Phase::solve);
-      longest = find_move(system, solver, descent, limits.residual, may_end ? limits.move : -1);
+      longest = find_move(system, solver, descent, residual_after(*longest / limits.step),
+                          may_end ? final_move : -1);
     }
     if (!longest) return {"the linear solver failed", iteration};
     // Driven vertices do work, so the energy may rise until they have arrived. A steered move may
     // lead uphill, and is not worth a long search.
     taken = steered ? descent.take(driving, 1) : descent.take(driving);
 
-    const bool small = *longest <= limits.move;
+    const bool small = *longest <= final_move;
     if (may_end && small) return {"", iteration};
     if (steered && (taken < 1 || small)) continue;
     if (whole && taken == 0) return {descent.failure(), iteration};
@@ -57,7 +66,7 @@ StepResult iterate(IncrementalPotential& potential, LinearSolver& solver, Focusi
     const bool widen = potential.dynamics().model.cloth_vertex_count < fewest_to_focus || driving ||
                        small || taken == 0;
     potential.narrow(widen ? Focus{}
-                           : focusing.around(descent.move(), seed_share * limits.move, solver));
+                           : focusing.around(descent.move(), seed_share * final_move, solver));
     if (!whole || !potential.focus().is_whole) descent.remeasure();
   }
   return {"Newton's method did not converge", iteration};

@@ -10,8 +10,8 @@ struct NewtonLimits {
   /// It has converged when no vertex's Newton move is longer than this, in metres.
   double move;
   int iterations;
-  /// The share of the residual that an iterative solver may leave.
-  double residual = 0;
+  /// In seconds.
+  double step;
 };
 
 /// Collective. Projected Newton with a line search (Li et al. 2020), for a potential with inertia.

@@ -74,10 +74,8 @@ class Newton final : public Integrator {
     }
     potential_->begin(start, slowing / (h * h), goal);
     model_->set_targets(start.end_time, goal);
-    // Linear solves are rough at the default tolerance, and follow it down.
-    const double residual = std::clamp(0.5 * std::sqrt(options_.tolerance), 1e-3, 0.05);
     StepResult result = minimize(*potential_, *solver_, *focusing_, state.x, goal,
-                                 {options_.tolerance * dt, options_.max_iterations, residual});
+                                 {options_.tolerance * dt, options_.max_iterations, dt});
 
     if (two_steps) std::ranges::copy(state.v, v_before.begin());
     for (LocalIndex i = 0; i < std::ssize(x); ++i) state.v[i] = (state.x[i] - start.anchor(i)) / h;
@@ -99,8 +97,9 @@ class Newton final : public Integrator {
           state, state.time + share * dt, 0, {{1, x}}, from + share * (to - from)};
       potential_->begin(start, 0, x);
       model_->set_targets(start.end_time, targets);
-      const StepResult part = equilibrate(*potential_, *solver_, state.x, targets,
-                                          {options_.tolerance * step, options_.max_iterations});
+      const StepResult part =
+          equilibrate(*potential_, *solver_, state.x, targets,
+                      {options_.tolerance * step, options_.max_iterations, step});
       result = {part.failure, result.iterations + part.iterations};
     }
     std::ranges::fill(state.v, Vec3{});
