@@ -12,8 +12,8 @@ constexpr double final_share = 0.2;
 constexpr double safety = 0.5;
 // The focus is around moves longer than this share of that.
 constexpr double seed_share = 0.5;
-// A smaller cloth gains nothing by a focus.
-constexpr VertexId fewest_to_focus = 1000;
+// A smaller cloth is quick anyway, so it gets no focus and no rough solves.
+constexpr VertexId fewest_to_economise = 1000;
 // What an iteration on part of the cloth counts for, against the limit on iterations.
 constexpr double focused_cost = 0.125;
 
@@ -38,6 +38,7 @@ StepResult iterate(IncrementalPotential& potential, LinearSolver& solver, Focusi
   if (descent.take(true) == 0) return {descent.failure()};
 
   const double final_move = safety * limits.move;
+  const bool is_small_cloth = potential.dynamics().model.cloth_vertex_count < fewest_to_economise;
   int iteration = 0;
   double taken = 1;
   std::optional<double> longest = HUGE_VAL;
@@ -50,7 +51,8 @@ StepResult iterate(IncrementalPotential& potential, LinearSolver& solver, Focusi
     spent += whole ? 1 : focused_cost;
     {
       const auto timer = potential.dynamics().profile.time(Phase::solve);
-      longest = find_move(system, solver, descent, residual_after(*longest / limits.step),
+      longest = find_move(system, solver, descent,
+                          residual_after(is_small_cloth ? 0 : *longest / limits.step),
                           may_end ? final_move : -1);
     }
     if (!longest) return {"the linear solver failed", iteration};
@@ -63,8 +65,7 @@ StepResult iterate(IncrementalPotential& potential, LinearSolver& solver, Focusi
     if (steered && (taken < 1 || small)) continue;
     if (whole && taken == 0) return {descent.failure(), iteration};
 
-    const bool widen = potential.dynamics().model.cloth_vertex_count < fewest_to_focus || driving ||
-                       small || taken == 0;
+    const bool widen = is_small_cloth || driving || small || taken == 0;
     potential.narrow(widen ? Focus{}
                            : focusing.around(descent.move(), seed_share * final_move, solver));
     if (!whole || !potential.focus().is_whole) descent.remeasure();

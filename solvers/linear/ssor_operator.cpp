@@ -3,6 +3,18 @@
 namespace weft {
 namespace {
 
+// In bytes. One core's own prefetcher does not keep enough of the matrix in flight.
+constexpr std::ptrdiff_t prefetch_distance = 2048;
+
+/// As much as a usual row holds. The address may be outside the matrix.
+void prefetch(const void* from, std::ptrdiff_t offset) {
+  for (std::uintptr_t line = 0; line < 3; ++line) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    __builtin_prefetch(
+        reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(from) + offset + 64 * line));
+  }
+}
+
 Float4 narrow(const Vec3& v) {
   return Float4{static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z), 0};
 }
@@ -39,6 +51,7 @@ void SsorOperator::sweep_backward(std::span<const Float4> in, std::size_t from, 
   const Block* block = end;
   for (std::size_t i = to; i-- > from;) {
     const Row row = rows[i];
+    prefetch(block, -prefetch_distance);
     Float4 x{}, y{}, z{};
     // Far columns first: the next row's value is the last to be ready.
     for (const Block* const first = block - row.block_count; block != first;) {
@@ -71,6 +84,7 @@ void SsorOperator::sweep_forward(std::size_t from, std::size_t to, const Block* 
   for (std::size_t i = from; i < to; ++i) {
     const Row row = rows[i];
     const Float4 value = w[row.vertex];
+    prefetch(block, prefetch_distance);
     for (const Block* const end = block + row.block_count; block != end; ++block) {
       Float4& target = w[block->column()];
       target =
