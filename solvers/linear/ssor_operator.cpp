@@ -8,10 +8,9 @@ constexpr std::ptrdiff_t prefetch_distance = 2048;
 
 /// As much as a usual row holds. The address may be outside the matrix.
 void prefetch(const void* from, std::ptrdiff_t offset) {
-  for (std::uintptr_t line = 0; line < 3; ++line) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    __builtin_prefetch(
-        reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(from) + offset + 64 * line));
+  const std::uintptr_t first = reinterpret_cast<std::uintptr_t>(from) + offset;
+  for (std::uintptr_t line = first; line != first + 192; line += 64) {
+    __builtin_prefetch(reinterpret_cast<const void*>(line));  // NOLINT(performance-no-int-to-ptr)
   }
 }
 
