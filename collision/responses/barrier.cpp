@@ -43,7 +43,6 @@ class Barrier final : public Response {
     const NearList near = pairs.along(x, move, 2 * least_share);
     friction_->expect(pairs.x(), pairs.move());
     const auto timer = context_->profile.time(Phase::ccd);
-
     MoveBound bound;
     for (std::size_t first = 0; first < near.size(); first += batch_size) {
       tighten(

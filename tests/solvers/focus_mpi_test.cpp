@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "framework/core/registry.hpp"
 #include "solvers/integrators/minimize.hpp"
 #include "tests/support/random.hpp"
 #include "tests/support/scenes.hpp"
@@ -58,6 +59,46 @@ TEST_P(Focused, ValuesAndForcesInFocusAreThoseOfTheWhole) {
 }
 
 INSTANTIATE_TEST_SUITE_P(All, Focused, testing::Values("averaged", "hinge", "midedge"));
+
+/// Stores nothing, and counts how often it is given a part of the cloth.
+struct FocusCounter final : Energy {
+  int& count;
+
+  explicit FocusCounter(int& total) : count(total) {}
+  std::string name() const override { return ""; }
+  void narrow(const Focus& focus) override { count += focus.is_whole ? 0 : 1; }
+  double value(std::span<const Vec3> /*x*/) override { return 0; }
+  void linearize(std::span<const Vec3> /*x*/, Linearization& /*sum*/) override {}
+};
+
+TEST(Focusing, ADescentThatNarrowsToOneCornerEndsWhereTheWholeIsAtRest) {
+  const auto simulation = simulate(
+      Comm::world(),
+      "world.gravity = [0, 0, 0]\n[[cloth]]\ngrid = { size = [1, 1], vertices = [33, 33] }\n"
+      "[[obstacle]]\nsphere = { center = [-0.46, -0.45, -0.0202], radius = 0.02 }");
+  const Model& model = simulation->model();
+  State& state = simulation->state();
+  int narrowed = 0;
+  std::vector<std::unique_ptr<Energy>> energies;
+  energies.push_back(make_plugin<Membrane>("isotropic")->energy(model, 0));
+  energies.push_back(std::make_unique<FocusCounter>(narrowed));
+  Dynamics dynamics = simulation->dynamics();
+  dynamics.energies = energies;
+  energies[0]->locate(dynamics.linearization);
+
+  const VertexField start = state.x;
+  IncrementalPotential potential(dynamics);
+  potential.begin({state, 0.01, 100, {{1, start}}}, 1e4, start);
+  LinearSolver solver(model);
+  Focusing focusing(model);
+  const double limit = 1e-5;
+  EXPECT_EQ(minimize(potential, solver, focusing, state.x, start, {limit, 100, 0.01}).failure, "");
+  EXPECT_GT(narrowed, 1);
+  EXPECT_GT(largest_distance(positions(*simulation), by_id(model, start)), 5e-4);
+  VertexField move(model.vertex_count());
+  EXPECT_TRUE(solver.solve(potential.linearize(state.x, 0, {}), move, 1e-4));
+  for (const Vec3& left : move) EXPECT_LT(norm(left), limit);
+}
 
 TEST(Foresight, LandsManyLayersInAFewIterations) {
   const auto simulation = simulate(Comm::world(), R"([[cloth]]
