@@ -65,8 +65,8 @@ void Friction::take_contacts(const State& state, double dt, const BarrierEnergy&
   narrow({});
 }
 
-void Friction::narrow(const Focus& focus) {
-  pairs_.narrow(focus);
+/// The barrier comes first among the energies, and has extended the focus to the guests.
+void Friction::narrow(const Focus& /*focus*/) {
   shortlist(in_focus_, anchors_.size(), [&, extended = pairs_.focus()](std::size_t a) {
     return extended.has_any(anchors_[a].vertices);
   });

@@ -147,8 +147,7 @@ CandidateSieve::CandidateSieve(const Surface& surface, std::span<const MovingBal
       balls_(balls),
       fresh_(fresh),
       candidates_(candidates),
-      range_(static_cast<float>(surface.model().scene.collision.offset +
-                                surface.model().scene.collision.distance)) {}
+      range_(static_cast<float>(surface.model().scene.collision.range())) {}
 
 void CandidateSieve::sift(const ElementGroup& other, std::span<const ElementPair> pairs) {
   for (std::size_t first = 0; first < pairs.size(); first += batch_size)

@@ -34,11 +34,9 @@ inline float rest_scale(const Surface& surface, const ContactPair& pair) {
   const PairPoints rest{vertex(0).rest, vertex(1).rest, vertex(2).rest, vertex(3).rest};
   // Most pairs are plainly far apart along the line between two of their vertices.
   const Vec3 roughly = rest[0] - rest[3];
-  const double ahead = lead(pair.kind, rest, roughly),
-               far = 2 * (collision.offset + collision.distance);
+  const double ahead = lead(pair.kind, rest, roughly), far = 2 * collision.range();
   if (ahead > 0 && ahead * ahead > far * far * squared_norm(roughly)) return 1;
-  const double ratio =
-      0.5 * norm(closest(pair.kind, rest).separation) / (collision.offset + collision.distance);
+  const double ratio = 0.5 * norm(closest(pair.kind, rest).separation) / collision.range();
   return static_cast<float>(std::min(1.0, ratio));
 }
 

@@ -11,8 +11,7 @@ namespace {
 /// More lasts longer, but holds more pairs. In a stack their number grows with the layers that it
 /// spans, so on a coarse mesh it follows the range of contact.
 double padding_of(const Model& model, LocalIndex v) {
-  const double spacing = model.spacing(v),
-               range = model.scene.collision.offset + model.scene.collision.distance;
+  const double spacing = model.spacing(v), range = model.scene.collision.range();
   return std::clamp(range / 2, 0.015 * spacing, 0.1 * spacing);
 }
 
@@ -136,7 +135,7 @@ std::vector<Address> Surface::guests() const {
 
 void Surface::box_vertices(std::span<const Vec3> x, std::span<const Vec3> move, double share,
                            LocalIndex from, LocalIndex to) {
-  const double half_range = (model_.scene.collision.offset + model_.scene.collision.distance) / 2;
+  const double half_range = model_.scene.collision.range() / 2;
   for (LocalIndex v = from; v < to; ++v) {
     const double radius = thicknesses_[v].radius + half_range + share * thicknesses_[v].padding;
     vertex_boxes_[v] = SweptBox::around(x[v], x[v] + move[v], radius);

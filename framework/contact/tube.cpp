@@ -74,7 +74,7 @@ void Tube::search() {
   }
   // The other vertices' tubes have only become shorter, so their pairs are known.
   const CollisionSpec& collision = surface_.model().scene.collision;
-  const auto range = static_cast<float>(collision.offset + collision.distance);
+  const auto range = static_cast<float>(collision.range());
   std::erase_if(candidates_, [&](const Candidate& candidate) {
     return Focus{false, fresh_}.has_any(candidate.pair.vertices) ||
            candidate.is_parted(balls_.data(), candidate.pair.scale * range);
@@ -89,8 +89,7 @@ void Tube::search() {
 
 void Tube::add_planes() {
   const Model& model = surface_.model();
-  const auto range =
-      static_cast<float>(model.scene.collision.offset + model.scene.collision.distance);
+  const auto range = static_cast<float>(model.scene.collision.range());
   for (const Object& object : model.objects) {
     if (object.kind != Object::Kind::plane) continue;
     const LocalIndex a = model.first_local(object), b = a + 1, c = a + 2;

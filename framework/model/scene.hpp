@@ -101,6 +101,8 @@ struct CollisionSpec {
   Factory<Response> response;
   /// Mid-surfaces stay `offset` apart, and contact acts from `offset + distance`.
   double offset = 0, distance = 1e-3;
+
+  double range() const { return offset + distance; }
 };
 
 /// What to simulate. It is small, and the same on every rank.
