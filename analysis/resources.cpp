@@ -1,6 +1,7 @@
 #include "analysis/resources.hpp"
 
 #include <algorithm>
+#include <cstdio>
 #include <cstdlib>
 
 #include "framework/core/error.hpp"
@@ -12,6 +13,8 @@ std::filesystem::path resource(const std::string& name) {
   return weakly_canonical(std::filesystem::read_symlink("/proc/self/exe").parent_path() /
                           "../share/weft" / name);
 }
+
+namespace {
 
 bool run_script(const std::string& name, const std::vector<std::string>& arguments) {
   const char* chosen = std::getenv("WEFT_PYTHON");
@@ -25,15 +28,13 @@ bool run_script(const std::string& name, const std::vector<std::string>& argumen
   }
 }
 
-std::string shell_word(const std::string& text) {
-  const auto is_plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 ||
-           std::string_view("_-./=+,:").find(static_cast<char>(c)) != std::string_view::npos;
-  };
-  if (!text.empty() && std::ranges::all_of(text, is_plain)) return text;
-  std::string quoted = "'";
-  for (const char c : text) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return quoted + "'";
+}  // namespace
+
+void plot(const std::string& script, const std::vector<std::string>& arguments) {
+  if (!run_script(script, arguments))
+    std::fputs(
+        "weft: there is no plot; install Matplotlib, or name a Python that has it in WEFT_PYTHON\n",
+        stderr);
 }
 
 }  // namespace weft

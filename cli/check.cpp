@@ -12,6 +12,21 @@ std::string bytes_text(double bytes) {
                      : fmt::format("{:.1f} GB", bytes / 1e9);
 }
 
+double disk_bytes(const OutputSpec& output, double frames, double vertices, double triangles) {
+  const double real = output.single_precision ? 4 : 8;
+  const std::map<std::string, double> of_field{{"object", 4 * vertices},
+                                               {"rest", 3 * real * vertices},
+                                               {"velocity", frames * 3 * real * vertices},
+                                               {"contact_force", frames * 3 * real * vertices},
+                                               {"pressure", frames * real * vertices},
+                                               {"rank", frames * 4 * vertices},
+                                               {"stretch", frames * 2 * real * triangles}};
+  // The positions, the triangles, and two checkpoints while one replaces the other.
+  double bytes = frames * 3 * real * vertices + 32 * triangles + 2 * 48 * vertices;
+  for (const std::string& name : output.fields) bytes += of_field.at(name);
+  return bytes;
+}
+
 void print_object(const Model& model, const Object& object) {
   if (object.kind == Object::Kind::cloth) {
     const ClothSpec& cloth = model.scene.cloths[object.spec];
@@ -44,10 +59,8 @@ void print_sizes(const Model& model, const Schedule& schedule, const Box& extent
   fmt::print("memory    about {} without contact and {} in a stack, over all ranks\n",
              bytes_text(vertices * bytes_per_free_vertex),
              bytes_text(vertices * bytes_per_stacked_vertex));
-  // Each frame has three vectors and a rank a vertex, and two stretches a triangle. The rest is
-  // stored once.
-  fmt::print("disk      about {}\n", bytes_text(frames * (76 * vertices + 16 * triangles) +
-                                                28 * vertices + 32 * triangles));
+  fmt::print("disk      about {}\n",
+             bytes_text(disk_bytes(model.scene.output, frames, vertices, triangles)));
 }
 
 class Check final : public Command {

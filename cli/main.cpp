@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdio>
 #include <exception>
 
@@ -108,6 +109,8 @@ ExitStatus dispatch(const Comm& comm, std::vector<std::string> words) {
 int main(int argc, char** argv) {
   const weft::MpiSession session;
   std::set_terminate(weft::abort_all_ranks);
+  // A limit on the size of files is then a failed write like any other.
+  std::signal(SIGXFSZ, SIG_IGN);
   const weft::Comm comm = weft::Comm::world();
   try {
     return static_cast<int>(weft::dispatch(comm, {argv + 1, argv + argc}));

@@ -4,8 +4,8 @@ find_package(HDF5 REQUIRED COMPONENTS C)
 find_package(VTK REQUIRED QUIET COMPONENTS CommonCore CommonDataModel IOLegacy IOXML)
 
 weft_layer(io)
-target_link_libraries(weft_io PUBLIC weft::framework HDF5::HDF5
-                      PRIVATE tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json
+target_link_libraries(weft_io PUBLIC weft::framework HDF5::HDF5 nlohmann_json::nlohmann_json
+  PRIVATE tomlplusplus::tomlplusplus
                               VTK::CommonCore VTK::CommonDataModel VTK::IOLegacy VTK::IOXML)
 set_source_files_properties(run/run_record.cpp PROPERTIES
                             COMPILE_DEFINITIONS WEFT_PETSC_VERSION="${PETSc_VERSION}")

@@ -1,10 +1,13 @@
 #include "io/files.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <utility>
 
 #include "framework/core/error.hpp"
 
@@ -59,6 +62,15 @@ std::string read_file(const std::filesystem::path& path, std::uintmax_t most_byt
   return bytes;
 }
 
+std::string read_part(const std::filesystem::path& path, std::int64_t first, std::int64_t count) {
+  std::error_code error;
+  if (!is_regular_file(path, error)) return "";
+  std::ifstream file(path, std::ios::binary);
+  std::string bytes(count, '\0');
+  bytes.resize(file.seekg(first).read(bytes.data(), count).gcount());
+  return bytes;
+}
+
 std::string decode_text(std::string bytes) {
   if (bytes.starts_with("\xFF\xFE")) return from_utf16(std::string_view(bytes).substr(2), false);
   if (bytes.starts_with("\xFE\xFF")) return from_utf16(std::string_view(bytes).substr(2), true);
@@ -66,17 +78,38 @@ std::string decode_text(std::string bytes) {
   return bytes;
 }
 
+Draft::~Draft() { std::remove(path_.c_str()); }
+
+void Draft::copy_original() const {
+  std::error_code error;
+  copy_file(original_, path_, std::filesystem::copy_options::overwrite_existing, error);
+  errno = error.value();
+  if (error) cannot_write(path_);
+}
+
+void Draft::commit(Durability durability) const {
+  if (durability == Durability::against_crashes) sync_to_disk(path_);
+  if (std::rename(path_.c_str(), original_.c_str()) != 0) cannot_write(original_);
+  if (durability == Durability::against_crashes) sync_to_disk(absolute(original_).parent_path());
+}
+
+void sync_to_disk(const std::filesystem::path& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  // Some file systems cannot do this for a folder.
+  const bool failed = descriptor < 0 || (fsync(descriptor) != 0 && errno != EINVAL);
+  const int reason = errno;
+  if (descriptor >= 0) close(descriptor);
+  errno = reason;
+  if (failed) cannot_write(path);
+}
+
 void write_file(const std::filesystem::path& path, std::string_view content) {
-  const std::filesystem::path draft = path.string() + ".part";
-  std::ofstream file(draft, std::ios::binary);
+  const Draft draft(path);
+  std::ofstream file(draft.path(), std::ios::binary);
   file << content;
   file.close();
-  if (!file || std::rename(draft.c_str(), path.c_str()) != 0) {
-    const int reason = errno;
-    std::remove(draft.c_str());
-    errno = reason;
-    cannot_write(path);
-  }
+  if (!file) cannot_write(path);
+  draft.commit(Durability::against_kills);
 }
 
 void cannot_write(const std::filesystem::path& path) {

@@ -10,8 +10,43 @@ namespace weft {
 /// The bytes of a regular file. Throws `InputError` if it cannot be read or is over the limit.
 std::string read_file(const std::filesystem::path& path, std::uintmax_t most_bytes);
 
+/// As many of some bytes of a file as can be read, which may be none.
+std::string read_part(const std::filesystem::path& path, std::int64_t first, std::int64_t count);
+
 /// Text as UTF-8, without a byte-order mark. UTF-16 with a mark is converted.
 std::string decode_text(std::string bytes);
+
+enum class Durability {
+  /// Enough if the process is killed.
+  against_kills,
+  /// Also if the machine goes down.
+  against_crashes,
+};
+
+/// A file that is written under another name, and then takes its place at once. Unless it has, it
+/// is removed. Throws `RunError`.
+class Draft {
+ public:
+  explicit Draft(std::filesystem::path original)
+      : original_(std::move(original)), path_(path_for(original_)) {}
+  ~Draft();
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+
+  static std::filesystem::path path_for(const std::filesystem::path& original) {
+    return original.string() + ".part";
+  }
+  const std::filesystem::path& path() const { return path_; }
+
+  void copy_original() const;
+  void commit(Durability durability) const;
+
+ private:
+  std::filesystem::path original_, path_;
+};
+
+/// Waits until a file or a folder is on the disk. Throws `RunError`.
+void sync_to_disk(const std::filesystem::path& path);
 
 /// Replaces a file at once, so that a reader sees the old content or the new. Throws `RunError`.
 void write_file(const std::filesystem::path& path, std::string_view content);

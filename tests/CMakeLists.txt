@@ -16,6 +16,9 @@ add_executable(weft_mpi_tests ${parallel})
 target_link_libraries(weft_tests PRIVATE weft_test_support)
 target_link_libraries(weft_mpi_tests PRIVATE weft_test_support)
 
+add_library(weft_faults MODULE faults/faults.cpp)
+target_link_libraries(weft_faults PRIVATE ${CMAKE_DL_LIBS})
+
 set(mpi_environment
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
     PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMPI_MCA_mpi_yield_when_idle=1

@@ -5,12 +5,12 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
-MPI = {
+os.environ.update({
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
     "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
     "OMPI_MCA_rmaps_base_oversubscribe": "1",
     "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
-}
+})
 SMALL_SCENE = """
 [time]
 duration = 0.12
@@ -45,7 +45,7 @@ def weft():
         result = subprocess.run(
             [*launcher, program, *map(str, words)],
             capture_output=True, text=True, timeout=timeout,
-            env={**os.environ, **MPI, "DISPLAY": ""},
+            env={**os.environ, "DISPLAY": ""},
         )
         assert result.returncode == status, result.stdout + result.stderr
         return result

@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 constexpr double tightening = 1000;
 
 /// The state after some steps.
-using SavedState = std::pair<std::int64_t, State>;
+using SavedState = std::pair<std::int64_t, SortedState>;
 
 double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
@@ -38,7 +38,7 @@ class Tally final : public Observer {
     const std::int64_t taken = simulation_.steps_taken() + 1, next = std::ssize(saved) + 1;
     if (next <= states_ && report.time == schedule.time(taken) &&
         taken * (states_ + 1) >= next * schedule.step_count())
-      saved.emplace_back(taken, simulation_.state());
+      saved.emplace_back(taken, sort_state(simulation_.model(), simulation_.state()));
   }
 
   std::vector<SavedState> saved;

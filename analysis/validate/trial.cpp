@@ -1,6 +1,7 @@
 #include "analysis/validate/trial.hpp"
 
 #include "analysis/resources.hpp"
+#include "framework/core/text.hpp"
 #include "io/run/run_directory.hpp"
 #include "io/scenes/read_scene.hpp"
 

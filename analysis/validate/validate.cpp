@@ -46,13 +46,8 @@ void write_results(const std::string& name, const Trial& trial) {
   }
   write_file(trial.folder() / "results.csv", csv);
   write_file(trial.folder() / "commands.sh", trial.commands());
-  if (!trial.findings().empty() &&
-      !run_script("plot_validation.py",
-                  {trial.folder() / "results.csv", trial.folder() / "plot.png"})) {
-    fmt::print(stderr,
-               "weft: there is no plot; install Matplotlib, or name a Python that has it in "
-               "WEFT_PYTHON\n");
-  }
+  if (!trial.findings().empty())
+    plot("plot_validation.py", {trial.folder() / "results.csv", trial.folder() / "plot.png"});
 }
 
 }  // namespace

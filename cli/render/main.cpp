@@ -19,7 +19,7 @@ void take_in(const SeriesFrame& frame, const std::string& path, ViewOptions& opt
   }
   if (options.top_stretch == 0) return;
   if (frame.stretch.empty())
-    throw InputError(path + ": only a run stores the stretch; use --color object");
+    throw InputError(path + ": this stores no stretch; use --color object");
   options.top_stretch = std::max(options.top_stretch, std::ranges::max(frame.stretch));
 }
 

@@ -10,6 +10,7 @@ namespace {
 constexpr double least_share = 0.1;
 // A gap this small, over the contact distance, is taken as closed.
 constexpr double closed_share = 1e-7;
+constexpr int most_restarts = 100;
 
 class Barrier final : public Response {
  public:
@@ -67,6 +68,18 @@ class Barrier final : public Response {
     return force;
   }
 
+  std::vector<double> pressing(const State& state) override {
+    std::vector<double> sums(context_->model.owned_count());
+    for (const Contact& contact : context_->pairs.contacts(state.x)) {
+      const double force = barrier_->normal_force(contact);
+      for (int k = 0; k < 4; ++k) {
+        if (const LocalIndex v = contact.pair.vertices[k]; v < std::ssize(sums))
+          sums[v] += std::abs(contact.closest.weights[k]) * force;
+      }
+    }
+    return sums;
+  }
+
  private:
   static constexpr std::size_t batch_size = 128;
 
@@ -96,8 +109,28 @@ class Barrier final : public Response {
     }
     context_->ccd.safe_times(std::span(queries_).first(count), times_);
     for (std::size_t k = 0; k < count; ++k) {
-      if (times_[k] < 1) stop(*asked_[k], times_[k], bound);
+      if (times_[k] == 1) continue;
+      if (const double time = go_on_until_near(*asked_[k], queries_[k], times_[k]); time < 1)
+        stop(*asked_[k], time, bound);
     }
+  }
+
+  /// A CCD may give up on a pair that never comes near. Whether such a pair is asked about at all
+  /// depends on the partition, so it must not stop the move.
+  double go_on_until_near(const ContactPair& pair, const CcdQuery& whole, double time) const {
+    const PairRange range = range_of(context_->pairs.surface(), pair);
+    for (int restart = 0; restart < most_restarts && time < 1; ++restart) {
+      CcdQuery rest = whole;
+      rest.x = moved(whole.x, whole.move, time);
+      if (norm(closest(pair.kind, rest.x).separation) <=
+          range.offset + 2 * least_share * range.distance)
+        break;
+      for (Vec3& move : rest.move) move = (1 - time) * move;
+      double share = 0;
+      context_->ccd.safe_times({&rest, 1}, {&share, 1});
+      time = share == 1 ? 1 : time + share * (1 - time);
+    }
+    return time;
   }
 
   void stop(const ContactPair& pair, double time, MoveBound& bound) {

@@ -79,17 +79,15 @@ double BarrierEnergy::stiffness_of(const ContactPair& pair) const {
   return std::min(of(pairs_.surface()[pair.vertices[0]]), of(pairs_.surface()[pair.vertices[3]]));
 }
 
-double BarrierEnergy::value(std::span<const Vec3> x) {
+void BarrierEnergy::add_value(std::span<const Vec3> x, Sum& sum) {
   const std::vector<Contact>& contacts = pairs_.contacts(x);
   const auto timer = profile_.time(Phase::contact);
-  double sum = 0;
   for (const Contact& contact : contacts) {
-    if (contact.gap() <= 0) return HUGE_VAL;
+    if (contact.gap() <= 0) return sum += HUGE_VAL;
     if (!pairs_.counts(contact.pair)) continue;
     sum += stiffness_of(contact.pair) * fading(contact.pair, pairs_.x()).value *
            log_barrier(contact.gap(), contact.range.distance).value;
   }
-  return sum;
 }
 
 double BarrierEnergy::normal_force(const Contact& contact) const {

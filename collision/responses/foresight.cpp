@@ -1,5 +1,7 @@
 #include "collision/responses/foresight.hpp"
 
+#include <tuple>
+
 namespace weft {
 namespace {
 
@@ -31,10 +33,16 @@ void Foresight::update() {
   model.mesh.halo.update(first);
   pairs_.surface().extend(first);
 
-  for (const Hit& hit : hits_) {
-    if (std::ranges::any_of(hit.pair.vertices, [&](LocalIndex v) { return first[v] == hit.time; }))
-      add(hit);
-  }
+  std::erase_if(hits_, [&](const Hit& hit) {
+    return std::ranges::none_of(hit.pair.vertices,
+                                [&](LocalIndex v) { return first[v] == hit.time; });
+  });
+  // They came in the order of the search, which depends on the partition.
+  std::ranges::sort(hits_, {}, [&](const Hit& hit) {
+    const auto id = [&](int k) { return pairs_.surface()[hit.pair.vertices[k]].vertex.id; };
+    return std::tuple(id(0), id(1), id(2), id(3), hit.pair.kind);
+  });
+  for (const Hit& hit : hits_) add(hit);
   hits_.clear();
 }
 

@@ -23,7 +23,7 @@ class Foresight final : public Energy {
   }
 
   std::string name() const override { return ""; }
-  double value(std::span<const Vec3> /*x*/) override { return 0; }
+  void add_value(std::span<const Vec3> /*x*/, Sum& /*sum*/) override {}
   void linearize(std::span<const Vec3> x, Linearization& sum) override;
 
  private:

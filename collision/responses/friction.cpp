@@ -102,17 +102,15 @@ void Friction::expect(std::span<const Vec3> x, std::span<const Vec3> move) {
   }
 }
 
-double Friction::value(std::span<const Vec3> x) {
+void Friction::add_value(std::span<const Vec3> x, Sum& sum) {
   const auto timer = profile_.time(Phase::contact);
   extend(x);
-  double sum = 0;
   for (const std::int32_t a : in_focus_) {
     const Anchor& anchor = anchors_[a];
     if (!anchor.counted) continue;
     const double slip = norm(anchor.slip(x_)), s = slip / stick_slip_;
     sum += anchor.limit * (s < 1 ? slip * s * (1 - s / 3) : slip - stick_slip_ / 3);
   }
-  return sum;
 }
 
 void Friction::linearize(std::span<const Vec3> x, Linearization& sum) {

@@ -20,7 +20,7 @@ class Friction final : public Energy {
 
   std::string name() const override { return "friction"; }
   void narrow(const Focus& focus) override;
-  double value(std::span<const Vec3> x) override;
+  void add_value(std::span<const Vec3> x, Sum& sum) override;
   void linearize(std::span<const Vec3> x, Linearization& sum) override;
   /// Collective. Adds the gradient alone, for owned vertices.
   void add_gradient(std::span<const Vec3> x, std::span<Vec3> gradient);

@@ -12,6 +12,10 @@ class None final : public Response {
   bool needs_clean_start() const override { return false; }
   VertexField forces(const State& /*state*/) override { return VertexField(owned_count_); }
 
+  std::vector<double> pressing(const State& /*state*/) override {
+    return std::vector<double>(owned_count_);
+  }
+
  private:
   LocalIndex owned_count_ = 0;
 };

@@ -35,7 +35,10 @@ class Stencil {
       const std::int32_t diagonal = slots_[next];
       for (int b = a; b < present_; ++b) {
         const std::int32_t slot = slots_[next++];
-        const Mat3 value = block(order_[a], order_[b]);
+        // Always from the same side, so that the bits do not depend on the local numbering.
+        const int i = order_[a], j = order_[b];
+        const Mat3 given = block(std::min(i, j), std::max(i, j)),
+                   value = i <= j ? given : transpose(given);
         matrix[slot] += value;
         if (slot == diagonal && b != a) [[unlikely]]
           matrix[slot] += transpose(value);

@@ -5,12 +5,15 @@
 
 #include "framework/geometry/box_tree.hpp"
 #include "framework/parallel/exchange.hpp"
+#include "framework/parallel/neighbours.hpp"
 
 namespace weft {
 namespace {
 
 // One box a rank is far too loose around draped cloth.
 constexpr std::size_t clusters = 64;
+// How far a rank's cloth may move, over its size, before its neighbours are sought again.
+constexpr double margin_share = 0.1;
 
 struct Clusters {
   std::span<const std::int32_t> order;
@@ -28,6 +31,18 @@ struct Outline {
   std::array<SweptBox, clusters> all, fresh;
   SweptBox whole;
 };
+
+Outline outline_of(const ElementGroup& own, const Clusters& mine) {
+  Outline outline;
+  for (std::size_t c = 0; c < clusters; ++c) {
+    for (const std::int32_t e : mine.members(c)) {
+      outline.all[c].add(own.boxes[e]);
+      if (own.fresh[e] != 0) outline.fresh[c].add(own.boxes[e]);
+    }
+    outline.whole.add(outline.all[c]);
+  }
+  return outline;
+}
 
 void list_overlaps(std::span<const SweptBox> boxes, const SweptBox& with,
                    std::vector<SweptBox>& list) {
@@ -52,29 +67,24 @@ void offer(const Model& model, const ElementGroup& own, std::int32_t e, int rank
 
 }  // namespace
 
-std::vector<ForeignTriangle> exchange_triangles(const Model& model, const ElementGroup& own,
-                                                std::vector<std::int32_t>& order) {
-  if (order.size() != own.boxes.size()) {
+std::vector<ForeignTriangle> CollisionHalo::exchange(const ElementGroup& own) {
+  if (order_.size() != own.boxes.size()) {
     std::vector<Vec3> centres(own.boxes.size());
     std::ranges::transform(own.boxes, centres.begin(), &SweptBox::centre);
-    order = spatial_order(centres);
+    order_ = spatial_order(centres);
   }
-  const Clusters mine{order};
-  Outline outline;
-  for (std::size_t c = 0; c < clusters; ++c) {
-    for (const std::int32_t e : mine.members(c)) {
-      outline.all[c].add(own.boxes[e]);
-      if (own.fresh[e] != 0) outline.fresh[c].add(own.boxes[e]);
-    }
-    outline.whole.add(outline.all[c]);
-  }
-  const std::vector<Outline> published = model.comm.all_gather<Outline>({&outline, 1});
+  const Clusters mine{order_};
+  std::vector<Outline> outlines{outline_of(own, mine)};
+  find_neighbours(outlines.front().whole.hull());
+  outlines.resize(1 + neighbours_.size());
+  outline_halo_.update(outlines);
 
+  const Outline& outline = outlines.front();
   Mail<ForeignTriangle> mail;
   std::vector<SweptBox> for_any, for_fresh;
-  for (int rank = 0; rank < model.comm.size(); ++rank) {
-    const Outline& theirs = published[rank];
-    if (rank == model.comm.rank() || !overlap(theirs.whole, outline.whole)) continue;
+  for (std::size_t k = 0; k < neighbours_.size(); ++k) {
+    const Outline& theirs = outlines[1 + k];
+    if (!overlap(theirs.whole, outline.whole)) continue;
     for (std::size_t c = 0; c < clusters; ++c) {
       list_overlaps(theirs.fresh, outline.all[c], for_any);
       list_overlaps(theirs.all, outline.fresh[c], for_fresh);
@@ -82,11 +92,26 @@ std::vector<ForeignTriangle> exchange_triangles(const Model& model, const Elemen
       for (const std::int32_t e : mine.members(c)) {
         const auto meets = [&](const SweptBox& box) { return overlap(box, own.boxes[e]); };
         if (std::ranges::any_of(own.fresh[e] != 0 ? for_fresh : for_any, meets))
-          offer(model, own, e, rank, mail);
+          offer(model_, own, e, neighbours_[k], mail);
       }
     }
   }
-  return deliver(model.comm, std::move(mail));
+  return deliver(model_.comm, std::move(mail));
+}
+
+void CollisionHalo::find_neighbours(const Box& extent) {
+  const bool is_empty = extent.low.x > extent.high.x;
+  const double margin = margin_share * norm(extent.size());
+  // A reach that one long move has made large would keep too many neighbours.
+  const bool fits = is_empty || (reach_.contains(extent.low) && reach_.contains(extent.high) &&
+                                 norm(reach_.size()) < 3 * norm(extent.size()));
+  if (!model_.comm.any(!fits)) return;
+  const Vec3 room{margin, margin, margin};
+  reach_ = is_empty ? Box{} : Box{extent.low - room, extent.high + room};
+  neighbours_ = overlapping_ranks(model_.comm, reach_);
+  std::vector<Ghost> ghosts(neighbours_.size());
+  for (LocalIndex k = 0; k < std::ssize(ghosts); ++k) ghosts[k] = {1 + k, {neighbours_[k], 0}};
+  outline_halo_ = Halo(model_.comm, ghosts);
 }
 
 }  // namespace weft

@@ -38,7 +38,7 @@ SortKey key_of(const Surface& surface, const ContactPair& pair, std::int32_t can
 }  // namespace
 
 NearPairs::NearPairs(const Model& model, Detector& detector, Profile& profile)
-    : model_(model), profile_(profile), surface_(model), tube_(surface_, detector) {}
+    : model_(model), profile_(profile), surface_(model), tube_(surface_, detector, profile.work) {}
 
 const std::vector<Contact>& NearPairs::contacts(std::span<const Vec3> x) {
   const bool same =
@@ -59,6 +59,11 @@ const std::vector<Contact>& NearPairs::contacts(std::span<const Vec3> x) {
       candidate.point_along(nearest.separation / distance);
     if (distance <= range.reach()) contacts_.push_back({pair, nearest, distance, range});
   }
+  constexpr std::size_t stride = 3;
+  for (std::size_t k = samples_++ % stride; k < near_.size() && profile_.work.is_counted();
+       k += stride)
+    profile_.work.add_contact(tube_.candidates()[near_[k]].pair.vertices,
+                              stride * Work::of_near_pair);
   contacts_are_of_x_ = true;
   return contacts_;
 }
@@ -172,6 +177,16 @@ std::string describe(const Surface& surface, const ContactPair& pair) {
   const std::span all(pair.vertices);
   const std::size_t first_count = pair.kind == PairKind::edge_edge ? 2 : 1;
   return side(all.first(first_count)) + " and " + side(all.subspan(first_count));
+}
+
+std::string describe_tightest(NearPairs& pairs, std::span<const Vec3> x) {
+  const Comm& comm = pairs.surface().model().comm;
+  const std::optional<Contact> contact = tightest(comm, pairs.contacts(x));
+  return comm.broadcast(contact
+                            ? fmt::format("between {}, with {:.2g} m left",
+                                          describe(pairs.surface(), contact->pair), contact->gap())
+                            : "",
+                        comm.max(contact ? comm.rank() : 0));
 }
 
 }  // namespace weft

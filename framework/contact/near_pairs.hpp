@@ -78,6 +78,8 @@ class NearPairs {
 
   std::vector<Contact> contacts_;
   bool contacts_are_of_x_ = false;
+  /// Shifts the sample from which their work is counted.
+  std::size_t samples_ = 0;
 };
 
 /// Collective. The contact with the smallest gap on any rank. Only one rank gets it.
@@ -85,5 +87,9 @@ std::optional<Contact> tightest(const Comm& comm, std::span<const Contact> conta
 
 /// Such as "vertex 4 of 'sheet' and 'ball'".
 std::string describe(const Surface& surface, const ContactPair& pair);
+
+/// Collective. Such as "between vertex 4 of 'sheet' and 'ball', with 1e-05 m left", or empty if
+/// nothing is in contact.
+std::string describe_tightest(NearPairs& pairs, std::span<const Vec3> x);
 
 }  // namespace weft

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <set>
-
-#include "framework/contact/collision_halo.hpp"
+#include <utility>
 
 namespace weft {
 namespace {
@@ -72,6 +71,7 @@ void mark_fresh(ElementGroup& group, std::span<const std::uint8_t> fresh) {
 Surface::Surface(const Model& model)
     : model_(model),
       groups_{own_elements(model.mesh), obstacle_elements(model), {}},
+      collision_halo_(model),
       guest_halo_(model.comm) {
   double widest = 0;
   vertices_.reserve(model.mesh.vertices.size());
@@ -123,7 +123,8 @@ void Surface::dismiss_guests() {
   for (LocalIndex v = model_.owned_count(); v < model_.first_obstacle_vertex(); ++v) {
     foreign_index_[vertices_[v].vertex.id] = v;
   }
-  own_order_.clear();
+  collision_halo_.regroup();
+  has_swept_ = false;
 }
 
 std::vector<Address> Surface::guests() const {
@@ -170,8 +171,8 @@ void Surface::receive_foreign_triangles() {
   foreign.ids.clear();
   ++foreign.elements_revision;
   const std::size_t known = vertices_.size();
-  const bool is_first = own_order_.empty();
-  for (const ForeignTriangle& triangle : exchange_triangles(model_, groups_.own, own_order_)) {
+
+  for (const ForeignTriangle& triangle : collision_halo_.exchange(groups_.own)) {
     Element element{{}, 3, triangle.points, triangle.edges};
     for (int k = 0; k < 3; ++k) {
       const auto [entry, added] = foreign_index_.try_emplace(
@@ -182,7 +183,7 @@ void Surface::receive_foreign_triangles() {
     foreign.elements.push_back(element);
     foreign.ids.push_back(triangle.id);
   }
-  if (is_first) first_guest_count_ = guest_count();
+  if (!std::exchange(has_swept_, true)) first_guest_count_ = guest_count();
   if (!model_.comm.any(vertices_.size() > known)) return;
   std::vector<Ghost> ghosts;
   for (LocalIndex v = model_.vertex_count(); v < std::ssize(vertices_); ++v)

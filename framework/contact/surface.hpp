@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "framework/contact/collision_halo.hpp"
 #include "framework/contact/element.hpp"
 #include "framework/model/model.hpp"
 
@@ -69,11 +70,11 @@ class Surface {
   ElementGroups groups_;
   /// Mesh ghosts and guests.
   std::unordered_map<VertexId, LocalIndex> foreign_index_;
+  CollisionHalo collision_halo_;
   Halo guest_halo_;
   /// After the first sweep since guests were dismissed.
   std::size_t first_guest_count_ = 0;
-  /// Own elements in spatial order, from which the published boxes are made.
-  std::vector<std::int32_t> own_order_;
+  bool has_swept_ = false;
   /// What the obstacles' boxes were made for.
   std::vector<Vec3> obstacle_x_, obstacle_move_;
   double obstacle_share_ = -1;

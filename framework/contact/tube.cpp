@@ -80,11 +80,19 @@ void Tube::search() {
            candidate.is_parted(balls_.data(), candidate.pair.scale * range);
   });
   CandidateSieve sieve(surface_, balls_, fresh_, candidates_);
-  detector_.find(surface_.groups(),
-                 [&](const ElementGroup& other, std::span<const ElementPair> pairs) {
-                   sieve.sift(other, pairs);
-                 });
+  detector_.find(
+      surface_.groups(), [&](const ElementGroup& other, std::span<const ElementPair> pairs) {
+        sieve.sift(other, pairs);
+        // A sample of the pairs is enough for their work.
+        constexpr std::size_t stride = 16;
+        for (std::size_t k = stride / 2; k < pairs.size() && work_.is_counted(); k += stride)
+          work_.add_contact(surface_.groups().own.elements[pairs[k].own].vertices,
+                            stride * Work::of_element_pair);
+      });
   add_planes();
+  constexpr std::size_t stride = 61;
+  for (std::size_t k = stride / 2; k < candidates_.size() && work_.is_counted(); k += stride)
+    work_.add_contact(candidates_[k].pair.vertices, stride * 10.0F);
 }
 
 void Tube::add_planes() {

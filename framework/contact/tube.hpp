@@ -4,6 +4,7 @@
 
 #include "framework/contact/moving_ball.hpp"
 #include "framework/contact/surface.hpp"
+#include "framework/core/work.hpp"
 #include "framework/interfaces/detector.hpp"
 
 namespace weft {
@@ -13,7 +14,8 @@ namespace weft {
 /// it searches again around those alone.
 class Tube {
  public:
-  Tube(Surface& surface, Detector& detector) : surface_(surface), detector_(detector) {}
+  Tube(Surface& surface, Detector& detector, Work& work)
+      : surface_(surface), detector_(detector), work_(work) {}
 
   /// Collective. Makes sure that it holds a move, which comes extended to the guests. True if the
   /// candidates have changed; there may then be more guests.
@@ -33,6 +35,7 @@ class Tube {
 
   Surface& surface_;
   Detector& detector_;
+  Work& work_;
   bool is_known_ = false;
   /// The axis runs from `origin_` by `path_`.
   std::vector<Vec3> origin_, path_;

@@ -2,15 +2,19 @@
 
 #include <array>
 #include <chrono>
+#include <utility>
+
+#include "framework/core/traffic.hpp"
+#include "framework/core/work.hpp"
 
 namespace weft {
 
-enum class Phase { setup, elasticity, detection, ccd, contact, solve, output, other };
+enum class Phase { setup, elasticity, detection, ccd, contact, solve, balance, output, other };
 
-inline constexpr std::array phase_names{"setup",   "elasticity", "detection", "ccd",
-                                        "contact", "solve",      "output",    "other"};
+inline constexpr std::array phase_names{"setup", "elasticity", "detection", "ccd",  "contact",
+                                        "solve", "balance",    "output",    "other"};
 
-/// Wall seconds by phase on one rank. Each moment counts once, for the innermost phase.
+/// Wall seconds and traffic by phase on one rank. Each moment counts once, for the innermost phase.
 class Profile {
  public:
   /// Counts the time of its own life for a phase.
@@ -26,25 +30,35 @@ class Profile {
     Phase outer_;
   };
 
+  Profile() = default;
+  /// Follows a running count of traffic, which must outlive it.
+  explicit Profile(const Traffic& counter) : counter_(&counter), counted_(counter) {}
+
   [[nodiscard]] Scope time(Phase phase) { return {*this, phase}; }
+
   /// In the order of `Phase`.
   const std::array<double, phase_names.size()>& seconds() const { return seconds_; }
+  const std::array<Traffic, phase_names.size()>& traffic() const { return traffic_; }
   /// Since the profile was made.
   double elapsed() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+
+  Work work;
 
  private:
   using Clock = std::chrono::steady_clock;
 
   Phase enter(Phase phase) {
     const double now = elapsed();
-    seconds_[static_cast<int>(current_)] += now - since_;
-    since_ = now;
-    const Phase outer = current_;
-    current_ = phase;
-    return outer;
+    seconds_[static_cast<int>(current_)] += now - std::exchange(since_, now);
+    if (counter_ != nullptr)
+      traffic_[static_cast<int>(current_)] += *counter_ - std::exchange(counted_, *counter_);
+    return std::exchange(current_, phase);
   }
 
   std::array<double, phase_names.size()> seconds_{};
+  std::array<Traffic, phase_names.size()> traffic_{};
+  const Traffic* counter_ = nullptr;
+  Traffic counted_;
   Clock::time_point start_ = Clock::now();
   double since_ = 0;
   Phase current_ = Phase::other;

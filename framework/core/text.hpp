@@ -18,4 +18,7 @@ std::string suggestion(std::string_view word, std::span<const std::string> known
 /// Users' text made fit for a one-line message: control characters replaced, and a long tail cut.
 std::string printable(std::string_view text);
 
+/// One word for a POSIX shell.
+std::string shell_word(const std::string& text);
+
 }  // namespace weft

@@ -68,6 +68,12 @@ Value to_value(const Vec3& vector) {
   return value;
 }
 
+Value to_value(const std::vector<std::string>& words) {
+  Value value = of_kind(Value::Kind::array);
+  for (const std::string& word : words) value.items.push_back(to_value(word));
+  return value;
+}
+
 std::string to_text(const Value& value) {
   using enum Value::Kind;
   if (value.kind == flag) return value.integer != 0 ? "true" : "false";

@@ -4,6 +4,7 @@
 #include <list>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "framework/core/vec.hpp"
 
@@ -36,6 +37,7 @@ Value to_value(double number);
 Value to_value(const std::string& text);
 Value to_value(const char* text);
 Value to_value(const Vec3& vector);
+Value to_value(const std::vector<std::string>& words);
 
 /// On one line, as in a scene file.
 std::string to_text(const Value& value);

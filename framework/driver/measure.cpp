@@ -1,11 +1,33 @@
 #include "framework/driver/measure.hpp"
 
+#include <algorithm>
+
 namespace weft {
 namespace {
 
-void sum_vectors(const Comm& comm, std::span<Vec3> vectors) {
-  comm.sum_each({reinterpret_cast<double*>(vectors.data()), 3 * vectors.size()});
-}
+/// Sums of vectors over all ranks.
+class VectorSums {
+ public:
+  VectorSums(const Model& model, std::size_t count)
+      : comm_(model.comm), sums_(3 * count, model.new_sum()) {}
+
+  void add(std::size_t which, const Vec3& term) {
+    for (int k = 0; k < 3; ++k) sums_[3 * which + k] += term[k];
+  }
+
+  /// Collective.
+  std::vector<Vec3> totals() const {
+    const std::vector<double> all = Sum::totals(comm_, sums_);
+    std::vector<Vec3> vectors;
+    for (std::size_t k = 0; k < all.size(); k += 3)
+      vectors.push_back({all[k], all[k + 1], all[k + 2]});
+    return vectors;
+  }
+
+ private:
+  Comm comm_;
+  std::vector<Sum> sums_;
+};
 
 void measure_contacts(const Model& model, const State& state, NearPairs& pairs,
                       StepReport& report) {
@@ -33,44 +55,48 @@ void measure_forces(const Dynamics& dynamics, const State& state, const VertexFi
   const Model& model = dynamics.model;
   if (!model.scene.obstacles.empty()) {
     // Forces between cloth and cloth cancel in the sum.
-    for (const Vec3& force : dynamics.response.forces(state)) report.obstacle_force += force;
-    sum_vectors(model.comm, {&report.obstacle_force, 1});
+    VectorSums sum(model, 1);
+    for (const Vec3& force : dynamics.response.forces(state)) sum.add(0, force);
+    report.obstacle_force = sum.totals().front();
   }
   if (model.pin_count == 0) return;
-  report.pin_forces.resize(model.pin_count);
+  VectorSums sums(model, model.pin_count);
   const VertexField forces = internal_forces(dynamics, state);
   for (LocalIndex v = 0; v < model.owned_count(); ++v) {
     const int pin = model.mesh.vertices[v].motion;
     if (pin < 0 || pin >= model.pin_count) continue;
     const Vec3 acceleration = (state.v[v] - before[v]) / report.dt;
-    report.pin_forces[pin] +=
-        model.mass[v] * (acceleration + model.scene.drag * state.v[v] - model.scene.gravity) -
-        forces[v];
+    sums.add(pin,
+             model.mass[v] * (acceleration + model.scene.drag * state.v[v] - model.scene.gravity) -
+                 forces[v]);
   }
-  sum_vectors(model.comm, report.pin_forces);
+  report.pin_forces = sums.totals();
 }
 
 void measure_state(const Dynamics& dynamics, const State& state, NearPairs& pairs,
                    StepReport& report) {
   const Model& model = dynamics.model;
-  double kinetic = 0, gravity = 0;
+  Sum kinetic = model.new_sum(), gravity = model.new_sum();
+  VectorSums momenta(model, 2);
   for (LocalIndex v = 0; v < model.owned_count(); ++v) {
     const Vec3 momentum = model.mass[v] * state.v[v];
     kinetic += dot(momentum, state.v[v]) / 2;
-    gravity -= model.mass[v] * dot(model.scene.gravity, state.x[v]);
-    report.momentum += momentum;
-    report.angular_momentum += cross(state.x[v], momentum);
+    gravity += -model.mass[v] * dot(model.scene.gravity, state.x[v]);
+    momenta.add(0, momentum);
+    momenta.add(1, cross(state.x[v], momentum));
   }
-  sum_vectors(model.comm, {&report.momentum, 1});
-  sum_vectors(model.comm, {&report.angular_momentum, 1});
+  const std::vector<Vec3> totals = momenta.totals();
+  report.momentum = totals[0];
+  report.angular_momentum = totals[1];
 
-  report.energies = {{"kinetic", kinetic}, {"gravity", gravity}};
+  std::map<std::string, Sum> energies{{"kinetic", kinetic}, {"gravity", gravity}};
   const auto add = [&](Energy& energy) {
-    if (!energy.name().empty()) report.energies[energy.name()] += energy.value(state.x);
+    if (energy.name().empty()) return;
+    energy.add_value(state.x, energies.try_emplace(energy.name(), model.new_sum()).first->second);
   };
   for (const auto& energy : dynamics.energies) add(*energy);
   for (Energy* energy : dynamics.response.energies()) add(*energy);
-  for (auto& [name, joules] : report.energies) joules = model.comm.sum(joules);
+  for (const auto& [name, joules] : energies) report.energies[name] = joules.total(model.comm);
   if (dynamics.response.needs_clean_start()) measure_contacts(model, state, pairs, report);
 }
 

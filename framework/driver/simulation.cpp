@@ -1,6 +1,6 @@
 #include "framework/driver/simulation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "framework/driver/measure.hpp"
 #include "framework/model/capacity.hpp"
@@ -18,119 +18,173 @@ Model timed_build(const Comm& comm, Scene scene, Profile& profile) {
 }  // namespace
 
 Simulation::Simulation(const Comm& comm, Scene scene)
-    : model_(timed_build(comm, std::move(scene), profile_)),
+    : profile_(comm.traffic()),
+      model_(timed_build(comm, std::move(scene), profile_)),
       schedule_(model_.scene.time),
-      state_(initial_state(model_)) {
+      state_(initial_state(model_)),
+      interrupt_(comm) {
   const auto timer = profile_.time(Phase::setup);
+  balancer_.start(model_, profile_.work, {});
+  make_plugins();
+}
+
+void Simulation::make_plugins() {
   const Scene& spec = model_.scene;
+  plugins_ = std::make_unique<Plugins>();
+  auto& [energies, linearization, detector, ccd, pairs, response, integrator] = *plugins_;
   for (int cloth = 0; cloth < std::ssize(spec.cloths); ++cloth) {
-    energies_.push_back(spec.cloths[cloth].membrane()->energy(model_, cloth));
-    energies_.push_back(spec.cloths[cloth].bending()->energy(model_, cloth));
+    energies.push_back(spec.cloths[cloth].membrane()->energy(model_, cloth));
+    energies.push_back(spec.cloths[cloth].bending()->energy(model_, cloth));
     for (const auto& [name, entry] : plugins().at(Effect::kind)) {
       if (auto energy = make_plugin<Effect>(name)->energy(model_, cloth))
-        energies_.push_back(std::move(energy));
+        energies.push_back(std::move(energy));
     }
   }
-  integrator_ = spec.integrator();
+  integrator = spec.integrator();
   HessianPattern pattern(model_.owned_count(),
-                         integrator_->has_inertia() ? schedule_.step() : HUGE_VAL);
-  for (const auto& energy : energies_) energy->declare(pattern);
-  linearization_ = std::make_unique<Linearization>(std::move(pattern));
-  for (const auto& energy : energies_) energy->locate(*linearization_);
+                         integrator->has_inertia() ? schedule_.step() : HUGE_VAL);
+  for (const auto& energy : energies) energy->declare(pattern);
+  linearization = std::make_unique<Linearization>(std::move(pattern));
+  for (const auto& energy : energies) energy->locate(*linearization);
 
-  detector_ = spec.collision.detector();
-  ccd_ = spec.collision.ccd();
-  pairs_ = std::make_unique<NearPairs>(model_, *detector_, profile_);
-  response_ = spec.collision.response();
-  response_->attach({model_, *pairs_, *ccd_, profile_});
-  integrator_->attach(dynamics());
+  detector = spec.collision.detector();
+  ccd = spec.collision.ccd();
+  pairs = std::make_unique<NearPairs>(model_, *detector, profile_);
+  response = spec.collision.response();
+  response->attach({model_, *pairs, *ccd, profile_});
+  integrator->attach(dynamics());
 }
 
 std::optional<BadStart> Simulation::check_start() {
-  if (!response_->needs_clean_start()) return std::nullopt;
+  if (!response().needs_clean_start()) return std::nullopt;
   const auto timer = profile_.time(Phase::setup);
-  return weft::check_start(model_, state_.x, *model_.scene.collision.detector(), *pairs_);
+  return weft::check_start(model_, state_.x, *model_.scene.collision.detector(), pairs());
 }
 
-void Simulation::run(std::span<Observer* const> observers) {
-  show_frame(observers);
+bool Simulation::run(std::span<Observer* const> observers, std::function<bool()> should_stop) {
+  show_frame(observers, steps_taken_ == 0 ? &Observer::on_frame : &Observer::on_resume);
   while (steps_taken_ < schedule_.step_count()) {
-    step(observers);
-    if (steps_taken_ % schedule_.steps_per_frame() == 0) show_frame(observers);
+    const Interrupt::Watch watch(interrupt_, should_stop);
+    if (interrupt_.check() || !try_step(observers)) return false;
+    if (steps_taken_ % schedule_.steps_per_frame() == 0) show_frame(observers, &Observer::on_frame);
+    const auto timer = profile_.time(Phase::output);
+    for (Observer* observer : observers) observer->between_steps();
   }
+  return true;
 }
 
-void Simulation::step(std::span<Observer* const> observers) {
+void Simulation::step(std::span<Observer* const> observers) { try_step(observers); }
+
+bool Simulation::try_step(std::span<Observer* const> observers) {
+  if (balancer_.is_due(model_)) rebalance();
   StepReport report;
-  advance_to(schedule_.time(steps_taken_ + 1), 0, report, observers);
+  if (!advance_to(schedule_.time(steps_taken_ + 1), 0, report, observers)) return false;
   ++steps_taken_;
+  return true;
+}
+
+void Simulation::restore(const SortedState& state, std::int64_t steps) {
+  const auto timer = profile_.time(Phase::setup);
+  state_ = unsort_state(model_, state);
+  steps_taken_ = steps;
+  if (steps > 0 && model_.comm.size() > 1) rebalance();
+}
+
+void Simulation::rebalance() {
+  const auto timer = profile_.time(Phase::balance);
+  const std::string work = "balancer.work";
+  std::ranges::copy(balancer_.weights(),
+                    state_.field(model_, work, State::Domain::vertex, 1).begin());
+  plugins_.reset();
+  const SortedState sorted = sort_state(model_, state_);
+  repartition(model_, state_.x, balancer_.weights());
+  state_ = unsort_state(model_, sorted);
+  balancer_.start(model_, profile_.work, std::move(state_.fields.extract(work).mapped().values));
+  make_plugins();
+  ++rebalance_count_;
 }
 
 VertexField Simulation::internal_forces() { return weft::internal_forces(dynamics(), state_); }
 
 Dynamics Simulation::dynamics() {
-  return {model_, energies_, *response_, *linearization_, profile_};
+  return {model_, plugins_->energies, response(), *plugins_->linearization, profile_, interrupt_};
 }
 
-/// `report` carries the cost of failed attempts to the next step that is accepted.
-void Simulation::advance_to(double end, int halvings, StepReport& report,
+std::int64_t Simulation::ghost_count() const {
+  return static_cast<std::int64_t>(model_.mesh.halo.ghost_count() +
+                                   pairs().surface().guest_count());
+}
+
+/// `report` carries the cost of failed attempts to the next step that is accepted. Unless it
+/// reaches the end, the state is left as it was.
+bool Simulation::advance_to(double end, int halvings, StepReport& report,
                             std::span<Observer* const> observers) {
   const double began = profile_.elapsed(), dt = end - state_.time;
-  State before = state_;
-  pairs_->tidy();
-  response_->begin_step(state_, dt);
-  const StepResult result = integrator_->advance(state_, dt);
+  const State before = state_;
+  pairs().tidy();
+  response().begin_step(state_, dt);
+  const StepResult result = plugins_->integrator->advance(state_, dt);
   report.iterations += result.iterations;
   report.solver_iterations += result.solver_iterations;
+  report.cuts += result.cuts;
   report.seconds += profile_.elapsed() - began;
-  if (!result.failure.empty()) {
-    if (halvings == most_halvings) give_up(result.failure, dt);
-    state_ = std::move(before);
-    advance_to(end - dt / 2, halvings + 1, report, observers);
-    advance_to(end, halvings + 1, report, observers);
-    return;
+  if (result.failure.empty()) {
+    state_.time = report.time = end;
+    report.dt = dt;
+    report_step(before.v, report, observers);
+    report = {};
+    return true;
   }
-  state_.time = report.time = end;
-  report.dt = dt;
+
+  if (halvings == most_halvings && !interrupt_.is_raised()) give_up(result.failure, dt);
+  state_ = before;
+  report.retried_because = result.failure;
+  try {
+    if (!interrupt_.is_raised() && advance_to(end - dt / 2, halvings + 1, report, observers) &&
+        advance_to(end, halvings + 1, report, observers))
+      return true;
+  } catch (const StepFailure&) {
+    state_ = before;
+    throw;
+  }
+  state_ = before;
+  return false;
+}
+
+void Simulation::report_step(const VertexField& velocity_before, StepReport& report,
+                             std::span<Observer* const> observers) {
   const auto timer = profile_.time(Phase::output);
   // Reactions include the viscous forces, which end with the step.
   if (!observers.empty())
-    measure_forces(dynamics(), state_, integrator_->has_inertia() ? before.v : state_.v, report);
-  for (const auto& energy : energies_) energy->end_step(state_);
-  if (!observers.empty()) measure_state(dynamics(), state_, *pairs_, report);
+    measure_forces(dynamics(), state_,
+                   plugins_->integrator->has_inertia() ? velocity_before : state_.v, report);
+  for (const auto& energy : plugins_->energies) energy->end_step(state_);
+  report.imbalance = balancer_.close_step(model_, profile_.work, ghost_count());
+  if (!observers.empty()) measure_state(dynamics(), state_, pairs(), report);
   for (Observer* observer : observers) observer->on_step(report);
-  report = {};
 }
 
-void Simulation::show_frame(std::span<Observer* const> observers) {
+void Simulation::show_frame(std::span<Observer* const> observers,
+                            void (Observer::*show)(const Frame&)) {
   if (observers.empty()) return;
   const auto timer = profile_.time(Phase::output);
-  const VertexField forces = response_->forces(state_);
-  const Frame frame{steps_taken_ / schedule_.steps_per_frame(), model_, state_, forces};
-  for (Observer* observer : observers) observer->on_frame(frame);
+  const VertexField forces = response().forces(state_);
+  const std::vector<double> pressing = response().pressing(state_);
+  const Frame frame{steps_taken_ / schedule_.steps_per_frame(), model_, state_, forces, pressing};
+  for (Observer* observer : observers) (observer->*show)(frame);
   release_unused_memory();
 }
 
 /// The state is still where the integrator left it, up against whatever stopped it.
 void Simulation::give_up(const std::string& failure, double dt) {
-  const Comm& comm = model_.comm;
-  std::string culprit = "try a shorter time.step or a looser integrator.tolerance";
-  int speaker = 0;
-  if (response_->needs_clean_start()) {
-    if (const std::optional<Contact> contact = tightest(comm, pairs_->contacts(state_.x))) {
-      culprit = fmt::format(
-          "the tightest contact is between {}, with {:.2g} m left; check that no pin or obstacle "
-          "is "
-          "driven through another",
-          describe(pairs_->surface(), contact->pair), contact->gap());
-      speaker = comm.rank();
-    }
-  }
-  throw CollectiveError(
-      ExitStatus::failed,
-      fmt::format("{}: stopped at {:.6g} s, since {} even in a step of {:.2g} s; {}",
-                  model_.scene.file, state_.time, failure, dt,
-                  comm.broadcast(culprit, comm.max(speaker))));
+  const std::string contact =
+      response().needs_clean_start() ? describe_tightest(pairs(), state_.x) : "";
+  throw StepFailure(fmt::format(
+      "{}: stopped at {:.6g} s, since {} even in a step of {:.2g} s; {}", model_.scene.file,
+      state_.time, failure, dt,
+      contact.empty() ? "try a shorter time.step or a looser integrator.tolerance"
+                      : "the tightest contact is " + contact +
+                            "; check that no pin or obstacle is driven through another"));
 }
 
 }  // namespace weft

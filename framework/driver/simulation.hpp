@@ -1,19 +1,29 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
-#include <span>
-#include <vector>
 
+#include "framework/driver/balancer.hpp"
 #include "framework/driver/schedule.hpp"
 #include "framework/driver/start_check.hpp"
 #include "framework/interfaces/integrator.hpp"
 #include "framework/interfaces/observer.hpp"
+#include "framework/model/sorted_state.hpp"
 
 namespace weft {
 
+/// A step that no halving helps. The state is that of the last whole step.
+class StepFailure : public CollectiveError {
+ public:
+  explicit StepFailure(const std::string& message) : CollectiveError(ExitStatus::failed, message) {}
+};
+
 /// The timestep driver: a model, its state, and the scene's plugins. Every function but the
 /// accessors is collective.
+///
+/// A step may begin with a new partition. That renumbers the local vertices and makes the plugins
+/// anew, so keep no local index, and no reference to `pairs` or `response`, from step to step.
 class Simulation {
  public:
   Simulation(const Comm& comm, Scene scene);
@@ -22,51 +32,71 @@ class Simulation {
 
   /// What is wrong with the present positions as a start, if the response minds.
   std::optional<BadStart> check_start();
-  /// Shows the start to the observers, and then runs to the last frame.
-  void run(std::span<Observer* const> observers = {});
+
+  /// Shows the observers where it stands, and then runs to the last frame. As soon as `should_stop`
+  /// is true on any rank, it drops the step that is under way, and returns false.
+  bool run(std::span<Observer* const> observers = {}, std::function<bool()> should_stop = {});
+
   /// Takes the schedule's next step. One that fails is retried as two halves; if that does not
-  /// help, this throws `CollectiveError` and says what is in the way.
+  /// help, this throws `StepFailure` and says what is in the way.
   void step(std::span<Observer* const> observers = {});
 
-  /// Goes on from the state that a simulation of the same model had after some steps.
-  void restore(const State& state, std::int64_t steps) {
-    state_ = state;
-    steps_taken_ = steps;
-  }
+  /// Goes on from the state that a simulation of the same model had after some steps, on any
+  /// number of ranks.
+  void restore(const SortedState& state, std::int64_t steps);
+
+  /// Partitions the cloth again, where it is now and by its recent work, and moves the state along.
+  void rebalance();
 
   /// All forces on owned vertices but gravity and drag, in newtons.
   VertexField internal_forces();
 
   const Model& model() const { return model_; }
   const Schedule& schedule() const { return schedule_; }
+  const Balancer& balancer() const { return balancer_; }
   Dynamics dynamics();
   State& state() { return state_; }
-  NearPairs& pairs() { return *pairs_; }
-  Response& response() { return *response_; }
+  const State& state() const { return state_; }
+  NearPairs& pairs() { return *plugins_->pairs; }
+  const NearPairs& pairs() const { return *plugins_->pairs; }
+  Response& response() { return *plugins_->response; }
   Profile& profile() { return profile_; }
   const Profile& profile() const { return profile_; }
   std::int64_t steps_taken() const { return steps_taken_; }
-  const NearPairs& pairs() const { return *pairs_; }
+  std::int64_t rebalance_count() const { return rebalance_count_; }
+  /// Of the mesh halo and the collision halo together.
+  std::int64_t ghost_count() const;
 
  private:
-  void advance_to(double end, int halvings, StepReport& report,
-                  std::span<Observer* const> observers);
+  /// All that lasts as long as a partition.
+  struct Plugins {
+    std::vector<std::unique_ptr<Energy>> energies;
+    std::unique_ptr<Linearization> linearization;
+    std::unique_ptr<Detector> detector;
+    std::unique_ptr<Ccd> ccd;
+    std::unique_ptr<NearPairs> pairs;
+    std::unique_ptr<Response> response;
+    std::unique_ptr<Integrator> integrator;
+  };
 
-  void show_frame(std::span<Observer* const> observers);
+  void make_plugins();
+  /// False if it was interrupted.
+  bool try_step(std::span<Observer* const> observers);
+  bool advance_to(double end, int halvings, StepReport& report,
+                  std::span<Observer* const> observers);
+  void report_step(const VertexField& velocity_before, StepReport& report,
+                   std::span<Observer* const> observers);
+  void show_frame(std::span<Observer* const> observers, void (Observer::*show)(const Frame&));
   [[noreturn]] void give_up(const std::string& failure, double dt);
 
   Profile profile_;
   Model model_;
   Schedule schedule_;
   State state_;
-  std::int64_t steps_taken_ = 0;
-  std::vector<std::unique_ptr<Energy>> energies_;
-  std::unique_ptr<Linearization> linearization_;
-  std::unique_ptr<Detector> detector_;
-  std::unique_ptr<Ccd> ccd_;
-  std::unique_ptr<NearPairs> pairs_;
-  std::unique_ptr<Response> response_;
-  std::unique_ptr<Integrator> integrator_;
+  std::int64_t steps_taken_ = 0, rebalance_count_ = 0;
+  Balancer balancer_;
+  Interrupt interrupt_;
+  std::unique_ptr<Plugins> plugins_;
 };
 
 }  // namespace weft

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "framework/core/lanes.hpp"
+#include "framework/geometry/box.hpp"
 
 namespace weft {
 
@@ -23,6 +24,13 @@ struct SweptBox {
   /// At the start.
   Vec3 centre() const {
     return 0.5 * Vec3{start[0] - start[4], start[1] - start[5], start[2] - start[6]};
+  }
+
+  /// Around the whole move.
+  Box hull() const {
+    const Float8 both = min(start, end);
+    return both[0] == far ? Box{}
+                          : Box{{both[0], both[1], both[2]}, {-both[4], -both[5], -both[6]}};
   }
 
  private:

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "framework/algebra/linearization.hpp"
+#include "framework/parallel/sum.hpp"
 
 namespace weft {
 
@@ -59,8 +60,17 @@ class Energy {
     return 1;
   }
 
-  /// Collective. This rank's share, in joules; infinite if `x` is not allowed.
-  virtual double value(std::span<const Vec3> x) = 0;
+  /// Collective. Adds this rank's share, in joules; infinite if `x` is not allowed. For an exact
+  /// sum
+  /// the terms must not depend on the partition: add each element's apart, on one rank.
+  virtual void add_value(std::span<const Vec3> x, Sum& sum) = 0;
+  /// Collective. That share alone.
+  double value(std::span<const Vec3> x) {
+    Sum sum;
+    add_value(x, sum);
+    return sum.local();
+  }
+
   /// Collective. Adds the gradient, and the Hessian or a semidefinite stand-in for it.
   virtual void linearize(std::span<const Vec3> x, Linearization& sum) = 0;
 };

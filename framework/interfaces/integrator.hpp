@@ -3,7 +3,9 @@
 #include <span>
 #include <string>
 
+#include "framework/interfaces/cuts.hpp"
 #include "framework/interfaces/response.hpp"
+#include "framework/parallel/interrupt.hpp"
 
 namespace weft {
 
@@ -16,6 +18,8 @@ struct Dynamics {
   /// Room for the derivatives, with every energy's stencils in its pattern.
   Linearization& linearization;
   Profile& profile;
+  /// A step that may be long checks it now and then, and fails if it is raised.
+  Interrupt& interrupt;
 };
 
 struct StepResult {
@@ -24,6 +28,7 @@ struct StepResult {
   int iterations = 0;
   /// Of the linear solver, over all iterations.
   int solver_iterations = 0;
+  Cuts cuts{};
 };
 
 class Integrator {
@@ -31,7 +36,7 @@ class Integrator {
   static constexpr const char* kind = "integrator";
   virtual ~Integrator() = default;
 
-  /// Collective. Called once, before the first step.
+  /// Collective. Called once, before the first step. Each partition gets a new integrator.
   virtual void attach(const Dynamics& dynamics) = 0;
   /// False if each step is an equilibrium.
   virtual bool has_inertia() const { return true; }

@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 
+#include "framework/interfaces/cuts.hpp"
 #include "framework/model/state.hpp"
 
 namespace weft {
@@ -12,6 +13,11 @@ struct StepReport {
   double time = 0, dt = 0;
   /// Those of failed attempts included.
   int iterations = 0, solver_iterations = 0;
+  Cuts cuts;
+  /// Why the last of those attempts failed, if there were any.
+  std::string retried_because;
+  /// The busiest rank's work, over the mean.
+  double imbalance = 1;
   std::int64_t contacts = 0;
   /// Between mid-surfaces in contact; infinite if none are.
   double smallest_gap = HUGE_VAL;
@@ -31,14 +37,21 @@ struct Frame {
   const State& state;
   /// On owned vertices.
   const VertexField& contact_forces;
+  /// As `Response::pressing`.
+  const std::vector<double>& pressing;
 };
 
-/// Watches a run. Both functions are collective.
+/// Watches a run. Every function is collective.
 class Observer {
  public:
   virtual ~Observer() = default;
   virtual void on_step(const StepReport& /*report*/) {}
   virtual void on_frame(const Frame& /*frame*/) {}
+  /// In place of the first frame, when a run goes on from a later state. The number is that of the
+  /// last frame at or before it.
+  virtual void on_resume(const Frame& /*state*/) {}
+  /// After each of the schedule's steps, and its frame if it has one.
+  virtual void between_steps() {}
 };
 
 }  // namespace weft

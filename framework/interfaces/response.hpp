@@ -52,6 +52,8 @@ class Response {
 
   /// The force of contact on each owned vertex at the end of the last step, in newtons.
   virtual VertexField forces(const State& state) = 0;
+  /// The sizes of the normal forces among those, summed over both faces of each owned vertex.
+  virtual std::vector<double> pressing(const State& state) = 0;
 };
 
 }  // namespace weft

@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "framework/interfaces/energy.hpp"
 #include "framework/model/capacity.hpp"
 #include "framework/model/edge_unknowns.hpp"
+#include "framework/model/routes.hpp"
 #include "framework/parallel/partition.hpp"
 
 namespace weft {
@@ -38,7 +40,7 @@ MeshShare make_cloth(Model& model, const ClothSpec& cloth, double& planned_verti
     plan(static_cast<double>(grid->nx) * static_cast<double>(grid->ny));
     mesh = share_grid(model.comm, *grid);
   } else {
-    mesh = share_mesh(model.comm, std::get<MeshSource>(cloth.shape));
+    mesh = std::get<SharedMeshSource>(cloth.shape)(model.comm);
     plan(static_cast<double>(mesh.triangle_count) / 2);
   }
   for (int level = 0; level < cloth.refine; ++level) mesh = refine(model.comm, std::move(mesh));
@@ -105,7 +107,10 @@ void weigh_vertices(Model& model) {
     for (const LocalIndex v : triangle.vertices) model.mass[v] += third;
   }
   model.mesh.halo.update(model.mass);
-  // A vertex of no triangle keeps its number, and stays where it is.
+}
+
+/// A vertex of no triangle keeps its number, and stays where it is.
+void hold_loose_vertices(Model& model) {
   for (LocalIndex v = 0; v < model.vertex_count(); ++v) {
     if (model.mass[v] == 0 && !model.mesh.vertices[v].is_edge())
       model.mesh.vertices[v].motion = static_cast<std::int32_t>(model.motions.size());
@@ -177,13 +182,54 @@ void Model::set_targets(double time, std::span<Vec3> x) const {
   }
 }
 
+Mesh Model::rest_mesh(const Object& obstacle) const {
+  Mesh rest;
+  const LocalIndex first = first_local(obstacle);
+  for (LocalIndex v = 0; v < obstacle.vertex_count; ++v)
+    rest.points.push_back(mesh.vertices[first + v].rest);
+  for (TriangleId t = 0; t < obstacle.triangle_count; ++t) {
+    const auto [a, b, c] = obstacle_triangles[obstacle.first_triangle - cloth_triangle_count + t];
+    rest.triangles.push_back({a - first, b - first, c - first});
+  }
+  return rest;
+}
+
 Model build_model(const Comm& comm, Scene scene) {
   Model model{comm, std::move(scene), {}, {}, 0, 0, 0, {{}, {}, 0, {}, Halo(comm)}, {}, {}};
   add_cloths(model);
   add_edges(model);
   weigh_vertices(model);
+  hold_loose_vertices(model);
   for (int spec = 0; spec < std::ssize(model.scene.obstacles); ++spec) add_obstacle(model, spec);
   return model;
+}
+
+void repartition(Model& model, std::span<const Vec3> x, std::span<const double> work) {
+  // Every vertex takes memory and some time, however quiet it has been.
+  constexpr double least_share = 0.05;
+  const double mean = model.comm.sum(std::accumulate(work.begin(), work.end(), 0.0)) /
+                      static_cast<double>(model.cloth_vertex_count);
+  std::vector<WeightedPoint> points;
+  for (LocalIndex v = 0; v < model.owned_count(); ++v) {
+    if (!model.mesh.vertices[v].is_edge())
+      points.push_back({x[v], mean > 0 ? least_share + work[v] / mean : 1});
+  }
+  const std::vector<int> owners = partition(model.comm, points);
+
+  const LocalIndex first_obstacle = model.first_obstacle_vertex();
+  const std::vector<Vertex> obstacles(model.mesh.vertices.begin() + first_obstacle,
+                                      model.mesh.vertices.end());
+  MeshShare share = own_share(model);
+  model.mesh.triangles = std::vector<Triangle>();
+  model.mesh = distribute(model.comm, std::move(share), owners);
+  add_edges(model);
+  weigh_vertices(model);
+
+  model.mesh.vertices.insert(model.mesh.vertices.end(), obstacles.begin(), obstacles.end());
+  model.mass.resize(model.mesh.vertices.size(), 0);
+  for (std::array<LocalIndex, 3>& corners : model.obstacle_triangles) {
+    for (LocalIndex& v : corners) v += model.first_obstacle_vertex() - first_obstacle;
+  }
 }
 
 }  // namespace weft

@@ -5,6 +5,7 @@
 
 #include "framework/model/local_mesh.hpp"
 #include "framework/model/scene.hpp"
+#include "framework/parallel/sum.hpp"
 
 namespace weft {
 
@@ -71,11 +72,21 @@ struct Model {
     return std::ranges::all_of(triangle.vertices, [&](LocalIndex v) { return is_driven(v); });
   }
 
+  /// Of an obstacle that is a mesh, before placement.
+  Mesh rest_mesh(const Object& obstacle) const;
+
+  /// Exact if the run must be reproducible.
+  Sum new_sum() const { return Sum(scene.parallel.reproducible); }
+
   /// Sets the entries of driven vertices to where they should be at a time.
   void set_targets(double time, std::span<Vec3> x) const;
 };
 
 /// Collective. Generates or reads the meshes, partitions them, and builds the mesh halo.
 Model build_model(const Comm& comm, Scene scene);
+
+/// Collective. Deals the cloth out again, by the positions of the owned vertices and by their
+/// work, which may be zero or left out. Every local index changes.
+void repartition(Model& model, std::span<const Vec3> x, std::span<const double> work);
 
 }  // namespace weft

@@ -22,9 +22,12 @@ class Detector;
 class Integrator;
 class Membrane;
 class Response;
+struct MeshShare;
 
 /// Gives a mesh in metres, z up. One rank calls it, once, and it may throw `InputError`.
 using MeshSource = std::function<Mesh()>;
+/// Collective. The same, for a mesh that no rank need hold whole.
+using SharedMeshSource = std::function<MeshShare(const Comm&)>;
 
 struct PinSpec {
   Selection selection;
@@ -57,7 +60,7 @@ struct Air {
 
 struct ClothSpec {
   std::string name, place;
-  std::variant<Grid, MeshSource> shape;
+  std::variant<Grid, SharedMeshSource> shape;
   int refine = 0;
   Fabric fabric;
   Factory<Membrane> membrane;
@@ -105,6 +108,27 @@ struct CollisionSpec {
   double range() const { return offset + distance; }
 };
 
+struct ParallelSpec {
+  /// The same bits on any rank count.
+  bool reproducible = false;
+  bool rebalance = true;
+  /// In steps, or 0 for whenever it pays.
+  std::int64_t rebalance_every = 0;
+};
+
+/// In wall seconds.
+struct CheckpointSpec {
+  double every = 300;
+  /// 0 for none.
+  double wall_limit = 0;
+};
+
+struct OutputSpec {
+  /// What the cloth's frames hold beside the positions and the triangles.
+  Words fields{"object", "rest", "velocity", "contact_force", "pressure", "rank", "stretch"};
+  bool single_precision = false;
+};
+
 /// What to simulate. It is small, and the same on every rank.
 struct Scene {
   std::string file;
@@ -115,6 +139,9 @@ struct Scene {
   std::optional<Air> air;
   Factory<Integrator> integrator;
   CollisionSpec collision;
+  ParallelSpec parallel;
+  CheckpointSpec checkpoint;
+  OutputSpec output;
   std::vector<ClothSpec> cloths;
   std::vector<ObstacleSpec> obstacles;
   /// The input with every default filled in.

@@ -30,7 +30,9 @@ struct State {
   std::map<std::string, Field> fields;
 
   /// The values of a field, `components` to each local vertex or triangle, or to the whole run.
-  /// The first call registers it, filled with zeros.
+  /// The first call registers it, filled with zeros, and every rank must make that call in the same
+  /// step. When the state moves, a vertex's values come from its owner, and a triangle's from the
+  /// rank that counts it.
   std::span<double> field(const Model& model, const std::string& name, Domain domain,
                           int components);
 };

@@ -43,14 +43,22 @@ Comm Comm::self() {
   return comm;
 }
 
+void Comm::reduce_each(void* values, std::size_t count, MPI_Datatype type, MPI_Op operation) const {
+  if (size() == 1) return;
+  count_collective();
+  MPI_Allreduce(MPI_IN_PLACE, values, static_cast<int>(count), type, operation, handle());
+}
+
 void Comm::sum_each(std::span<double> values) const {
-  MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_DOUBLE, MPI_SUM,
-                handle());
+  reduce_each(values.data(), values.size(), MPI_DOUBLE, MPI_SUM);
+}
+
+void Comm::sum_each(std::span<std::int64_t> values) const {
+  reduce_each(values.data(), values.size(), MPI_INT64_T, MPI_SUM);
 }
 
 void Comm::max_each(std::span<double> values) const {
-  MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_DOUBLE, MPI_MAX,
-                handle());
+  reduce_each(values.data(), values.size(), MPI_DOUBLE, MPI_MAX);
 }
 
 std::int64_t Comm::sum_before(std::int64_t value) const {

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "framework/core/error.hpp"
+#include "framework/core/traffic.hpp"
 
 namespace weft {
 
@@ -28,12 +29,6 @@ class MpiSession {
 
   /// Has a library that was started later stopped before MPI is.
   static void at_end(void (*stop)());
-};
-
-/// What one rank has sent to single other ranks.
-struct Traffic {
-  std::int64_t messages = 0;
-  std::int64_t bytes = 0;
 };
 
 /// A group of ranks. Every function that communicates is collective. Copies are the same group.
@@ -63,6 +58,7 @@ class Comm {
   bool any(bool value) const { return max(value ? 1 : 0) == 1; }
   /// Several reductions for the price of one, in place.
   void sum_each(std::span<double> values) const;
+  void sum_each(std::span<std::int64_t> values) const;
   void max_each(std::span<double> values) const;
   /// The sum over lower ranks.
   std::int64_t sum_before(std::int64_t value) const;
@@ -75,19 +71,22 @@ class Comm {
   }
   std::string broadcast(std::string text, int root = 0) const;
 
-  /// Every rank's values in rank order. Each gives the same few.
+  /// Every rank's value in rank order, on the first rank.
   template <PlainData T>
-  std::vector<T> all_gather(std::span<const T> mine) const {
-    std::vector<T> all(mine.size() * size());
-    const int bytes = static_cast<int>(mine.size_bytes());
-    MPI_Allgather(mine.data(), bytes, MPI_BYTE, all.data(), bytes, MPI_BYTE, handle());
+  std::vector<T> gather(const T& mine) const {
+    std::vector<T> all(is_root() ? size() : 0);
+    count_collective();
+    MPI_Gather(&mine, sizeof(T), MPI_BYTE, all.data(), sizeof(T), MPI_BYTE, 0, handle());
     return all;
   }
 
   /// Begins a send, and counts it. Not collective.
   MPI_Request send(std::span<const std::byte> bytes, int to, int tag, bool synchronous) const;
   /// Counts the sparse exchanges, so that a fast rank's next one is told from the present one.
-  int next_round() const { return shared_->round ^= 1; }
+  int next_round() const {
+    count_collective();
+    return shared_->round ^= 1;
+  }
 
  private:
   struct Shared {
@@ -97,13 +96,16 @@ class Comm {
   };
   explicit Comm(MPI_Comm handle);
 
+  void count_collective() const { ++shared_->traffic.collectives; }
+  void reduce_each(void* values, std::size_t count, MPI_Datatype type, MPI_Op operation) const;
+
   template <class T>
   T reduce(T value, MPI_Op operation) const {
     static_assert(std::same_as<T, double> || std::same_as<T, int> || std::same_as<T, std::int64_t>);
-    if (size() == 1) return value;
+
     MPI_Datatype type = std::same_as<T, int> ? MPI_INT : MPI_INT64_T;
     if (std::same_as<T, double>) type = MPI_DOUBLE;
-    MPI_Allreduce(MPI_IN_PLACE, &value, 1, type, operation, handle());
+    reduce_each(&value, 1, type, operation);
     return value;
   }
   std::size_t broadcast_size(std::size_t count, int root) const;

@@ -51,6 +51,16 @@ class Halo {
     update(std::span(values));
   }
 
+  /// The part of the plan for the values that are `wanted(index)`, on which a ghost and its owner
+  /// must agree. Not collective.
+  template <class Wanted>
+  Halo only(Wanted&& wanted) const {
+    Halo part(comm_);
+    part.sends_ = sends_.only(wanted);
+    part.receives_ = receives_.only(wanted);
+    return part;
+  }
+
   std::size_t ghost_count() const { return receives_.slots.size(); }
 
  private:
@@ -62,6 +72,20 @@ class Halo {
     std::vector<Neighbour> neighbours;
     std::vector<LocalIndex> slots;
     void add(int rank, const std::vector<LocalIndex>& more);
+
+    template <class Wanted>
+    Side only(Wanted& wanted) const {
+      Side part;
+      for (const auto& [rank, first, count] : neighbours) {
+        const std::size_t before = part.slots.size();
+        for (const LocalIndex slot : std::span(slots).subspan(first, count)) {
+          if (wanted(slot)) part.slots.push_back(slot);
+        }
+        if (part.slots.size() > before)
+          part.neighbours.push_back({rank, before, part.slots.size() - before});
+      }
+      return part;
+    }
   };
   void transfer(std::size_t value_size) const;
 

@@ -6,24 +6,18 @@
 #include <tuple>
 
 #include "framework/core/error.hpp"
+#include "io/meshes/mesh_faults.hpp"
 #include "io/meshes/polygon.hpp"
 
 namespace weft {
 namespace {
 
 constexpr std::size_t most_corners = 1024;
-constexpr double largest_coordinate = 1e12;
-// A triangle whose height is below this share of its longest side has no usable normal.
-constexpr double thinnest = 1e-8;
 
 }  // namespace
 
 void MeshBuilder::add_point(const Vec3& point, std::int64_t line) {
-  if (!(norm(point) < largest_coordinate)) {
-    fail(line,
-         fmt::format("vertex {} has a coordinate that is {}; repair it, or export the mesh again",
-                     point_count() + first_number_, is_finite(point) ? "over 1e12" : "not finite"));
-  }
+  if (!is_usable(point)) fail(line, unusable_point(point_count() + first_number_, point));
   mesh_.points.push_back(point);
 }
 
@@ -74,8 +68,7 @@ void MeshBuilder::triangulate(std::size_t polygon) {
   const auto vertices = std::span(corners_).subspan(first, end - first);
   for (const VertexId v : vertices) {
     if (v >= 0 && v < point_count()) continue;
-    fail_at(polygon, fmt::format("there is no vertex {}, since the file has {}; correct the face",
-                                 v + first_number_, point_count()));
+    fail_at(polygon, missing_vertex(v + first_number_, point_count()));
   }
   const auto add = [&](const std::array<int, 3>& t) {
     mesh_.triangles.push_back({vertices[t[0]], vertices[t[1]], vertices[t[2]]});
@@ -97,15 +90,10 @@ void MeshBuilder::check_shapes() const {
   std::vector<std::pair<std::array<VertexId, 3>, std::size_t>> sorted;
   for (std::size_t t = 0; t < mesh_.triangles.size(); ++t) {
     std::array<VertexId, 3> corners = mesh_.triangles[t];
-    const Vec3 u = mesh_.points[corners[1]] - mesh_.points[corners[0]],
-               v = mesh_.points[corners[2]] - mesh_.points[corners[0]];
-    if (norm(cross(u, v)) <=
-        thinnest * std::max({squared_norm(u), squared_norm(v), squared_norm(u - v)})) {
-      fail_at(polygon_of_[t], fmt::format("the triangle of vertices {}, {} and {} is degenerate, "
-                                          "with no area; remove it, or merge its vertices",
-                                          corners[0] + first_number_, corners[1] + first_number_,
-                                          corners[2] + first_number_));
-    }
+    const auto [a, b, c] = corners;
+    if (is_degenerate(mesh_.points[a], mesh_.points[b], mesh_.points[c]))
+      fail_at(polygon_of_[t],
+              degenerate_triangle(a + first_number_, b + first_number_, c + first_number_));
     std::ranges::sort(corners);
     sorted.emplace_back(corners, t);
   }
@@ -113,9 +101,7 @@ void MeshBuilder::check_shapes() const {
   const auto twin =
       std::ranges::adjacent_find(sorted, {}, [](const auto& entry) { return entry.first; });
   if (twin == sorted.end()) return;
-  fail_at(polygon_of_[(twin + 1)->second],
-          fmt::format("this repeats a triangle of {}; remove one of them",
-                      place_of(polygon_of_[twin->second])));
+  fail_at(polygon_of_[(twin + 1)->second], repeated_triangle(place_of(polygon_of_[twin->second])));
 }
 
 void MeshBuilder::check_edges() const {
@@ -132,10 +118,8 @@ void MeshBuilder::check_edges() const {
     const auto [a, b, polygon] = sides[i];
     if (std::get<0>(sides[i - 2]) != a || std::get<1>(sides[i - 2]) != b) continue;
     fail_at(polygon,
-            fmt::format("the edge from vertex {} to {} is non-manifold, since {} and {} share it "
-                        "already; split the edge, or remove a face",
-                        a + first_number_, b + first_number_, place_of(std::get<2>(sides[i - 2])),
-                        place_of(std::get<2>(sides[i - 1]))));
+            crowded_edge(a + first_number_, b + first_number_, place_of(std::get<2>(sides[i - 2])),
+                         place_of(std::get<2>(sides[i - 1]))));
   }
 }
 

@@ -3,7 +3,9 @@
 #include <map>
 
 #include "framework/core/text.hpp"
+#include "framework/model/capacity.hpp"
 #include "io/files.hpp"
+#include "io/meshes/face_blocks.hpp"
 #include "io/meshes/mesh_builder.hpp"
 
 namespace weft {
@@ -19,6 +21,21 @@ Mesh read_mesh(const std::filesystem::path& path, MeshUse use) {
     builder.fail(0, "unknown mesh format; use .obj, .ply, .stl, .vtk, .vtp or .vtu");
   reader->second(read_file(path, most_bytes), builder);
   return builder.finish(use);
+}
+
+MeshShare read_shared_mesh(const Comm& comm, const std::filesystem::path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  std::optional<FaceBlocks> blocks;
+  if (extension == ".ply" || extension == ".stl") {
+    // No usual file takes more than this for a vertex and its two triangles.
+    constexpr double most_bytes_per_vertex = 600;
+    std::error_code error;
+    const auto size = static_cast<double>(file_size(path, error));
+    require_capacity(comm, comm.max(error ? 0 : size / most_bytes_per_vertex), path.string());
+    blocks = (extension == ".ply" ? read_ply_blocks : read_stl_blocks)(comm, path);
+  }
+  return blocks ? share_faces(comm, path.string(), *blocks)
+                : share_mesh(comm, [&] { return read_mesh(path, MeshUse::cloth); });
 }
 
 }  // namespace weft

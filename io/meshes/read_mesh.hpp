@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "framework/geometry/mesh.hpp"
+#include "framework/model/mesh_share.hpp"
 
 namespace weft {
 
@@ -17,5 +18,9 @@ enum class MeshUse {
 /// Reads OBJ, PLY, STL or a VTK format, by extension, in double precision and file order.
 /// Polygons become triangles. Throws `InputError`, naming the file and the line or element.
 Mesh read_mesh(const std::filesystem::path& path, MeshUse use);
+
+/// Collective. The same for a cloth, dealt out to the ranks. They all read and check their own part
+/// of a binary STL, or of a binary PLY whose faces are alike. The first rank reads any other file.
+MeshShare read_shared_mesh(const Comm& comm, const std::filesystem::path& path);
 
 }  // namespace weft

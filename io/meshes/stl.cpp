@@ -1,12 +1,11 @@
+#include "io/meshes/stl.hpp"
+
 #include <map>
 
 #include "io/files.hpp"
-#include "io/meshes/scanner.hpp"
 
 namespace weft {
 namespace {
-
-constexpr std::size_t header_bytes = 84, facet_bytes = 50;
 
 /// STL repeats a vertex in each of its triangles. Equal points become one, numbered as first met.
 class Welder {
@@ -27,14 +26,12 @@ class Welder {
 
 void read_binary(std::string_view facets, MeshBuilder& builder) {
   Welder welder(builder);
-  for (; !facets.empty(); facets.remove_prefix(facet_bytes)) {
-    const auto number = [&](std::size_t k) {
-      return load_binary<float>(facets.substr(4 * k), std::endian::little);
+  for (; !facets.empty(); facets.remove_prefix(stl::facet_bytes)) {
+    const auto corner = [&](int k) {
+      const auto [x, y, z] = stl::corner(facets, k);
+      return welder.number({x, y, z}, 0);
     };
-    const auto corner = [&](std::size_t k) {
-      return welder.number({number(k), number(k + 1), number(k + 2)}, 0);
-    };
-    builder.add_polygon(std::array{corner(3), corner(6), corner(9)}, {}, 0);
+    builder.add_polygon(std::array{corner(0), corner(1), corner(2)}, {}, 0);
   }
 }
 
@@ -54,15 +51,8 @@ void read_text(Scanner& scanner, MeshBuilder& builder) {
 }  // namespace
 
 void read_stl(std::string bytes, MeshBuilder& builder) {
-  // A binary file's header may begin with "solid" too, so its length decides.
-  if (bytes.size() >= header_bytes) {
-    const std::size_t count =
-        load_binary<std::uint32_t>(std::string_view(bytes).substr(80), std::endian::little);
-    if (bytes.size() == header_bytes + count * facet_bytes) {
-      read_binary(std::string_view(bytes).substr(header_bytes), builder);
-      return;
-    }
-  }
+  if (stl::binary_facet_count(bytes, bytes.size()) > 0)
+    return read_binary(std::string_view(bytes).substr(stl::header_bytes), builder);
   const std::string text = decode_text(std::move(bytes));
   Scanner scanner(text, builder);
   if (lower_case(scanner.any_word()) != "solid" || text.find('\0') != std::string::npos) {

@@ -10,14 +10,19 @@ namespace weft {
 /// Writes the cloth's frames in permanent-id order. Each rank writes one block of ids.
 class ClothFrames final : public Observer {
  public:
-  /// Collective.
-  ClothFrames(const Comm& comm, const std::filesystem::path& folder)
-      : writer_(comm, folder / "cloth") {}
+  /// On a resume, the folder's first `kept` frames stay.
+  ClothFrames(const Comm& comm, const std::filesystem::path& folder, const SeriesPlan& plan,
+              std::int64_t kept)
+      : writer_(comm, folder / "cloth", plan), kept_(kept) {}
+
   void on_frame(const Frame& frame) override;
+  void on_resume(const Frame& state) override;
 
  private:
   SeriesWriter writer_;
-  bool first_ = true;
+  std::int64_t kept_;
+  /// What never changes is in the file.
+  bool has_constants_ = false;
 };
 
 }  // namespace weft

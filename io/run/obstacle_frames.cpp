@@ -14,23 +14,15 @@ Mesh display_mesh(const Model& model, const Object& object, const Box& cloth) {
     return square_mesh(centre - dot(centre - plane->point, plane->normal) * plane->normal,
                        plane->normal, 2 * norm(cloth.size()));
   }
-  Mesh mesh;
-  const LocalIndex first = model.first_local(object);
-  for (LocalIndex v = 0; v < object.vertex_count; ++v)
-    mesh.points.push_back(model.mesh.vertices[first + v].rest);
-  for (TriangleId t = 0; t < object.triangle_count; ++t) {
-    const auto [a, b, c] =
-        model.obstacle_triangles[object.first_triangle - model.cloth_triangle_count + t];
-    mesh.triangles.push_back({a - first, b - first, c - first});
-  }
-  return mesh;
+  return model.rest_mesh(object);
 }
 
 }  // namespace
 
-ObstacleFrames::ObstacleFrames(const Model& model, const State& start,
-                               const std::filesystem::path& folder) {
-  const Box cloth = cloth_extent(model, start);
+ObstacleFrames::ObstacleFrames(const Model& model, const std::filesystem::path& folder,
+                               const SeriesPlan& plan, std::int64_t kept)
+    : kept_(kept) {
+  const Box cloth = cloth_extent(model, initial_state(model));
   on_root(model.comm, [&] {
     for (std::int32_t index = 0; index < std::ssize(model.objects); ++index) {
       if (model.objects[index].kind == Object::Kind::cloth) continue;
@@ -38,11 +30,20 @@ ObstacleFrames::ObstacleFrames(const Model& model, const State& start,
       object_.resize(rest_.points.size(), index);
     }
     if (!object_.empty())
-      writer_ = std::make_unique<SeriesWriter>(Comm::self(), folder / "obstacles");
+      writer_ = std::make_unique<SeriesWriter>(Comm::self(), folder / "obstacles", plan);
   });
 }
 
 void ObstacleFrames::on_frame(const Frame& frame) {
+  with_part(frame, [&](const FramePart& part) { writer_->append(frame.state.time, part); });
+}
+
+void ObstacleFrames::on_resume(const Frame& state) {
+  with_part(state, [&](const FramePart& part) { writer_->go_back(kept_, part); });
+}
+
+void ObstacleFrames::with_part(const Frame& frame,
+                               const std::function<void(const FramePart&)>& use) const {
   const Model& model = frame.model;
   collectively(model.comm, [&] {
     if (!writer_) return;
@@ -62,13 +63,13 @@ void ObstacleFrames::on_frame(const Frame& frame) {
       velocity.push_back(time > 0 ? (points.back() - before[object.spec](placed)) / (time - earlier)
                                   : Vec3{});
     }
-    writer_->append(time, {points,
-                           rest_.triangles,
-                           true,
-                           still,
-                           {field("object", object_, true), field("rest", rest_.points, true),
-                            field("velocity", velocity, still)},
-                           {}});
+    use({points,
+         rest_.triangles,
+         true,
+         still,
+         {field("object", object_, true), field("rest", rest_.points, true),
+          field("velocity", velocity, still)},
+         {}});
   });
 }
 

@@ -11,11 +11,18 @@ namespace weft {
 /// plane becomes a square around the cloth's start.
 class ObstacleFrames final : public Observer {
  public:
-  /// Collective.
-  ObstacleFrames(const Model& model, const State& start, const std::filesystem::path& folder);
+  /// Collective. On a resume, the folder's first `kept` frames stay.
+  ObstacleFrames(const Model& model, const std::filesystem::path& folder, const SeriesPlan& plan,
+                 std::int64_t kept);
+
   void on_frame(const Frame& frame) override;
 
+  void on_resume(const Frame& state) override;
+
  private:
+  void with_part(const Frame& frame, const std::function<void(const FramePart&)>& use) const;
+
+  std::int64_t kept_;
   /// Before placement.
   Mesh rest_;
   std::vector<std::int32_t> object_;

@@ -41,6 +41,7 @@ void Progress::on_step(const StepReport& report) {
 
 void Progress::on_frame(const Frame& frame) {
   frame_ = frame.number;
+  last_.time = frame.state.time;
   show();
 }
 

@@ -15,6 +15,7 @@ class Progress final : public Observer {
 
   void on_step(const StepReport& report) override;
   void on_frame(const Frame& frame) override;
+  void on_resume(const Frame& state) override { on_frame(state); }
 
  private:
   void show();

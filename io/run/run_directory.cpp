@@ -1,20 +1,27 @@
 #include "io/run/run_directory.hpp"
 
+#include <fmt/format.h>
 #include <unistd.h>
 
+#include "framework/core/text.hpp"
+#include "io/checkpoint/checkpoint.hpp"
+#include "io/files.hpp"
 #include "io/meshes/write_obj.hpp"
 #include "io/run/cloth_frames.hpp"
 #include "io/run/obstacle_frames.hpp"
 #include "io/run/run_record.hpp"
 #include "io/run/step_table.hpp"
+#include "io/series/vtkhdf_reader.hpp"
 
 namespace weft {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array run_files{"run.json",   "steps.csv",        "cloth.vtkhdf",
-                               "cloth.xdmf", "obstacles.vtkhdf", "obstacles.xdmf"};
+constexpr const char* checkpoint_file = "checkpoint.h5";
+/// The checkpoint is the first to go, so that a kill cannot leave it beside half a run.
+constexpr std::array run_files{checkpoint_file, "run.json",         "steps.csv",     "cloth.vtkhdf",
+                               "cloth.xdmf",    "obstacles.vtkhdf", "obstacles.xdmf"};
 constexpr const char* evidence_file = "intersections.obj";
 
 void make_folder(const fs::path& folder) {
@@ -37,6 +44,91 @@ void refuse_bad_start(Simulation& simulation, const fs::path& folder) {
   });
 }
 
+void remove_files(const fs::path& folder, std::span<const char* const> names) {
+  for (const char* name : names) {
+    fs::remove(folder / name);
+    fs::remove(Draft::path_for(folder / name));
+  }
+}
+
+/// Tries something after a failure, whose own message matters more than that of a second one.
+void attempt(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const CollectiveError&) {
+    return;
+  }
+}
+
+bool run_with_output(Simulation& simulation, const fs::path& folder, std::int64_t kept_frames,
+                     Checkpointer& checkpointer, std::vector<Observer*> observers) {
+  const Model& model = simulation.model();
+  const Schedule& schedule = simulation.schedule();
+  const std::int64_t steps = simulation.steps_taken();
+  const SeriesPlan plan{
+      schedule.last_frame() - (steps > 0 ? steps / schedule.steps_per_frame() : -1),
+      model.scene.output.single_precision};
+  // Obstacles go first, so that every frame of cloth on disk has its obstacles.
+  ObstacleFrames obstacles(model, folder, plan, kept_frames);
+  ClothFrames cloth(model.comm, folder, plan, kept_frames);
+  StepTable table(model.comm, folder);
+  observers.insert(observers.begin(), {&obstacles, &cloth, &table, &checkpointer});
+  return simulation.run(observers, [&] { return checkpointer.should_stop(); });
+}
+
+/// The folder has a checkpoint of the present state.
+void carry_out(Simulation& simulation, const fs::path& folder, std::int64_t kept_frames,
+               Checkpointer& checkpointer, std::span<Observer* const> more_observers) {
+  RunRecord record(simulation, checkpointer, folder);
+  record.write("running");
+  bool is_finished = false;
+  try {
+    std::vector<Observer*> observers{&record};
+    observers.insert(observers.end(), more_observers.begin(), more_observers.end());
+    is_finished = run_with_output(simulation, folder, kept_frames, checkpointer, observers);
+    checkpointer.write_if_behind();
+  } catch (const CollectiveError& error) {
+    // After a failed write, the series may lack a frame that the state is past.
+    if (dynamic_cast<const StepFailure*>(&error) != nullptr)
+      attempt([&] { checkpointer.write_if_behind(); });
+    attempt([&] { record.write("failed", error.what()); });
+    throw;
+  }
+  if (is_finished) return record.write("done");
+  const std::string reason = checkpointer.reason_to_stop();
+  record.write("stopped", reason);
+  throw CollectiveError(ExitStatus::resumable,
+                        fmt::format("stopped at {:.6g} s by {}; go on with: weft resume {}",
+                                    simulation.state().time, reason, shell_word(folder)));
+}
+
+/// How many frames of a series lie at or before the checkpoint.
+std::int64_t frames_to_keep(const fs::path& file, const Simulation& simulation) {
+  const Schedule& schedule = simulation.schedule();
+  const std::int64_t steps = simulation.steps_taken();
+  const double last = schedule.time(steps - steps % schedule.steps_per_frame()),
+               slop = schedule.step() / 2;
+  const std::string remedy =
+      "; copy it again, or remove cloth.vtkhdf to begin a new series after the checkpoint";
+  std::int64_t kept = 0;
+  bool reaches_checkpoint = false;
+  try {
+    const VtkhdfReader series(file);
+    while (kept < series.frame_count() && series.time(kept) < last + slop) ++kept;
+    reaches_checkpoint = kept == 0 ? series.frame_count() > 0 : series.time(kept - 1) > last - slop;
+  } catch (const InputError& error) {
+    const std::string message = error.what();
+    throw InputError(message.ends_with("newer weft")
+                         ? message
+                         : file.string() + ": this is missing or damaged" + remedy);
+  }
+  if (!reaches_checkpoint)
+    throw InputError(
+        fmt::format("{}: this lacks the frame at {:.6g} s, which the checkpoint is past{}",
+                    file.string(), last, remedy));
+  return kept;
+}
+
 }  // namespace
 
 void check_run_directory(const Comm& comm, const fs::path& folder, bool overwrite) {
@@ -45,42 +137,64 @@ void check_run_directory(const Comm& comm, const fs::path& folder, bool overwrit
     std::error_code error;
     fs::path nearest = absolute(folder);
     while (!exists(nearest, error) && nearest.has_relative_path()) nearest = nearest.parent_path();
-    if (!is_directory(nearest, error) || access(nearest.c_str(), W_OK | X_OK) != 0) {
+    if (!is_directory(nearest, error) || access(nearest.c_str(), W_OK | X_OK) != 0)
       throw InputError(folder.string() + ": " + nearest.string() +
                        " is not a folder that can be written; choose another");
-    }
     if (!overwrite && std::ranges::any_of(run_files, [&](const char* name) {
           return exists(folder / name, error);
-        })) {
+        }))
       throw InputError(folder.string() +
-                       ": this holds a run already; choose another folder, or add --overwrite");
-    }
+                       ": this holds a run already; go on with 'weft resume', choose another "
+                       "folder, or add --overwrite");
   });
 }
 
 void record_run(Simulation& simulation, const fs::path& folder,
-                std::span<Observer* const> more_observers) {
+                std::span<Observer* const> more_observers, WallClock::time_point started) {
   refuse_bad_start(simulation, folder);
-  const Model& model = simulation.model();
-  on_root(model.comm, [&] {
-    make_folder(folder);
-    for (const char* name : run_files) fs::remove(folder / name);
+  const Comm& comm = simulation.model().comm;
+  on_root(comm, [&] { make_folder(folder); });
+  const FolderLock lock(comm, folder);
+  on_root(comm, [&] {
+    remove_files(folder, run_files);
     fs::remove(folder / evidence_file);
   });
-  write_run_record(folder, simulation, "running");
-  try {
-    // Obstacles go first, so that every frame of cloth on disk has its obstacles.
-    ObstacleFrames obstacles(model, simulation.state(), folder);
-    ClothFrames cloth(model.comm, folder);
-    StepTable steps(model.comm, folder);
-    std::vector<Observer*> observers{&obstacles, &cloth, &steps};
-    observers.insert(observers.end(), more_observers.begin(), more_observers.end());
-    simulation.run(observers);
-  } catch (const CollectiveError& error) {
-    write_run_record(folder, simulation, "failed", error.what());
-    throw;
-  }
-  write_run_record(folder, simulation, "done");
+  Checkpointer checkpointer(simulation, folder, started);
+  checkpointer.write();
+  carry_out(simulation, folder, 0, checkpointer, more_observers);
+}
+
+ResumedRun::ResumedRun(const Comm& comm, fs::path folder, const std::vector<std::string>& overrides)
+    : folder_(std::move(folder)), lock_(comm, folder_), is_changed_(!overrides.empty()) {
+  on_root(comm, [&] {
+    std::error_code error;
+    if (!is_regular_file(folder_ / checkpoint_file, error))
+      throw InputError(
+          (folder_ / checkpoint_file).string() +
+          ": there is no such checkpoint; name a run directory, or begin with 'weft run'");
+    if (access(folder_.c_str(), W_OK | X_OK) != 0)
+      throw InputError(
+          folder_.string() +
+          ": this folder cannot be written; change its permissions, or copy it elsewhere");
+  });
+  simulation_ = read_checkpoint(comm, folder_ / checkpoint_file, overrides);
+  on_root(comm, [&] {
+    if (simulation_->steps_taken() == 0 || !exists(folder_ / "cloth.vtkhdf")) return;
+    kept_frames_ = frames_to_keep(folder_ / "cloth.vtkhdf", *simulation_);
+    if (!simulation_->model().scene.obstacles.empty())
+      frames_to_keep(folder_ / "obstacles.vtkhdf", *simulation_);
+  });
+  kept_frames_ = comm.max(kept_frames_);
+}
+
+void ResumedRun::go_on(std::span<Observer* const> more_observers) {
+  on_root(simulation_->model().comm, [&] {
+    if (kept_frames_ == 0)
+      remove_files(folder_, std::span(run_files).subspan(simulation_->steps_taken() == 0 ? 2 : 3));
+  });
+  Checkpointer checkpointer(*simulation_, folder_, started_);
+  is_changed_ ? checkpointer.write() : checkpointer.adopt();
+  carry_out(*simulation_, folder_, kept_frames_, checkpointer, more_observers);
 }
 
 }  // namespace weft

@@ -1,33 +1,37 @@
 #include "io/run/run_record.hpp"
 
-#include <fmt/core.h>
-#include <nlohmann/json.hpp>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <fstream>
 
 #include "framework/model/capacity.hpp"
 #include "io/files.hpp"
+#include "io/json.hpp"
 #include "io/series/hdf5.hpp"
 
 namespace weft {
 namespace {
 
-using Json = nlohmann::ordered_json;
+constexpr double seconds_between_records = 5;
 
 struct RankRecord {
   std::int64_t owned_vertices, ghost_vertices, peak_memory_bytes;
-  Traffic sent;
+  double elastic_work, contact_work;
   std::array<double, phase_names.size()> seconds;
+  std::array<Traffic, phase_names.size()> traffic;
 };
 
-Json to_json(const Value& value) {
-  using enum Value::Kind;
-  if (value.kind == flag) return value.integer != 0;
-  if (value.kind == integer) return value.integer;
-  if (value.kind == number) return value.number;
-  if (value.kind == text) return value.text;
-  Json items = value.kind == array ? Json::array() : Json::object();
-  for (const Value& item : value.items)
-    (value.kind == array ? items.emplace_back() : items[item.key]) = to_json(item);
-  return items;
+RankRecord rank_record(const Simulation& simulation) {
+  const auto owned =
+      std::span(simulation.model().mesh.vertices).first(simulation.model().owned_count());
+  return {std::ranges::count(owned, false, &Vertex::is_edge),
+          simulation.ghost_count(),
+          peak_memory(),
+          simulation.balancer().elastic_work(),
+          simulation.balancer().contact_work(),
+          simulation.profile().seconds(),
+          simulation.profile().traffic()};
 }
 
 Json versions() {
@@ -42,14 +46,17 @@ Json versions() {
           {"hdf5", fmt::format("{}.{}.{}", H5_VERS_MAJOR, H5_VERS_MINOR, H5_VERS_RELEASE)}};
 }
 
-Json phase_seconds(const std::vector<RankRecord>& ranks) {
+/// The least, the mean and the most of `value(rank, phase)` over ranks.
+template <class ValueOf>
+Json by_phase(const std::vector<RankRecord>& ranks, ValueOf value) {
   Json phases;
   for (std::size_t phase = 0; phase < phase_names.size(); ++phase) {
-    double least = HUGE_VAL, most = 0, sum = 0;
+    auto least = value(ranks.front(), phase), most = least;
+    double sum = 0;
     for (const RankRecord& rank : ranks) {
-      least = std::min(least, rank.seconds[phase]);
-      most = std::max(most, rank.seconds[phase]);
-      sum += rank.seconds[phase];
+      least = std::min(least, value(rank, phase));
+      most = std::max(most, value(rank, phase));
+      sum += static_cast<double>(value(rank, phase));
     }
     phases[phase_names[phase]] = {
         {"min", least}, {"mean", sum / static_cast<double>(ranks.size())}, {"max", most}};
@@ -57,41 +64,100 @@ Json phase_seconds(const std::vector<RankRecord>& ranks) {
   return phases;
 }
 
+void add_costs(const std::vector<RankRecord>& ranks, Json& record) {
+  record["seconds"] =
+      by_phase(ranks, [](const RankRecord& r, std::size_t k) { return r.seconds[k]; });
+  for (const auto& [name, member] : {std::pair{"messages", &Traffic::messages},
+                                     {"bytes", &Traffic::bytes},
+                                     {"collectives", &Traffic::collectives}})
+    record[name] = by_phase(ranks, [count = member](const RankRecord& r, std::size_t k) {
+      return r.traffic[k].*count;
+    });
+  for (const RankRecord& rank : ranks) {
+    Traffic sent;
+    for (const Traffic& in_phase : rank.traffic) sent += in_phase;
+    record["per_rank"].push_back({{"owned_vertices", rank.owned_vertices},
+                                  {"ghost_vertices", rank.ghost_vertices},
+                                  {"peak_memory_bytes", rank.peak_memory_bytes},
+                                  {"bytes_sent", sent.bytes},
+                                  {"messages_sent", sent.messages},
+                                  {"elastic_work", rank.elastic_work},
+                                  {"contact_work", rank.contact_work}});
+  }
+}
+
 }  // namespace
 
-void write_run_record(const std::filesystem::path& folder, const Simulation& simulation,
-                      const std::string& status, const std::string& message) {
-  const Model& model = simulation.model();
-  const auto ghosts = static_cast<std::int64_t>(model.mesh.halo.ghost_count() +
-                                                simulation.pairs().surface().guest_count());
-  const auto owned = std::span(model.mesh.vertices).first(model.owned_count());
-  const RankRecord mine{std::ranges::count(owned, false, &Vertex::is_edge), ghosts, peak_memory(),
-                        model.comm.traffic(), simulation.profile().seconds()};
-  const std::vector<RankRecord> ranks = model.comm.all_gather<RankRecord>({&mine, 1});
+RunRecord::RunRecord(Simulation& simulation, const Checkpointer& checkpointer,
+                     const std::filesystem::path& folder)
+    : simulation_(simulation),
+      checkpointer_(checkpointer),
+      path_(folder / "run.json"),
+      first_time_(simulation.state().time) {
+  if (!simulation.model().comm.is_root()) return;
+  const Json earlier = Json::parse(std::ifstream(path_), nullptr, false);
+  if (earlier.contains("starts") && earlier["starts"].is_array())
+    earlier_starts_ = to_text(earlier["starts"]);
+}
+
+void RunRecord::write(const std::string& status, const std::string& message) {
+  const Model& model = simulation_.model();
+  const Schedule& schedule = simulation_.schedule();
+  const std::vector<RankRecord> ranks = model.comm.gather(rank_record(simulation_));
+  written_at_ = simulation_.profile().elapsed();
+  written_checkpoint_ = checkpointer_.saved_time();
   on_root(model.comm, [&] {
     Json record{{"format", series_format}, {"status", status}};
     if (!message.empty()) record["message"] = message;
     record["ranks"] = ranks.size();
+    record["host"] = host_name();
     record["scene_file"] = model.scene.file;
     record["scene"] = to_json(model.scene.resolved);
-    for (const Object& object : model.objects) {
+    for (const Object& object : model.objects)
       record["objects"].push_back(
           {{"name", object.name},
            {"kind", object.kind == Object::Kind::cloth ? "cloth" : "obstacle"}});
-    }
     record["versions"] = versions();
-    record["wall_seconds"] = simulation.profile().elapsed();
-    record["seconds"] = phase_seconds(ranks);
-    for (const RankRecord& rank : ranks) {
-      record["per_rank"].push_back({{"owned_vertices", rank.owned_vertices},
-                                    {"ghost_vertices", rank.ghost_vertices},
-                                    {"peak_memory_bytes", rank.peak_memory_bytes},
-                                    {"bytes_sent", rank.sent.bytes},
-                                    {"messages_sent", rank.sent.messages}});
-    }
-    write_file(folder / "run.json",
-               record.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+    record["progress"] = {{"time", simulation_.state().time},
+                          {"end_time", schedule.time(schedule.step_count())},
+                          {"checkpoint_time", written_checkpoint_},
+                          {"last_retry", last_retry_},
+                          {"tightest_contact", tightest_contact_}};
+    record["starts"] = Json::parse(earlier_starts_);
+    record["starts"].push_back({{"ranks", ranks.size()},
+                                {"from", first_time_},
+                                {"to", simulation_.state().time},
+                                {"wall_seconds", written_at_}});
+    record["wall_seconds"] = written_at_;
+    record["steps"] = steps_;
+    record["iterations"] = iterations_;
+    record["solver_iterations"] = solver_iterations_;
+    record["rebalances"] = simulation_.rebalance_count();
+    add_costs(ranks, record);
+    write_file(path_, to_text(record));
   });
+}
+
+void RunRecord::on_step(const StepReport& report) {
+  ++steps_;
+  iterations_ += report.iterations;
+  solver_iterations_ += report.solver_iterations;
+  if (!report.retried_because.empty()) last_retry_ = report.retried_because;
+  tightest_contact_ =
+      report.contacts > 0 ? describe_tightest(simulation_.pairs(), simulation_.state().x) : "";
+}
+
+void RunRecord::between_steps() {
+  if (simulation_.model().comm.any(simulation_.profile().elapsed() >
+                                   written_at_ + seconds_between_records) ||
+      checkpointer_.saved_time() != written_checkpoint_)
+    write("running");
+}
+
+std::string host_name() {
+  std::array<char, 256> name{};
+  gethostname(name.data(), name.size() - 1);
+  return name.data();
 }
 
 }  // namespace weft

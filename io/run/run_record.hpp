@@ -1,15 +1,41 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <string>
 
 #include "framework/driver/simulation.hpp"
+#include "io/run/checkpointer.hpp"
 
 namespace weft {
 
-/// Collective. Writes run.json. `status` is "running", "done" or "failed", and `message` says why
-/// a run failed.
-void write_run_record(const std::filesystem::path& folder, const Simulation& simulation,
-                      const std::string& status, const std::string& message = "");
+/// Keeps run.json: what is run, where it stands, and what it has cost since it was last started.
+class RunRecord final : public Observer {
+ public:
+  /// Takes over the list of earlier starts, if the folder has a record.
+  RunRecord(Simulation& simulation, const Checkpointer& checkpointer,
+            const std::filesystem::path& folder);
+
+  /// Collective. `status` is "running", "stopped", "done" or "failed", and `message` says why a run
+  /// stopped or failed.
+  void write(const std::string& status, const std::string& message = "");
+
+  void on_step(const StepReport& report) override;
+  /// Writes it every few seconds.
+  void between_steps() override;
+
+ private:
+  Simulation& simulation_;
+  const Checkpointer& checkpointer_;
+  std::filesystem::path path_;
+  /// As JSON.
+  std::string earlier_starts_ = "[]";
+  double first_time_, written_at_ = 0, written_checkpoint_ = 0;
+  std::int64_t steps_ = 0, iterations_ = 0, solver_iterations_ = 0;
+  std::string last_retry_, tightest_contact_;
+};
+
+/// The name of this machine.
+std::string host_name();
 
 }  // namespace weft

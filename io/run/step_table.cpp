@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <charconv>
+
+#include "framework/driver/schedule.hpp"
 #include "io/files.hpp"
 
 namespace weft {
@@ -28,11 +31,33 @@ std::vector<std::pair<std::string, std::string>> cells_of(const StepReport& repo
   add_vector("obstacle_force", report.obstacle_force);
   for (std::size_t k = 0; k < report.pin_forces.size(); ++k)
     add_vector(fmt::format("pin{}_force", k), report.pin_forces[k]);
+  cells.emplace_back("cut_by_contact", std::to_string(report.cuts.by_contact));
+  cells.emplace_back("cut_by_strain_limit", std::to_string(report.cuts.by_strain_limit));
+  cells.emplace_back("cut_by_energy_rise", std::to_string(report.cuts.by_energy));
+  cells.emplace_back("imbalance", fmt::format("{:.4g}", report.imbalance));
   cells.emplace_back("seconds", fmt::format("{:.4g}", report.seconds));
   return cells;
 }
 
 }  // namespace
+
+void StepTable::on_resume(const Frame& state) {
+  on_root(comm_, [&] {
+    std::ifstream earlier(path_, std::ios::binary);
+    // Times have 12 digits, and a step is at least a 64th of the schedule's.
+    const double last = state.state.time + Schedule(state.model.scene.time).step() / 128;
+    std::uintmax_t kept = 0;
+    for (std::string line; std::getline(earlier, line) && !earlier.eof(); kept += line.size() + 1) {
+      double time = 0;
+      std::from_chars(line.data(), line.data() + line.size(), time);
+      if (time > last) break;
+    }
+    if (kept == 0) return;
+    file_.open(path_, std::ios::app);
+    if (!file_) cannot_write(path_);
+    resize_file(path_, kept);
+  });
+}
 
 void StepTable::on_step(const StepReport& report) {
   on_root(comm_, [&] {

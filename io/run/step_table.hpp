@@ -14,6 +14,9 @@ class StepTable final : public Observer {
       : comm_(std::move(comm)), path_(folder / "steps.csv") {}
   void on_step(const StepReport& report) override;
 
+  /// Drops the rows after the state's time, and any that a kill has cut short.
+  void on_resume(const Frame& state) override;
+
  private:
   Comm comm_;
   std::filesystem::path path_;

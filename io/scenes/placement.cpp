@@ -32,6 +32,24 @@ std::vector<Motion::Key> read_keys(const Setting& list) {
   return keys;
 }
 
+/// The keys `mesh`, `units` and `up` of a table.
+struct MeshFile {
+  std::filesystem::path path;
+  std::string place;
+  double scale;
+  bool y_up;
+
+  MeshFile(const Setting& table, const std::filesystem::path& folder)
+      : path(folder / table.at("mesh").text()), place(table.at("mesh").place()) {
+    static const std::map<std::string, double> metres{
+        {"m", 1}, {"dm", 0.1}, {"cm", 0.01}, {"mm", 0.001}, {"in", 0.0254}};
+    scale = metres.at(table.get("units", "m").word({"m", "dm", "cm", "mm", "in"}));
+    y_up = table.get("up", "z").word({"z", "y"}) == "y";
+  }
+
+  void convert(Vec3& p) const { p = scale * (y_up ? Vec3{p.x, -p.z, p.y} : p); }
+};
+
 }  // namespace
 
 Transform read_placement(const Setting& table) {
@@ -63,22 +81,30 @@ Motion read_motion(const Setting& table) {
   return motion;
 }
 
-MeshSource read_mesh_source(const Setting& table, const std::filesystem::path& folder,
-                            MeshUse use) {
-  static const std::map<std::string, double> metres{
-      {"m", 1}, {"dm", 0.1}, {"cm", 0.01}, {"mm", 0.001}, {"in", 0.0254}};
-  const Setting name = table.at("mesh");
-  const double scale = metres.at(table.get("units", "m").word({"m", "dm", "cm", "mm", "in"}));
-  const bool y_up = table.get("up", "z").word({"z", "y"}) == "y";
-  return [=, path = folder / name.text(), place = name.place()] {
-    Mesh mesh;
+MeshSource read_surface_source(const Setting& table, const std::filesystem::path& folder) {
+  return [file = MeshFile(table, folder)] {
     try {
-      mesh = read_mesh(path, use);
+      Mesh mesh = read_mesh(file.path, MeshUse::surface);
+      for (Vec3& p : mesh.points) file.convert(p);
+      return mesh;
     } catch (const InputError& error) {
-      throw InputError(place + ": " + error.what());
+      throw InputError(file.place + ": " + error.what());
     }
-    for (Vec3& p : mesh.points) p = scale * (y_up ? Vec3{p.x, -p.z, p.y} : p);
-    return mesh;
+  };
+}
+
+SharedMeshSource read_cloth_source(const Setting& table, const std::filesystem::path& folder) {
+  return [file = MeshFile(table, folder)](const Comm& comm) {
+    try {
+      MeshShare mesh = read_shared_mesh(comm, file.path);
+      for (Vertex& vertex : mesh.vertices) file.convert(vertex.rest);
+      for (TriangleRecord& triangle : mesh.triangles) {
+        for (Vec3& p : triangle.rest) file.convert(p);
+      }
+      return mesh;
+    } catch (const CollectiveError& error) {
+      throw CollectiveError(error.status(), file.place + ": " + error.what());
+    }
   };
 }
 

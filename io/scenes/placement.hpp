@@ -14,7 +14,8 @@ Transform read_placement(const Setting& table);
 Motion read_motion(const Setting& table);
 
 /// The keys `mesh`, `units` and `up` of a table. The file is not opened yet.
-MeshSource read_mesh_source(const Setting& table, const std::filesystem::path& folder, MeshUse use);
+MeshSource read_surface_source(const Setting& table, const std::filesystem::path& folder);
+SharedMeshSource read_cloth_source(const Setting& table, const std::filesystem::path& folder);
 
 /// For a table without a `mesh`, where `units` and `up` would be silently ignored.
 void refuse_mesh_keys(const Setting& table);

@@ -121,7 +121,7 @@ ClothSpec read_cloth(const Setting& table, const std::filesystem::path& folder) 
   ClothSpec cloth;
   cloth.place = table.place();
   if (const std::string kind = table.one_of({"grid", "revolve", "mesh"}); kind == "mesh") {
-    cloth.shape = read_mesh_source(table, folder, MeshUse::cloth);
+    cloth.shape = read_cloth_source(table, folder);
   } else {
     refuse_mesh_keys(table);
     cloth.shape = (kind == "grid" ? read_grid : read_revolution)(table.at(kind));

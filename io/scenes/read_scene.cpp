@@ -70,6 +70,30 @@ CollisionSpec read_collision(const Setting& table) {
   return collision;
 }
 
+ParallelSpec read_parallel(const Setting& table) {
+  table.allow({"reproducible", "rebalance", "rebalance_every"});
+  const ParallelSpec usual;
+  return {table.get("reproducible", usual.reproducible).flag(),
+          table.get("rebalance", usual.rebalance).flag(),
+          table.get("rebalance_every", 0).integer(between(0, most_steps))};
+}
+
+CheckpointSpec read_checkpoint_spec(const Setting& table) {
+  table.allow({"every", "wall_limit"});
+  const CheckpointSpec usual;
+  return {table.get("every", usual.every).number(at_least(0)),
+          table.get("wall_limit", usual.wall_limit).number(at_least(0))};
+}
+
+OutputSpec read_output(const Setting& table) {
+  table.allow({"fields", "precision"});
+  const Words known = OutputSpec().fields;
+  OutputSpec output{{}, table.get("precision", "double").word({"double", "single"}) == "single"};
+  for (const Setting& name : table.get("fields", known).items())
+    output.fields.push_back(name.word(known));
+  return output;
+}
+
 std::variant<Plane, Capsule, MeshSource> read_round_or_flat(const std::string& kind,
                                                             const Setting& shape) {
   const Range radius = between(1e-9, 1e6);
@@ -98,7 +122,7 @@ ObstacleSpec read_obstacle(const Setting& table, Surroundings& around) {
       read_name(table, usual, around), table.place(),      {},
       read_placement(table),           read_motion(table), read_friction(table, around.friction)};
   if (kind == "mesh") {
-    obstacle.shape = read_mesh_source(table, around.folder, MeshUse::surface);
+    obstacle.shape = read_surface_source(table, around.folder);
   } else {
     refuse_mesh_keys(table);
     obstacle.shape = read_round_or_flat(kind, table.at(kind));
@@ -110,17 +134,26 @@ ObstacleSpec read_obstacle(const Setting& table, Surroundings& around) {
 
 Scene parse_scene(const std::string& text, const std::filesystem::path& file,
                   const std::vector<std::string>& overrides) {
+  return make_scene(parse_toml(text, file.string()), file, overrides);
+}
+
+Scene make_scene(Value input, const std::filesystem::path& file,
+                 const std::vector<std::string>& overrides) {
   Scene scene;
   scene.file = file.string();
-  scene.resolved = parse_toml(text, scene.file);
+  scene.resolved = std::move(input);
   for (const std::string& assignment : overrides) apply_override(scene.resolved, assignment);
 
   const Setting root(scene.resolved);
-  root.allow({"time", "world", "integrator", "collision", "cloth", "obstacle"});
+  root.allow({"time", "world", "integrator", "collision", "parallel", "checkpoint", "output",
+              "cloth", "obstacle"});
   scene.time = read_time(root.table("time"));
   read_world(root.table("world"), scene);
   scene.integrator = choose_plugin_in<Integrator>(root, "newton");
   scene.collision = read_collision(root.table("collision"));
+  scene.parallel = read_parallel(root.table("parallel"));
+  scene.checkpoint = read_checkpoint_spec(root.table("checkpoint"));
+  scene.output = read_output(root.table("output"));
   Surroundings around{file.parent_path(), read_friction(root.table("collision"), 0.3), {}};
   for (const Setting& table : root.tables("cloth")) {
     ClothSpec& cloth = scene.cloths.emplace_back(read_cloth(table, around.folder));

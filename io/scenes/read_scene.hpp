@@ -17,4 +17,8 @@ Scene read_scene(const Comm& comm, const std::filesystem::path& file,
 Scene parse_scene(const std::string& text, const std::filesystem::path& file,
                   const std::vector<std::string>& overrides = {});
 
+/// The same from a tree, such as another scene's `resolved`.
+Scene make_scene(Value input, const std::filesystem::path& file,
+                 const std::vector<std::string>& overrides = {});
+
 }  // namespace weft

@@ -2,7 +2,11 @@
 
 #include <hdf5.h>
 
+#include <array>
 #include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
 #include <type_traits>
 #include <utility>
 
@@ -25,6 +29,8 @@ class Handle {
   }
   operator hid_t() const { return id_; }  // NOLINT(google-explicit-constructor)
 
+  hid_t release() { return std::exchange(id_, H5I_INVALID_HID); }
+
  private:
   hid_t id_;
 };
@@ -38,11 +44,23 @@ hid_t hdf5_type() {
 
 /// How weft opens every file: quietly, since it words its own errors, and without locks, so that a
 /// run can be read while it is written.
-inline Handle file_access() {
-  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-  Handle access = H5Pcreate(H5P_FILE_ACCESS);
-  H5Pset_file_locking(access, false, true);
-  return access;
+Handle file_access();
+
+/// Rows and columns. A dataset of one dimension has 0 columns.
+using Extent = std::array<hsize_t, 2>;
+
+inline Extent extent_of(std::int64_t rows, int columns) {
+  return {static_cast<hsize_t>(rows), static_cast<hsize_t>(columns)};
 }
+
+Handle plain_space(std::int64_t rows, int columns);
+void select_rows(hid_t space, std::int64_t first, std::int64_t rows, int columns);
+
+/// Nothing unless it is there, and is one number.
+std::optional<std::int64_t> whole_attribute(hid_t file, const std::string& object,
+                                            const std::string& name);
+
+/// Throws `InputError` for a file from a newer weft.
+void require_known_format(const std::filesystem::path& file, std::int64_t format);
 
 }  // namespace weft

@@ -20,9 +20,12 @@ class RunSeries final : public Series {
   }
   std::int64_t frame_count() const override { return cloth_.frame_count(); }
   SeriesFrame frame(std::int64_t number) const override {
-    return {cloth_.time(number), cloth_.mesh(number),
-            obstacles_ ? obstacles_->mesh(number) : Mesh{}, cloth_.cell_field(number, "stretch"),
-            cloth_.point_field(number, "object")};
+    return {cloth_.time(number),
+            cloth_.mesh(number),
+            obstacles_ ? obstacles_->mesh(number) : Mesh{},
+            cloth_.cell_field(number, "stretch"),
+            cloth_.point_field(number, "object"),
+            cloth_.point_field(number, "pressure")};
   }
 
  private:

@@ -15,8 +15,8 @@ struct SeriesFrame {
   Mesh obstacles;
   /// Both principal stretches of each cloth triangle, if the series stores them.
   std::vector<double> stretch;
-  /// The object of each cloth vertex, likewise.
-  std::vector<double> object;
+  /// The object of each cloth vertex, and the pressure on it, likewise.
+  std::vector<double> object, pressure = {};
 };
 
 /// Frames on disk, read one at a time by one process. Throws `InputError`.

@@ -1,128 +1,154 @@
 #include "io/series/series_writer.hpp"
 
-#include <fmt/core.h>
+#include <optional>
 
-#include "io/series/growing_file.hpp"
-#include "io/series/xdmf.hpp"
+#include "io/files.hpp"
+#include "io/series/hdf5_filler.hpp"
+#include "io/series/series_places.hpp"
+#include "io/series/vtkhdf_reader.hpp"
 
 namespace weft {
 namespace {
 
-using Count = std::int64_t;
+namespace fs = std::filesystem;
 
-}  // namespace
+// Room is made for this many frames at first, and then for this multiple of those there are.
+constexpr std::int64_t first_room = 512, growth = 3;
 
-/// A "part" of the format is a topology, which frames share while it lasts.
-struct SeriesWriter::File {
-  struct Stored {
-    Slice slice;
-    XdmfArray view;
-  };
+/// One rank's rows of an array.
+struct Rows {
+  hid_t type;
+  const void* values;
+  std::int64_t count;
+};
 
-  Comm comm;
-  GrowingFile data;
-  std::unique_ptr<XdmfFile> xdmf;
-  Count frames = 0, parts = 0, first_cell = 0, cells = 0;
-  std::map<std::string, Stored> latest;
+/// A frame as a list of arrays.
+struct FrameArrays {
+  FrameShape shape;
+  std::vector<Rows> mine;
+  std::vector<std::int64_t> offsets;
 
-  /// XDMF readers cannot take a slice of a dataset, so each frame's rows get a virtual one.
-  template <class Number>
-  const Stored& store(const std::string& dataset, std::span<const Number> values, int columns,
-                      bool unchanged) {
-    if (unchanged && latest.contains(dataset)) return latest[dataset];
-    const Slice slice = data.append("/VTKHDF/" + dataset, values, columns);
-    const std::string view = fmt::format("/Frames/{}/{}", frames, dataset),
-                      name = dataset.substr(dataset.find('/') + 1);
-    data.add_view(view, slice);
-    return latest[dataset] = {
-               slice,
-               {name, view, slice.rows, columns, std::is_integral_v<Number>, sizeof(Number)}};
-  }
-
-  void add_part(const FramePart& part, Count point_count) {
-    const Count count = std::ssize(part.triangles), before = comm.sum_before(count);
-    std::vector<Count> offsets(comm.is_root() ? 1 : 0, 0);
-    for (Count t = 1; t <= count; ++t) offsets.push_back(3 * (before + t));
-    first_cell += cells;
-    cells = comm.sum(count);
-    data.append_row<Count>("/VTKHDF/NumberOfPoints", {point_count});
-    for (const std::string kind : {"Vertices", "Lines", "Polygons", "Strips"}) {
-      const std::string group = "/VTKHDF/" + kind;
-      const bool used = kind == "Polygons";
-      data.append_row<Count>(group + "/NumberOfCells", {used ? cells : 0});
-      data.append_row<Count>(group + "/NumberOfConnectivityIds", {used ? 3 * cells : 0});
-      if (used) {
-        data.append<Count>(group + "/Offsets", offsets);
-      } else {
-        data.append_row<Count>(group + "/Offsets", {0});
-        data.append<Count>(group + "/Connectivity", {});
+  /// Collective.
+  FrameArrays(const Comm& comm, const FramePart& part, bool single_precision)
+      : offsets(comm.is_root() ? 1 : 0, 0) {
+    const std::int64_t count = std::ssize(part.triangles), before = comm.sum_before(count);
+    for (std::int64_t t = 1; t <= count; ++t) offsets.push_back(3 * (before + t));
+    const auto add = [&]<class Number>(const std::string& name, std::span<const Number> values,
+                                       int columns, bool unchanged) {
+      mine.push_back(
+          {hdf5_type<Number>(), values.data(), std::ssize(values) / std::max(1, columns)});
+      const bool narrow = single_precision && std::is_same_v<Number, double>;
+      shape.push_back({name, comm.sum(mine.back().count), columns,
+                       narrow ? H5T_NATIVE_FLOAT : mine.back().type, unchanged});
+    };
+    add(points_array,
+        std::span(reinterpret_cast<const double*>(part.points.data()), 3 * part.points.size()), 3,
+        part.points_unchanged);
+    add(corners_array,
+        std::span(reinterpret_cast<const VertexId*>(part.triangles.data()), 3 * count), 0,
+        part.triangles_unchanged);
+    add(offsets_array, std::span<const std::int64_t>(offsets), 0, part.triangles_unchanged);
+    for (const auto& [group, fields] :
+         {std::pair{"PointData/", &part.point_fields}, {"CellData/", &part.cell_fields}}) {
+      for (const FrameField& field : *fields) {
+        std::visit(
+            [&, name = group + field.name](auto values) {
+              add(name, values, field.components > 1 ? field.components : 0, field.unchanged);
+            },
+            field.values);
       }
     }
-    ++parts;
-  }
-
-  std::vector<XdmfArray> add_fields(const std::string& group,
-                                    const std::vector<FrameField>& fields) {
-    std::vector<XdmfArray> views;
-    for (const FrameField& field : fields) {
-      const auto keep = [&](auto values) {
-        return store(group + "/" + field.name, values, field.components > 1 ? field.components : 0,
-                     field.unchanged);
-      };
-      const Stored stored = std::visit(keep, field.values);
-      data.append_row<Count>(fmt::format("/VTKHDF/Steps/{}Offsets/{}", group, field.name),
-                             {stored.slice.first});
-      views.push_back(stored.view);
-    }
-    return views;
   }
 };
 
-SeriesWriter::SeriesWriter(const Comm& comm, const std::filesystem::path& stem)
-    : file_(new File{comm, GrowingFile(comm, stem.string() + ".vtkhdf"), {}, 0, 0, 0, 0, {}}) {
-  GrowingFile& data = file_->data;
-  for (const char* group :
-       {"PointData", "CellData", "Steps/PointDataOffsets", "Steps/CellDataOffsets"})
-    data.add_group(std::string("/VTKHDF/") + group);
-  data.set_attribute("/", "weft_format", {series_format});
-  data.set_attribute("/VTKHDF", "Version", {2, 0});
-  data.set_attribute("/VTKHDF", "Type", std::string("PolyData"));
-  data.set_attribute("/VTKHDF/Steps", "NSteps", {Count{0}});
-  data.flush();
-  on_root(comm, [&] {
-    file_->xdmf =
-        std::make_unique<XdmfFile>(stem.string() + ".xdmf", stem.filename().string() + ".vtkhdf");
-  });
-}
+}  // namespace
+
+struct SeriesWriter::File {
+  Comm comm;
+  fs::path path;
+  SeriesPlan plan;
+  XdmfFile xdmf;
+  SeriesPlaces places = {};
+  /// In frames.
+  std::int64_t room = 0;
+  std::optional<Hdf5Filler> filler = {};
+
+  /// HDF5 cannot change a file's structure in one piece. So a planned series changes it seldom, and
+  /// in a copy that then takes the file's place.
+  void make_room(const FrameShape& shape) {
+    const std::int64_t count =
+        std::clamp<std::int64_t>(plan.frames_to_come, 1, std::max(first_room, growth * room));
+    filler.reset();
+    comm.barrier();
+    on_root(comm, [&] {
+      const auto lay_out = [&](const fs::path& file) {
+        Hdf5Layout layout(file, room == 0 ? Hdf5Layout::Mode::create : Hdf5Layout::Mode::extend);
+        places.lay_out(layout, shape, count);
+        layout.close();
+      };
+      if (room > 0 && plan.frames_to_come <= 0) return lay_out(path);
+      Draft draft(path);
+      if (room > 0) draft.copy_original();
+      lay_out(draft.path());
+      draft.commit(Durability::against_crashes);
+    });
+    room += count;
+    filler.emplace(comm, path);
+  }
+
+  void set_frame_count() {
+    filler->overwrite_attribute("/VTKHDF/Steps", "NSteps", places.frame_count());
+  }
+};
+
+SeriesWriter::SeriesWriter(const Comm& comm, const fs::path& stem, const SeriesPlan& plan)
+    : file_(new File{comm, stem.string() + ".vtkhdf", plan,
+                     XdmfFile(stem.string() + ".xdmf", stem.filename().string() + ".vtkhdf")}) {}
 
 SeriesWriter::~SeriesWriter() = default;
 
+void SeriesWriter::go_back(std::int64_t kept, const FramePart& like) {
+  if (kept == 0) return;
+  File& file = *file_;
+  const FrameArrays arrays(file.comm, like, file.plan.single_precision);
+  std::optional<VtkhdfReader> reader;
+  on_root(file.comm, [&] { file.room = reader.emplace(file.path).room(); });
+  file.room = file.comm.max(file.room);
+  collectively(file.comm, [&] {
+    for (std::int64_t frame = 0; frame < kept; ++frame) {
+      file.places.advance(arrays.shape);
+      if (reader) file.xdmf.add(file.places.describe(arrays.shape, reader->time(frame)));
+    }
+    if (reader) file.xdmf.write();
+    reader.reset();
+  });
+  file.filler.emplace(file.comm, file.path);
+  file.set_frame_count();
+}
+
 void SeriesWriter::append(double time, const FramePart& part) {
   File& file = *file_;
-  GrowingFile& data = file.data;
-  const bool same_part = part.triangles_unchanged && file.frames > 0;
-  const std::span coordinates(reinterpret_cast<const double*>(part.points.data()),
-                              3 * part.points.size());
-  const std::span corners(reinterpret_cast<const VertexId*>(part.triangles.data()),
-                          3 * part.triangles.size());
-  const File::Stored points = file.store("Points", coordinates, 3, part.points_unchanged);
-  const File::Stored triangles = file.store("Polygons/Connectivity", corners, 0, same_part);
-  if (!same_part) file.add_part(part, points.slice.rows);
-  const XdmfFrame frame{time, points.view, triangles.view,
-                        file.add_fields("PointData", part.point_fields),
-                        file.add_fields("CellData", part.cell_fields)};
+  const FrameArrays arrays(file.comm, part, file.plan.single_precision);
+  if (file.places.frame_count() == file.room) file.make_room(arrays.shape);
+  file.places.advance(arrays.shape);
+  --file.plan.frames_to_come;
 
-  data.append_row<double>("/VTKHDF/Steps/Values", {time});
-  data.append_row<Count>("/VTKHDF/Steps/PartOffsets", {file.parts - 1});
-  data.append_row<Count>("/VTKHDF/Steps/NumberOfParts", {1});
-  data.append_row<Count>("/VTKHDF/Steps/PointOffsets", {points.slice.first});
-  data.append_row<Count>("/VTKHDF/Steps/CellOffsets", {0, 0, file.first_cell, 0});
-  data.append_row<Count>("/VTKHDF/Steps/ConnectivityIdOffsets", {0, 0, triangles.slice.first, 0});
+  for (std::size_t k = 0; k < arrays.shape.size(); ++k) {
+    const auto& [type, values, count] = arrays.mine[k];
+    if (file.places.is_new(arrays.shape[k].name))
+      file.filler->write(file.places.slice(arrays.shape[k].name), type, values, count);
+  }
+  file.filler->write(
+      {"/VTKHDF/Steps/Values", file.places.frame_count() - 1, 1, 0, H5T_NATIVE_DOUBLE},
+      H5T_NATIVE_DOUBLE, &time, file.comm.is_root() ? 1 : 0);
+
   // The count rises last, so a reader never sees a frame that is not all there.
-  data.flush();
-  data.set_attribute("/VTKHDF/Steps", "NSteps", {++file.frames});
-  data.flush();
-  on_root(file.comm, [&] { file.xdmf->append(frame); });
+  file.filler->flush();
+  file.set_frame_count();
+  on_root(file.comm, [&] {
+    file.xdmf.add(file.places.describe(arrays.shape, time));
+    file.xdmf.write();
+  });
 }
 
 }  // namespace weft

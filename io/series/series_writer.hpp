@@ -20,7 +20,8 @@ struct FrameField {
   std::string name;
   int components = 1;
   std::variant<std::span<const double>, std::span<const std::int32_t>> values;
-  /// The same as in the frame before, so that it is not stored again. Ignored in the first frame.
+  /// The same as in the frame before, so that it is not stored again. The first frame stores it
+  /// all the same.
   bool unchanged = false;
 };
 
@@ -50,14 +51,25 @@ struct FramePart {
   std::vector<FrameField> cell_fields;
 };
 
-/// Writes `<stem>.vtkhdf` with parallel HDF5, and `<stem>.xdmf` beside it.
+struct SeriesPlan {
+  /// If this is given, all frames must have the sizes and the `unchanged` flags of the first. The
+  /// file can then be read at any moment, and no kill can harm the frames that it has.
+  std::int64_t frames_to_come = 0;
+  bool single_precision = false;
+};
+
+/// Writes `<stem>.vtkhdf` from all ranks at once, and `<stem>.xdmf` beside it.
 /// Every function is collective, and throws `CollectiveError` if the files cannot be written.
 class SeriesWriter {
  public:
-  SeriesWriter(const Comm& comm, const std::filesystem::path& stem);
+  SeriesWriter(const Comm& comm, const std::filesystem::path& stem, const SeriesPlan& plan = {});
   ~SeriesWriter();
   SeriesWriter(const SeriesWriter&) = delete;
   SeriesWriter& operator=(const SeriesWriter&) = delete;
+
+  /// Before any `append`: goes on from the first `kept` frames of a planned series that is on disk,
+  /// and drops the rest. Its frames are `like` this one.
+  void go_back(std::int64_t kept, const FramePart& like);
 
   /// When this returns, the frame is in both files, and they can be read.
   void append(double time, const FramePart& part);

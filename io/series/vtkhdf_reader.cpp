@@ -11,13 +11,14 @@ namespace weft {
 VtkhdfReader::VtkhdfReader(std::filesystem::path path)
     : path_(std::move(path)), file_(H5Fopen(path_.c_str(), H5F_ACC_RDONLY, file_access())) {
   if (file_ < 0) damaged("its HDF5 header");
-  if (const std::int64_t format = attribute("/", "weft_format"); format > series_format) {
-    throw InputError(
-        fmt::format("{}: this has format {}, and this weft reads up to {}; use a newer weft",
-                    path_.string(), format, series_format));
-  }
+  require_known_format(path_, attribute("/", "weft_format"));
   frame_count_ = attribute("/VTKHDF/Steps", "NSteps");
   if (frame_count_ != 0) time(frame_count_ - 1);
+}
+
+std::int64_t VtkhdfReader::room() const {
+  const Handle times = H5Dopen2(file_, "/VTKHDF/Steps/Values", H5P_DEFAULT);
+  return H5Sget_simple_extent_npoints(Handle(H5Dget_space(times)));
 }
 
 double VtkhdfReader::time(std::int64_t frame) const {
@@ -89,12 +90,9 @@ std::int64_t VtkhdfReader::entry(const std::string& dataset, std::int64_t row,
 }
 
 std::int64_t VtkhdfReader::attribute(const char* object, const char* name) const {
-  const Handle handle = H5Aopen_by_name(file_, object, name, H5P_DEFAULT, H5P_DEFAULT),
-               space = H5Aget_space(handle);
-  std::int64_t value = 0;
-  if (H5Sget_simple_extent_npoints(space) != 1 || H5Aread(handle, H5T_NATIVE_INT64, &value) < 0)
-    damaged(name);
-  return value;
+  const std::optional<std::int64_t> value = whole_attribute(file_, object, name);
+  if (!value) damaged(name);
+  return *value;
 }
 
 void VtkhdfReader::damaged(const std::string& part) const {

@@ -15,6 +15,8 @@ class VtkhdfReader {
   explicit VtkhdfReader(std::filesystem::path path);
 
   std::int64_t frame_count() const { return frame_count_; }
+  /// The frames that the file has room for.
+  std::int64_t room() const;
   double time(std::int64_t frame) const;
   Mesh mesh(std::int64_t frame) const;
   /// Row by row. Empty if there is no such field.

@@ -7,13 +7,9 @@
 namespace weft {
 
 XdmfFile::XdmfFile(std::filesystem::path path, std::string data_file)
-    : path_(std::move(path)), data_file_(std::move(data_file)), file_(path_, std::ios::binary) {
-  write(
-      "<?xml version=\"1.0\"?>\n<Xdmf Version=\"3.0\">\n<Domain>\n"
-      "<Grid Name=\"frames\" GridType=\"Collection\" CollectionType=\"Temporal\">\n");
-}
+    : path_(std::move(path)), data_file_(std::move(data_file)) {}
 
-void XdmfFile::append(const XdmfFrame& frame) {
+void XdmfFile::add(const XdmfFrame& frame) {
   std::string text = fmt::format(
       "<Grid Name=\"frame\" GridType=\"Uniform\">\n <Time Value=\"{}\"/>\n"
       " <Topology TopologyType=\"Triangle\" NumberOfElements=\"{}\">{}</Topology>\n"
@@ -28,7 +24,7 @@ void XdmfFile::append(const XdmfFrame& frame) {
                       field.name, field.columns == 0 ? "Scalar" : type, centre, item(field));
     }
   }
-  write(text + "</Grid>\n");
+  frames_ += text + "</Grid>\n";
 }
 
 std::string XdmfFile::item(const XdmfArray& array) const {
@@ -38,12 +34,11 @@ std::string XdmfFile::item(const XdmfArray& array) const {
       array.integer ? "Int" : "Float", array.bytes, data_file_, array.dataset);
 }
 
-/// The closing tags follow each write, and the next one overwrites them.
-void XdmfFile::write(const std::string& text) {
-  const std::string closing = "</Grid>\n</Domain>\n</Xdmf>\n";
-  file_ << text + closing << std::flush;
-  file_.seekp(-std::ssize(closing), std::ios::cur);
-  if (!file_) cannot_write(path_);
+void XdmfFile::write() const {
+  write_file(path_,
+             "<?xml version=\"1.0\"?>\n<Xdmf Version=\"3.0\">\n<Domain>\n"
+             "<Grid Name=\"frames\" GridType=\"Collection\" CollectionType=\"Temporal\">\n" +
+                 frames_ + "</Grid>\n</Domain>\n</Xdmf>\n");
 }
 
 }  // namespace weft

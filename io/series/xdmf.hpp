@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <fstream>
 #include <string>
 #include <vector>
 
@@ -22,20 +21,19 @@ struct XdmfFrame {
   std::vector<XdmfArray> point_fields, cell_fields;
 };
 
-/// An XDMF time series that names the datasets of the HDF5 file beside it. It is complete after
-/// each frame. Throws `RunError`.
+/// An XDMF time series that names the datasets of the HDF5 file beside it.
 class XdmfFile {
  public:
   XdmfFile(std::filesystem::path path, std::string data_file);
-  void append(const XdmfFrame& frame);
+  void add(const XdmfFrame& frame);
+  /// Replaces the file at once, by one with all frames so far. Throws `RunError`.
+  void write() const;
 
  private:
   std::string item(const XdmfArray& array) const;
-  void write(const std::string& text);
 
   std::filesystem::path path_;
-  std::string data_file_;
-  std::ofstream file_;
+  std::string data_file_, frames_;
 };
 
 }  // namespace weft

@@ -32,8 +32,7 @@ class AirDrag final : public Energy {
   }
   void end_step(State& /*state*/) override { vanes_.clear(); }
 
-  double value(std::span<const Vec3> x) override {
-    double sum = 0;
+  void add_value(std::span<const Vec3> x, Sum& sum) override {
     for (const Vane& vane : vanes_) {
       // (|w|^3 - |w0|^3) / (3 rate), in a form that holds at a rate of 0 too.
       const double w0 = -dot(air_.wind, vane.normal), advance = vane.advance(x),
@@ -42,7 +41,6 @@ class AirDrag final : public Energy {
       sum += vane.drag * (w * w0 < 0 ? (std::abs(w * w * w) - std::abs(w0 * w0 * w0)) / (3 * rate_)
                                      : std::copysign(mean_square, w + w0) * advance);
     }
-    return sum;
   }
 
   void linearize(std::span<const Vec3> x, Linearization& sum) override {

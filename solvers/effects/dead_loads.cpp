@@ -29,13 +29,11 @@ class DeadLoads final : public Energy {
     share_ = start.load_share;
   }
 
-  double value(std::span<const Vec3> x) override {
-    double sum = 0;
+  void add_value(std::span<const Vec3> x, Sum& sum) override {
     for (const Part& part : parts_) {
       const Vec3 shift = x[part.vertex] - part.start;
       sum += dot(0.5 * (springs(part) * shift) - force(part), shift);
     }
-    return sum;
   }
 
   void linearize(std::span<const Vec3> x, Linearization& sum) override {

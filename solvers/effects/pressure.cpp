@@ -93,13 +93,11 @@ class Pressure final : public ElementEnergy<Piston> {
           start.load_share * piston.load->share_at(start.end_time) * piston.load->pressure;
   }
 
-  double value(std::span<const Vec3> x) override {
-    double sum = 0;
+  void add_value(std::span<const Vec3> x, Sum& sum) override {
     for (const Piston& piston : elements_) {
       if (counts(piston) && piston.pressure != 0)
-        sum -= piston.pressure * Sweep(piston.corners(start_), piston.corners(x)).volume();
+        sum += -piston.pressure * Sweep(piston.corners(start_), piston.corners(x)).volume();
     }
-    return sum;
   }
 
   void linearize(std::span<const Vec3> x, Linearization& sum) override {

@@ -38,7 +38,8 @@ class StrainLimit final : public FaceEnergy {
       const Lanes end = stretch_at(1);
       if (!any(end > limit_ - range_)) return;
       // The largest stretch is convex along the move, so it crosses a higher level only once.
-      const Lanes level = stretch_at(0) + usable_share * (limit_ - stretch_at(0));
+      const Lanes level =
+          max(stretch_at(0) + usable_share * (limit_ - stretch_at(0)), limit_ - range_);
       if (!any(end > level)) return;
       double safe = 0;
       for (int halvings = 1; halvings <= 40 && (safe == 0 || std::ldexp(64, -halvings) > safe);
@@ -50,8 +51,8 @@ class StrainLimit final : public FaceEnergy {
     return least;
   }
 
-  double value(std::span<const Vec3> x) override {
-    return sum_over_faces([&](const Faces& faces) {
+  void add_value(std::span<const Vec3> x, Sum& sum) override {
+    add_over_faces(sum, [&](const Faces& faces) {
       const Vec2Lanes stretch = faces.deformation(x).stretches();
       return choose(stretch.x < limit_, respond(faces, stretch).value, HUGE_VAL);
     });

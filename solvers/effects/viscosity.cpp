@@ -43,8 +43,8 @@ class Viscosity final : public FaceEnergy {
   }
   void end_step(State& /*state*/) override { law_ = {}; }
 
-  double value(std::span<const Vec3> x) override {
-    return sum_over_faces([&](const Faces& faces) {
+  void add_value(std::span<const Vec3> x, Sum& sum) override {
+    add_over_faces(sum, [&](const Faces& faces) {
       const Vec3Lanes change = metric(faces.deformation(x)) - anchor_of(faces);
       return faces.area * dot(change, law_ * change) / 2;
     });

@@ -28,7 +28,7 @@ double Descent::longest_move() const {
 
 double Descent::take(bool may_rise, int most_halvings) {
   has_moved_ = false;
-  const MoveBound bound = potential_.bound(x_, move_);
+  const MoveBound bound = potential_.bound(x_, move_, cuts_);
   if (bound.jammed || bound.fraction < least_fraction) {
     failure_ = bound.jammed ? "a contact is jammed shut"
                             : "the cloth is pulled tight against a contact or its strain limit";
@@ -40,6 +40,7 @@ double Descent::take(bool may_rise, int most_halvings) {
     try_move(fraction);
     const double energy = potential_.value(trial_);
     if (!std::isfinite(energy) || energy > ceiling) continue;
+    if (halvings > 0 && bound.fraction == 1) ++cuts_.by_energy;
     x_.swap(trial_);
     energy_ = energy;
     has_moved_ = true;

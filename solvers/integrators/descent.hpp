@@ -43,6 +43,11 @@ class Descent {
   const std::string& failure() const { return failure_; }
   double energy() const { return energy_; }
 
+  /// How the descent ends, after some iterations: well, unless there is a `failure`.
+  StepResult result(const std::string& failure, int iterations) const {
+    return {failure, iterations, 0, cuts_};
+  }
+
  private:
   /// Sets `trial_`. A whole move puts driven vertices exactly on their targets.
   void try_move(double fraction);
@@ -55,6 +60,7 @@ class Descent {
   double energy_ = HUGE_VAL;
   bool has_moved_ = false;
   std::string failure_;
+  Cuts cuts_;
 };
 
 }  // namespace weft

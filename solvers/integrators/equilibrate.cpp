@@ -146,8 +146,11 @@ StepResult equilibrate(const IncrementalPotential& potential, LinearSolver& solv
   Plateau plateau(lowest);
   int calm = 0, smalls = 0, since_best = 0;
   for (int iteration = 1; iteration <= limits.iterations; ++iteration) {
+    if (potential.dynamics().interrupt.check())
+      return descent.result("it was interrupted", iteration);
     const bool driving = descent.aim();
-    if (!regulariser.solve(x, descent)) return {"the linear solver failed", iteration};
+    if (!regulariser.solve(x, descent))
+      return descent.result("the linear solver failed", iteration);
     if (since_best == 0) first_stiffness = regulariser.stiffness();
     const double move = descent.longest_move();
     // A move that the shift has shortened says little, unless what it gains is lost in round-off.
@@ -160,8 +163,8 @@ StepResult equilibrate(const IncrementalPotential& potential, LinearSolver& solv
                          calm >= calm_iterations || smalls >= small_iterations;
     const bool hopeful = descent.energy() - regulariser.gain() < lowest;
     const double taken = descent.take(true);
-    if (taken == 0 && driving) return {descent.failure(), iteration};
-    if (taken == 1 && settled) return {"", iteration};
+    if (taken == 0 && driving) return descent.result(descent.failure(), iteration);
+    if (taken == 1 && settled) return descent.result("", iteration);
     if (driving || small || descent.energy() < lowest) {
       best = x;
       lowest = descent.energy();
@@ -175,10 +178,10 @@ StepResult equilibrate(const IncrementalPotential& potential, LinearSolver& solv
     if (driving) plateau = Plateau(lowest);
     if (plateau.reached(lowest, move <= limits.move)) {
       descent.return_to(best, lowest);
-      return {"", iteration};
+      return descent.result("", iteration);
     }
   }
-  return {"no equilibrium was found", limits.iterations};
+  return descent.result("no equilibrium was found", limits.iterations);
 }
 
 }  // namespace weft

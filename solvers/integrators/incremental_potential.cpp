@@ -32,17 +32,17 @@ void IncrementalPotential::narrow(const Focus& focus) {
 
 double IncrementalPotential::value(std::span<const Vec3> x) const {
   const Model& model = dynamics_.model;
-  double sum = 0;
-  for (Energy* energy : contact_) sum += energy->value(x);
+  Sum sum = model.new_sum();
+  for (Energy* energy : contact_) energy->add_value(x, sum);
   const auto timer = dynamics_.profile.time(Phase::elasticity);
-  for (const auto& energy : dynamics_.energies) sum += energy->value(x);
+  for (const auto& energy : dynamics_.energies) energy->add_value(x, sum);
   focus_.for_each_run(0, model.owned_count(), [&](LocalIndex from, LocalIndex to) {
     for (LocalIndex i = from; i < to; ++i) {
       const Vec3 lag = x[i] - anchor_[i];
       if (!model.is_driven(i)) sum += model.mass[i] * dot(weight_ / 2 * lag - gravity_, lag);
     }
   });
-  return model.comm.sum(sum);
+  return sum.total(model.comm);
 }
 
 Linearization& IncrementalPotential::linearize(std::span<const Vec3> x, double negative_curvature,
@@ -65,16 +65,27 @@ Linearization& IncrementalPotential::linearize(std::span<const Vec3> x, double n
   for (const auto& energy : dynamics_.energies) energy->linearize(x, sum);
   for (Energy* energy : contact_) energy->linearize(x, sum);
   hold_spare_entries(model, sum.elastic);
+  count_work(Work::of_iteration);
   return sum;
 }
 
-MoveBound IncrementalPotential::bound(std::span<const Vec3> x, std::span<const Vec3> move) const {
-  MoveBound bound = dynamics_.response.bound(x, move);
+MoveBound IncrementalPotential::bound(std::span<const Vec3> x, std::span<const Vec3> move,
+                                      Cuts& cuts) const {
+  const MoveBound contact = dynamics_.response.bound(x, move);
   const auto timer = dynamics_.profile.time(Phase::elasticity);
+  double fraction = contact.fraction;
   for (const auto& energy : dynamics_.energies)
-    bound.fraction = std::min(bound.fraction, energy->bound(x, move));
-  bound.fraction = dynamics_.model.comm.min(bound.fraction);
-  return bound;
+    fraction = std::min(fraction, energy->bound(x, move));
+  fraction = dynamics_.model.comm.min(fraction);
+  if (fraction < 1) ++(fraction < contact.fraction ? cuts.by_strain_limit : cuts.by_contact);
+  return {fraction, contact.jammed};
+}
+
+void IncrementalPotential::count_work(float each) const {
+  std::vector<float>& work = dynamics_.profile.work.elastic;
+  focus_.for_each_run(0, static_cast<LocalIndex>(work.size()), [&](LocalIndex from, LocalIndex to) {
+    for (LocalIndex i = from; i < to; ++i) work[i] += each;
+  });
 }
 
 }  // namespace weft

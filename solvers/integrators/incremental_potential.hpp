@@ -28,7 +28,10 @@ class IncrementalPotential {
   Linearization& linearize(std::span<const Vec3> x, double negative_curvature,
                            std::span<const Vec3> came_from, bool may_steer = false) const;
   /// Collective. How much of a move both the response and the energies allow.
-  MoveBound bound(std::span<const Vec3> x, std::span<const Vec3> move) const;
+  MoveBound bound(std::span<const Vec3> x, std::span<const Vec3> move, Cuts& cuts) const;
+
+  /// Adds to the work of each owned vertex in focus.
+  void count_work(float each) const;
 
   const Dynamics& dynamics() const { return dynamics_; }
 

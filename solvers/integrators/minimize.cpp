@@ -43,6 +43,8 @@ StepResult iterate(IncrementalPotential& potential, LinearSolver& solver, Focusi
   double taken = 1;
   std::optional<double> longest = HUGE_VAL;
   for (double spent = 0; spent < limits.iterations;) {
+    if (potential.dynamics().interrupt.check())
+      return descent.result("it was interrupted", iteration);
     const Linearization& system = potential.linearize(x, 0, descent.came_from(), taken > 0);
     const bool driving = descent.aim(), whole = system.focus.is_whole;
     const bool steered = potential.dynamics().model.comm.any(system.is_steered);
@@ -51,26 +53,29 @@ StepResult iterate(IncrementalPotential& potential, LinearSolver& solver, Focusi
     spent += whole ? 1 : focused_cost;
     {
       const auto timer = potential.dynamics().profile.time(Phase::solve);
+      const int before = solver.iterations();
       longest = find_move(system, solver, descent,
                           residual_after(is_small_cloth ? 0 : *longest / limits.step),
                           may_end ? final_move : -1);
+      potential.count_work(Work::of_solver_iteration *
+                           static_cast<float>(solver.iterations() - before));
     }
-    if (!longest) return {"the linear solver failed", iteration};
+    if (!longest) return descent.result("the linear solver failed", iteration);
     // Driven vertices do work, so the energy may rise until they have arrived. A steered move may
     // lead uphill, and is not worth a long search.
     taken = steered ? descent.take(driving, 1) : descent.take(driving);
 
     const bool small = *longest <= final_move;
-    if (may_end && small) return {"", iteration};
+    if (may_end && small) return descent.result("", iteration);
     if (steered && (taken < 1 || small)) continue;
-    if (whole && taken == 0) return {descent.failure(), iteration};
+    if (whole && taken == 0) return descent.result(descent.failure(), iteration);
 
     const bool widen = is_small_cloth || driving || small || taken == 0;
     potential.narrow(widen ? Focus{}
                            : focusing.around(descent.move(), seed_share * final_move, solver));
     if (!whole || !potential.focus().is_whole) descent.remeasure();
   }
-  return {"Newton's method did not converge", iteration};
+  return descent.result("Newton's method did not converge", iteration);
 }
 
 }  // namespace

@@ -32,6 +32,13 @@ class Newton final : public Integrator {
 
   void attach(const Dynamics& dynamics) override {
     model_ = &dynamics.model;
+    if (!has_inertia() && model_->scene.parallel.reproducible) {
+      throw CollectiveError(
+          ExitStatus::bad_input,
+          model_->scene.file +
+              ": parallel.reproducible: statics need a factorisation, whose bits depend on the "
+              "rank count; turn this off, or change integrator.scheme");
+    }
     potential_ = std::make_unique<IncrementalPotential>(dynamics);
     solver_ = std::make_unique<LinearSolver>(dynamics.model);
     focusing_ = std::make_unique<Focusing>(dynamics.model);
@@ -100,7 +107,9 @@ class Newton final : public Integrator {
       const StepResult part =
           equilibrate(*potential_, *solver_, state.x, targets,
                       {options_.tolerance * step, options_.max_iterations, step});
-      result = {part.failure, result.iterations + part.iterations};
+      result.failure = part.failure;
+      result.iterations += part.iterations;
+      result.cuts += part.cuts;
     }
     std::ranges::fill(state.v, Vec3{});
     return result;

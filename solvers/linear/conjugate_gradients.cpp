@@ -1,5 +1,8 @@
 #include "solvers/linear/conjugate_gradients.hpp"
 
+#include "solvers/linear/coloured_operator.hpp"
+#include "solvers/linear/ssor_operator.hpp"
+
 namespace weft {
 namespace {
 
@@ -7,44 +10,48 @@ namespace {
 constexpr std::size_t rows_per_sum = 256;
 // This many iterations cost less than assembling the system did, so they are made whatever the
 // tolerance, unless the residual falls to round-off.
-constexpr int fewest_iterations = 16;
+// Sweeps by colour gain less in each.
+template <class Operator>
+constexpr int fewest_iterations = Operator::is_reproducible ? 20 : 16;
 constexpr double round_off = 1e-6;
 
 }  // namespace
 
-SolveReport ConjugateGradients::solve(SystemRows& rows, std::span<const Vec3> rhs,
+template <class Operator>
+SolveReport ConjugateGradients::solve(Operator& system, SystemRows& rows, std::span<const Vec3> rhs,
                                       std::span<Vec3> solution, double tolerance,
                                       int most_iterations) {
-  if (!operator_.pack(rows)) return {};
-  const std::size_t count = operator_.size();
+  const Model& model = rows.model();
+  if (!system.pack(rows)) return {};
+  const std::size_t count = system.size();
   for (std::vector<Float4>* vector : {&x_, &r_, &q_}) vector->assign(count + count % 2, Float4{});
-  const double unit = operator_.transform(rhs, r_);
+  const double unit = system.transform(rhs, r_);
   if (!std::isfinite(unit)) return {};
   p_ = r_;
-  const double goal_per_mass = tolerance * tolerance * squared_residual_per_mass(rows);
+  const double goal_per_mass = tolerance * tolerance * squared_residual_per_mass(system, model);
   double first = 0;
   SolveReport report{unit == 0};
   for (; !report.converged; ++report.iterations) {
     if (report.iterations == most_iterations) return report;
-    operator_.apply(p_, q_);
-    std::array<double, 4> sums = products();
-    rows.model().comm.sum_each(sums);
-    const auto [pq, qq, rq, rr] = sums;
+    system.apply(p_, q_);
+    const auto [pq, qq, rq, rr] =
+        Operator::is_reproducible ? exact_products(model.comm) : products(model.comm);
     if (rr == 0) break;
     if (!(pq > 0 && std::isfinite(qq))) return report;
     if (report.iterations == 0) first = rr;
     const double step = rr / pq, next = std::max(0.0, rr - step * (2 * rq - step * qq));
     advance(static_cast<float>(step), static_cast<float>(next / rr));
-    const double wanted =
-        report.iterations + 1 < fewest_iterations ? std::min(tolerance, round_off) : tolerance;
-    report.converged =
-        next <= wanted * wanted * first && squared_residual_per_mass(rows) <= goal_per_mass;
+    const double wanted = report.iterations + 1 < fewest_iterations<Operator>
+                              ? std::min(tolerance, round_off)
+                              : tolerance;
+    report.converged = next <= wanted * wanted * first &&
+                       squared_residual_per_mass(system, model) <= goal_per_mass;
   }
-  operator_.recover(x_, unit, solution);
+  system.recover(x_, unit, solution);
   return {true, report.iterations};
 }
 
-std::array<double, 4> ConjugateGradients::products() const {
+std::array<double, 4> ConjugateGradients::products(const Comm& comm) const {
   std::array<double, 4> sums{};
   for (std::size_t first = 0; first < r_.size(); first += rows_per_sum) {
     std::array<Float8, 4> parts{};
@@ -56,7 +63,27 @@ std::array<double, 4> ConjugateGradients::products() const {
       sums[k] +=
           (parts[k][0] + parts[k][1] + parts[k][2]) + (parts[k][4] + parts[k][5] + parts[k][6]);
   }
+  comm.sum_each(sums);
   return sums;
+}
+
+std::array<double, 4> ConjugateGradients::exact_products(const Comm& comm) const {
+  // A double adds up 2^26 floats without rounding, if their exponents differ by three at most. That
+  // is several times cheaper than a `Sum`.
+  std::array<std::array<double, 64>, 4> bins{};
+  for (std::size_t i = 0; i < r_.size(); ++i) {
+    const Float4 p = p_[i], q = q_[i], r = r_[i], terms = lane_sums(p * q, q * q, r * q, r * r);
+    for (int k = 0; k < 4; ++k)
+      bins[k][std::bit_cast<std::uint32_t>(float{terms[k]}) >> 25 & 63U] += terms[k];
+  }
+  std::array sums{Sum(true), Sum(true), Sum(true), Sum(true)};
+  for (int k = 0; k < 4; ++k) {
+    for (const double bin : bins[k]) {
+      if (bin != 0) sums[k] += bin;
+    }
+  }
+  const std::vector<double> totals = Sum::totals(comm, sums);
+  return {totals[0], totals[1], totals[2], totals[3]};
 }
 
 void ConjugateGradients::advance(float step, float memory) {
@@ -69,14 +96,21 @@ void ConjugateGradients::advance(float step, float memory) {
   }
 }
 
-double ConjugateGradients::squared_residual_per_mass(const SystemRows& rows) const {
-  double sum = 0;
-  for (std::size_t i = 0; i < operator_.size(); ++i) {
+template <class Operator>
+double ConjugateGradients::squared_residual_per_mass(const Operator& system,
+                                                     const Model& model) const {
+  Sum sum(Operator::is_reproducible);
+  for (std::size_t i = 0; i < system.size(); ++i) {
     const Float4 squares = r_[i] * r_[i];
-    if (const double mass = rows.model().mass[operator_.vertex(i)]; mass > 0)
+    if (const double mass = model.mass[system.vertex(i)]; mass > 0)
       sum += (squares[0] + squares[1] + squares[2]) / mass;
   }
-  return rows.model().comm.sum(sum);
+  return sum.total(model.comm);
 }
+
+template SolveReport ConjugateGradients::solve(SsorOperator&, SystemRows&, std::span<const Vec3>,
+                                               std::span<Vec3>, double, int);
+template SolveReport ConjugateGradients::solve(ColouredOperator&, SystemRows&,
+                                               std::span<const Vec3>, std::span<Vec3>, double, int);
 
 }  // namespace weft

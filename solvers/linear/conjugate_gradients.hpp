@@ -1,7 +1,8 @@
 #pragma once
 
+#include "framework/core/lanes.hpp"
 #include "solvers/linear/solve_report.hpp"
-#include "solvers/linear/ssor_operator.hpp"
+#include "solvers/linear/system_rows.hpp"
 
 namespace weft {
 
@@ -10,18 +11,21 @@ namespace weft {
 /// a light one.
 class ConjugateGradients {
  public:
-  /// Collective. Sets `solution` in the free rows.
-  SolveReport solve(SystemRows& rows, std::span<const Vec3> rhs, std::span<Vec3> solution,
-                    double tolerance, int most_iterations);
+  /// Collective. Sets `solution` in the free rows. `system` is an `SsorOperator`, or a
+  /// `ColouredOperator`, with which all sums are exact.
+  template <class Operator>
+  SolveReport solve(Operator& system, SystemRows& rows, std::span<const Vec3> rhs,
+                    std::span<Vec3> solution, double tolerance, int most_iterations);
 
  private:
-  /// This rank's part of p . q, q . q, r . q and r . r.
-  std::array<double, 4> products() const;
+  /// Collective. p . q, q . q, r . q and r . r.
+  std::array<double, 4> products(const Comm& comm) const;
+  std::array<double, 4> exact_products(const Comm& comm) const;
   void advance(float step, float memory);
   /// Collective.
-  double squared_residual_per_mass(const SystemRows& rows) const;
+  template <class Operator>
+  double squared_residual_per_mass(const Operator& system, const Model& model) const;
 
-  SsorOperator operator_;
   /// The solution, the residual, the direction, and its product; padded to an even length.
   std::vector<Float4> x_, r_, p_, q_;
 };

@@ -3,7 +3,9 @@
 #include <optional>
 
 #include "solvers/linear/assembled_solver.hpp"
+#include "solvers/linear/coloured_operator.hpp"
 #include "solvers/linear/conjugate_gradients.hpp"
+#include "solvers/linear/ssor_operator.hpp"
 
 namespace weft {
 namespace {
@@ -22,6 +24,9 @@ struct LinearSolver::Parts {
   SystemRows rows;
   /// The usual solver, unless the user has chosen one.
   ConjugateGradients own;
+  SsorOperator ssor;
+  /// In its place, if the run must be reproducible.
+  std::optional<ColouredOperator> coloured;
   std::optional<AssembledSolver> users, direct;
   int direct_solves_left = 0;
   std::vector<Vec3> guess, residual, change;
@@ -31,19 +36,20 @@ struct LinearSolver::Parts {
 
   void begin(const Linearization& system, std::span<const Vec3> move) {
     rows.index(system);
+    if (model.scene.parallel.reproducible && !coloured) coloured.emplace(rows);
     const bool has_guess =
         model.comm.any(std::ranges::any_of(move, [](const Vec3& m) { return m != Vec3{}; }));
-    std::ranges::fill(residual, Vec3{});
+    // Until the solve, `change` holds minus the product with the guess.
+    std::ranges::fill(change, Vec3{});
     if (has_guess) {
       guess.assign(move.begin(), move.end());
       guess.resize(rows.column_count());
       rows.halo().update(guess);
-      rows.subtract_product(guess, residual);
+      coloured ? coloured->mirrored().subtract_product(rows, guess, change)
+               : rows.subtract_product(guess, change);
     }
-    // `change` serves to leave zeros in the rows that are not free.
-    std::ranges::fill(change, Vec3{});
-    for (const LocalIndex i : rows.free_rows()) change[i] = residual[i] - system.gradient[i];
-    residual.swap(change);
+    std::ranges::fill(residual, Vec3{});
+    for (const LocalIndex i : rows.free_rows()) residual[i] = change[i] - system.gradient[i];
   }
 
   SolveReport factorise() {
@@ -54,10 +60,14 @@ struct LinearSolver::Parts {
   SolveReport iterate_or_factorise(double tolerance) {
     SolveReport report;
     if (direct_solves_left == 0) {
-      const bool can_factorise = model.cloth_vertex_count <= most_vertices_to_factorise;
+      const bool can_factorise =
+          !coloured && model.cloth_vertex_count <= most_vertices_to_factorise;
       const double most =
           factorisation_cost * std::pow(model.cloth_vertex_count, 0.25) * (can_factorise ? 1 : 10);
-      report = own.solve(rows, residual, change, tolerance, static_cast<int>(most));
+      const auto with = [&](auto& system) {
+        return own.solve(system, rows, residual, change, tolerance, static_cast<int>(most));
+      };
+      report = coloured ? with(*coloured) : with(ssor);
       if (report.converged || !can_factorise) return report;
       direct_solves_left = direct_solves_in_a_row;
     }
@@ -79,6 +89,12 @@ LinearSolver::LinearSolver(const Model& model) : parts_(std::make_unique<Parts>(
     // Every rank has the same options, and so fails here alike.
     throw CollectiveError(ExitStatus::bad_input,
                           std::string(error.what()) + "; check the options after '--'");
+  }
+  if (parts_->users && model.scene.parallel.reproducible) {
+    throw CollectiveError(ExitStatus::bad_input,
+                          model.scene.file +
+                              ": parallel.reproducible: the bits of PETSc's solvers depend on the "
+                              "rank count; turn this off, or remove the options after '--'");
   }
 }
 

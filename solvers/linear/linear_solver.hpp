@@ -9,7 +9,7 @@
 namespace weft {
 
 /// Solves Newton systems. It iterates on weft's own operator, and turns to a direct solver for a
-/// while when that breaks down or is slow.
+/// while when that breaks down or is slow. In a reproducible run it only iterates.
 class LinearSolver {
  public:
   /// Collective.

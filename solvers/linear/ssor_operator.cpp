@@ -14,23 +14,9 @@ void prefetch(const void* from, std::ptrdiff_t offset) {
   }
 }
 
-Float4 narrow(const Vec3& v) {
-  return Float4{static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z), 0};
-}
 Float4 without_fourth(Float4 v) { return __builtin_shufflevector(v, Float4{}, 0, 1, 2, 7); }
 
-/// The sum of the lanes of each.
-Float4 lane_sums(Float4 a, Float4 b, Float4 c) {
-  const Float4 zero{};
-  const Float4 ab =
-      __builtin_shufflevector(a, b, 0, 4, 1, 5) + __builtin_shufflevector(a, b, 2, 6, 3, 7);
-  const Float4 cz =
-      __builtin_shufflevector(c, zero, 0, 4, 1, 5) + __builtin_shufflevector(c, zero, 2, 6, 3, 7);
-  return __builtin_shufflevector(ab, cz, 0, 1, 4, 5) + __builtin_shufflevector(ab, cz, 2, 3, 6, 7);
-}
-
-template <class Block>
-Float4 product(const Block& block, Float4 value) {
+Float4 product(const PackedBlock& block, Float4 value) {
   return lane_sums(block.row(0) * value, block.row(1) * value, block.row(2) * value);
 }
 
@@ -99,7 +85,7 @@ double SsorOperator::transform(std::span<const Vec3> rhs, std::span<Float4> resu
   const double unit = std::sqrt(comm_->sum(sum));
   if (unit == 0) return 0;
   for (const Row& row : rows_)
-    forward_[row.vertex] = narrow(rhs[row.vertex] * scales_[row.vertex] / unit);
+    forward_[row.vertex] = to_floats(rhs[row.vertex] * scales_[row.vertex] / unit);
   sweep_forward([&](std::size_t i, LocalIndex, Float4 value) { result[i] = value; });
   return unit;
 }

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "framework/core/lanes.hpp"
+#include "solvers/linear/packed_block.hpp"
 #include "solvers/linear/system_rows.hpp"
 
 namespace weft {
@@ -19,6 +19,8 @@ namespace weft {
 /// between late rows of two ranks are not preconditioned.
 class SsorOperator {
  public:
+  static constexpr bool is_reproducible = false;
+
   /// Collective. False if a diagonal block is not positive definite.
   bool pack(SystemRows& rows);
 
@@ -35,18 +37,7 @@ class SsorOperator {
   std::size_t bytes_per_product() const;
 
  private:
-  static constexpr float relaxation = 1.1F;
-
-  /// By rows, which are loaded four floats at a time with the fourth ignored.
-  struct Block {
-    /// Added to the column, since that fourth must not be a slow denormal.
-    static constexpr std::uint32_t tag = 1U << 30;
-    std::array<float, 9> entries;
-    std::uint32_t tagged_column;
-
-    std::size_t column() const { return std::size_t{tagged_column} - tag; }
-    Float4 row(int k) const { return load<Float4>(reinterpret_cast<const float*>(this) + 3 * k); }
-  };
+  using Block = PackedBlock;
   struct LooseBlock {
     Block block;
     LocalIndex row;

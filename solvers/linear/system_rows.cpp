@@ -105,11 +105,22 @@ SystemRows::Row<Mat3> SystemRows::merge(LocalIndex row, const Row<double>& scala
   columns_.insert(columns_.end(), scalars.columns.begin(), scalars.columns.end());
   for (const double scalar : scalars.entries) blocks_.push_back(Mat3::identity(scalar));
   for (std::int32_t k = 0; k < std::ssize(columns_); ++k) place_[columns_[k]] = k;
+  return add_contact(row, row);
+}
+
+SystemRows::Row<Mat3> SystemRows::contact(LocalIndex row) {
+  columns_.clear();
+  blocks_.clear();
+  return add_contact(row, 0);
+}
+
+SystemRows::Row<Mat3> SystemRows::add_contact(LocalIndex row, LocalIndex first_column) {
   for (std::int32_t u = use_start_[row]; u < use_start_[row + 1]; ++u) {
     const Coupling& coupling = system_->couplings[uses_[u] / 4];
     for (int k = 0; k < 4; ++k) {
       const LocalIndex column = coupling.vertices[k];
-      if (column <= row || coupling.weights[k] == 0 || is_obstacle(column)) continue;
+      if (column < first_column || column == row || coupling.weights[k] == 0 || is_obstacle(column))
+        continue;
       if (place_[column] == no_index) {
         place_[column] = static_cast<std::int32_t>(columns_.size());
         columns_.push_back(column);
@@ -152,12 +163,16 @@ void SystemRows::subtract_product(std::span<const Vec3> x, std::span<Vec3> resul
     }
     result[row] -= sum;
   }
+  subtract_contact_product(x, result);
+}
+
+void SystemRows::subtract_contact_product(std::span<const Vec3> x, std::span<Vec3> result) const {
   for (const auto& [vertices, weights, stiffness] : system_->couplings) {
     Vec3 stretch;
     for (int k = 0; k < 4; ++k) stretch += weights[k] * x[vertices[k]];
     const Vec3 force = stiffness * stretch;
     for (int k = 0; k < 4; ++k) {
-      if (vertices[k] < elastic.rows()) result[vertices[k]] -= weights[k] * force;
+      if (vertices[k] < model_.owned_count()) result[vertices[k]] -= weights[k] * force;
     }
   }
 }

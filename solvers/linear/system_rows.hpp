@@ -24,6 +24,7 @@ class SystemRows {
   void index(const Linearization& system);
 
   const Model& model() const { return model_; }
+  const Linearization& system() const { return *system_; }
   /// Those that are in focus, and not driven.
   std::span<const LocalIndex> free_rows() const { return free_rows_; }
   /// The model's vertices and the guests.
@@ -50,8 +51,12 @@ class SystemRows {
   Row<double> scalars(LocalIndex row) const;
   /// That sum, with each column once.
   Row<Mat3> whole(LocalIndex row);
+  /// Contact's blocks alone, on both sides of the diagonal, in the order of the pairs.
+  Row<Mat3> contact(LocalIndex row);
   /// result -= matrix x, where x has a value for every column.
   void subtract_product(std::span<const Vec3> x, std::span<Vec3> result) const;
+  /// The part of that which comes from contact.
+  void subtract_contact_product(std::span<const Vec3> x, std::span<Vec3> result) const;
   /// Collective. Sets the flag of each owned vertex that is in contact with one whose flag is set.
   void spread_by_contact(std::vector<std::uint8_t>& flags) const;
 
@@ -59,6 +64,8 @@ class SystemRows {
   void build_halo();
   Row<Mat3> elastic(LocalIndex row) const;
   Row<Mat3> merge(LocalIndex row, const Row<double>& scalars);
+  /// Adds contact to the row being summed, from a column on, and finishes it.
+  Row<Mat3> add_contact(LocalIndex row, LocalIndex first_column);
   bool is_obstacle(LocalIndex v) const {
     return v >= model_.first_obstacle_vertex() && v < model_.vertex_count();
   }

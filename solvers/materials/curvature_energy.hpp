@@ -92,12 +92,10 @@ class CurvatureEnergy final : public Energy {
   void begin_step(const StepStart& start) override { history_.begin_step(start, bends()); }
   void end_step(State& state) override { history_.end_step(state, bends()); }
 
-  double value(std::span<const Vec3> x) override {
-    double sum = 0;
+  void add_value(std::span<const Vec3> x, Sum& sum) override {
     bends()(x, [&](std::size_t e, const Vec3& bend, const Mat3& stiffness) {
       if (patches_[e].counted) sum += history_.energy(e, bend, stiffness);
     });
-    return sum;
   }
 
   void linearize(std::span<const Vec3> x, Linearization& sum) override {

@@ -91,7 +91,15 @@ void FaceEnergy::locate(const Linearization& room) {
   }
 }
 
+void FaceEnergy::add_in_focus(const Faces& faces, const Lanes& terms, Sum& sum) const {
+  const auto& [a, b, c] = faces.corners;
+  for (int lane = 0; lane < Lanes::width; ++lane) {
+    if (focus_.has_any(std::array{a[lane], b[lane], c[lane]})) sum += terms[lane];
+  }
+}
+
 void FaceEnergy::narrow(const Focus& focus) {
+  focus_ = focus;
   shortlist(in_focus_, batches_.size(), [&](std::size_t b) {
     return std::ranges::any_of(batches_[b].corners,
                                [&](const IndexLanes& c) { return focus.has_any(c); });

@@ -35,13 +35,19 @@ class FaceEnergy : public Energy {
  protected:
   FaceEnergy(const Model& model, int cloth);
 
-  /// The sum of `energy(faces)` over the triangles in focus that this rank counts.
+  /// Adds `energy(faces)` of the triangles in focus that this rank counts.
   template <class OfFaces>
-  [[gnu::flatten]] double sum_over_faces(OfFaces&& energy) const {
-    Lanes sum = 0;
-    for (const std::int32_t b : in_focus_)
-      sum += choose(batches_[b].counted > 0, energy(batches_[b]), 0);
-    return total(sum);
+  [[gnu::flatten]] void add_over_faces(Sum& sum, OfFaces&& energy) const {
+    Lanes lanes = 0;
+    for (const std::int32_t b : in_focus_) {
+      const Lanes terms = choose(batches_[b].counted > 0, energy(batches_[b]), 0);
+      if (sum.is_exact()) {
+        add_in_focus(batches_[b], terms, sum);
+      } else {
+        lanes += terms;
+      }
+    }
+    sum += total(lanes);
   }
 
   /// Calls `visit(faces)` for the batches in focus.
@@ -63,6 +69,10 @@ class FaceEnergy : public Energy {
   static void scatter(const Faces& faces, const std::array<Vec3Lanes, 3>& gradient,
                       const std::array<Mat3Lanes, 3>& sides, Linearization& sum);
 
+  /// Which triangles share a batch depends on the partition, so those out of focus must not count.
+  void add_in_focus(const Faces& faces, const Lanes& terms, Sum& sum) const;
+
+  Focus focus_;
   std::vector<std::int32_t> in_focus_;
 };
 

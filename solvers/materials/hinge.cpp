@@ -47,12 +47,10 @@ class Hinge final : public ElementEnergy<Spring> {
   void begin_step(const StepStart& start) override { history_.begin_step(start, bends()); }
   void end_step(State& state) override { history_.end_step(state, bends()); }
 
-  double value(std::span<const Vec3> x) override {
-    double sum = 0;
+  void add_value(std::span<const Vec3> x, Sum& sum) override {
     bends()(x, [&](std::size_t e, double bend, double stiffness) {
       if (counts(elements_[e])) sum += history_.energy(e, bend, stiffness);
     });
-    return sum;
   }
 
   void linearize(std::span<const Vec3> x, Linearization& sum) override {

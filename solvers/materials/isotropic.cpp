@@ -14,9 +14,10 @@ class Isotropic final : public FaceEnergy {
 
   std::string name() const override { return "membrane"; }
 
-  double value(std::span<const Vec3> x) override {
-    return sum_over_faces(
-        [&](const Faces& faces) { return respond(faces, faces.deformation(x).stretches()).value; });
+  void add_value(std::span<const Vec3> x, Sum& sum) override {
+    add_over_faces(sum, [&](const Faces& faces) {
+      return respond(faces, faces.deformation(x).stretches()).value;
+    });
   }
 
   void linearize(std::span<const Vec3> x, Linearization& sum) override {

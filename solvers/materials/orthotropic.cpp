@@ -71,8 +71,8 @@ class Orthotropic final : public FaceEnergy {
 
   std::string name() const override { return "membrane"; }
 
-  double value(std::span<const Vec3> x) override {
-    return sum_over_faces([&](const Faces& faces) {
+  void add_value(std::span<const Vec3> x, Sum& sum) override {
+    add_over_faces(sum, [&](const Faces& faces) {
       const DeformationLanes f = faces.deformation(x);
       const Vec2Lanes stretch = f.stretches();
       const Vec3Lanes strain{stretch.x - 1, stretch.y - 1, 0};

@@ -49,7 +49,7 @@ def test_a_run_is_replaced_only_on_request_and_only_by_a_good_one(weft, scene, t
     assert (out / "cloth.vtkhdf").read_bytes() == before
     weft("run", scene, "-o", out, "--overwrite", "--set", "obstacle=[]")
     assert sorted(f.name for f in out.iterdir()) == [
-        "cloth.vtkhdf", "cloth.xdmf", "notes.txt", "run.json", "steps.csv"
+        "checkpoint.h5", "cloth.vtkhdf", "cloth.xdmf", "notes.txt", "run.json", "steps.csv"
     ]
 
 

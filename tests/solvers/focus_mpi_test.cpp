@@ -67,7 +67,7 @@ struct FocusCounter final : Energy {
   explicit FocusCounter(int& total) : count(total) {}
   std::string name() const override { return ""; }
   void narrow(const Focus& focus) override { count += focus.is_whole ? 0 : 1; }
-  double value(std::span<const Vec3> /*x*/) override { return 0; }
+  void add_value(std::span<const Vec3> /*x*/, Sum& /*sum*/) override {}
   void linearize(std::span<const Vec3> /*x*/, Linearization& /*sum*/) override {}
 };
 

@@ -1,0 +1,194 @@
+#include "analysis/layers/layers.hpp"
+
+#include <map>
+#include <set>
+
+#include "framework/geometry/box_tree.hpp"
+#include "framework/parallel/exchange.hpp"
+
+namespace weft {
+namespace {
+
+struct Facet {
+  std::array<Vec3, 3> corners;
+  /// Towards the front, and as long as the area.
+  Vec3 area;
+  std::int32_t object;
+};
+
+/// The area over which the second object is directly in front of the first.
+using Votes = std::map<std::pair<std::int32_t, std::int32_t>, double>;
+
+/// Sums over a layer's triangles.
+struct Tally {
+  double area = 0, height = 0, covered = 0;
+  std::vector<double> gaps;
+};
+
+std::vector<Facet> facets_of(const SeriesFrame& frame) {
+  std::vector<Facet> facets;
+  facets.reserve(frame.cloth.triangles.size());
+  for (const auto& [a, b, c] : frame.cloth.triangles) {
+    const std::vector<Vec3>& x = frame.cloth.points;
+    facets.push_back({{x[a], x[b], x[c]},
+                      cross(x[b] - x[a], x[c] - x[a]) / 2,
+                      static_cast<std::int32_t>(frame.object.at(a))});
+  }
+  return facets;
+}
+
+void turn_up(const SeriesFrame& start, std::vector<Facet>& facets) {
+  std::map<std::int32_t, double> facing_down;
+  for (const Facet& facet : facets_of(start))
+    facing_down[facet.object] += -facet.area.z - norm(facet.area) / 2;
+  for (Facet& facet : facets) {
+    if (facing_down[facet.object] > 0) facet.area = -facet.area;
+  }
+}
+
+/// How far along a unit ray a triangle is, or infinity (Möller and Trumbore 1997).
+double distance_along(const Vec3& origin, const Vec3& direction,
+                      const std::array<Vec3, 3>& corners) {
+  constexpr double slop = 1e-9;
+  const Vec3 u = corners[1] - corners[0], v = corners[2] - corners[0], r = origin - corners[0];
+  const Vec3 p = cross(direction, v), q = cross(r, u);
+  const double scale = 1 / dot(u, p), s = scale * dot(r, p), t = scale * dot(direction, q),
+               distance = scale * dot(v, q);
+  return s >= -slop && t >= -slop && s + t <= 1 + slop && distance > 0 ? distance : HUGE_VAL;
+}
+
+void find_neighbours(const std::vector<Facet>& facets, double reach,
+                     std::map<std::int32_t, Tally>& tallies, Votes& votes) {
+  std::vector<Box> boxes(facets.size());
+  for (std::size_t t = 0; t < facets.size(); ++t) {
+    for (const Vec3& corner : facets[t].corners) boxes[t].add(corner);
+  }
+  const BoxTree tree(boxes);
+  for (const Facet& facet : facets) {
+    const Vec3 centre = (facet.corners[0] + facet.corners[1] + facet.corners[2]) / 3;
+    const double area = norm(facet.area);
+    Tally& tally = tallies[facet.object];
+    tally.area += area;
+    tally.height += area * centre.z;
+    const std::size_t gaps_before = tally.gaps.size();
+    for (const double side : {1, -1}) {
+      const Facet* met = nullptr;
+      double gap = reach;
+      tree.near({centre, centre}, gap, [&](std::int32_t t) {
+        const double distance = distance_along(centre, side / area * facet.area, facets[t].corners);
+        if (distance < gap && &facets[t] != &facet)
+          std::tie(gap, met) = std::pair(distance, &facets[t]);
+      });
+      if (met == nullptr || met->object == facet.object || dot(met->area, facet.area) <= 0)
+        continue;
+      tally.gaps.push_back(gap);
+      votes[side > 0 ? std::pair(facet.object, met->object)
+                     : std::pair(met->object, facet.object)] += area;
+    }
+    if (tally.gaps.size() > gaps_before) tally.covered += area;
+  }
+}
+
+/// By object. Where majorities form a ring, the lowest layer that is left goes next.
+std::map<std::int32_t, std::int32_t> order_of(const std::map<std::int32_t, Tally>& tallies,
+                                              const Votes& votes) {
+  std::map<std::int32_t, std::vector<std::int32_t>> in_front;
+  std::map<std::int32_t, int> behind;
+  for (const auto& [pair, area] : votes) {
+    const auto against = votes.find({pair.second, pair.first});
+    if (against != votes.end() && against->second >= area) continue;
+    in_front[pair.first].push_back(pair.second);
+    ++behind[pair.second];
+  }
+  const auto key = [&](std::int32_t object) {
+    return std::tuple(behind[object] > 0, tallies.at(object).height / tallies.at(object).area,
+                      object);
+  };
+  std::set<decltype(key(0))> left;
+  for (const auto& [object, tally] : tallies) left.insert(key(object));
+  std::map<std::int32_t, std::int32_t> order;
+  while (!left.empty()) {
+    const std::int32_t object = std::get<2>(left.extract(left.begin()).value());
+    order.emplace(object, static_cast<std::int32_t>(order.size()));
+    for (const std::int32_t next : in_front[object]) {
+      if (left.erase(key(next)) == 0) continue;
+      --behind[next];
+      left.insert(key(next));
+    }
+  }
+  return order;
+}
+
+void add_pressure(const SeriesFrame& frame, const std::vector<Facet>& facets,
+                  const std::map<std::int32_t, Tally>& tallies,
+                  std::map<std::int32_t, LayerResult>& results) {
+  for (auto& [object, result] : results) result.mean_pressure = result.peak_pressure = 0;
+  for (std::size_t t = 0; t < facets.size(); ++t) {
+    LayerResult& result = results[facets[t].object];
+    const double share = norm(facets[t].area) / (3 * tallies.at(facets[t].object).area);
+    for (const VertexId v : frame.cloth.triangles[t]) {
+      result.mean_pressure += share * frame.pressure.at(v);
+      result.peak_pressure = std::max(result.peak_pressure, frame.pressure[v]);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<LayerResult> measure_layers(const SeriesFrame& frame, const SeriesFrame& start,
+                                        double reach) {
+  std::vector<Facet> facets = facets_of(frame);
+  turn_up(start, facets);
+  std::map<std::int32_t, Tally> tallies;
+  Votes votes;
+  find_neighbours(facets, reach, tallies, votes);
+  const std::map<std::int32_t, std::int32_t> order = order_of(tallies, votes);
+
+  std::map<std::int32_t, double> all_votes, votes_against;
+  for (const auto& [pair, area] : votes) {
+    for (const std::int32_t object : {pair.first, pair.second}) {
+      all_votes[object] += area;
+      if (order.at(pair.first) > order.at(pair.second)) votes_against[object] += area;
+    }
+  }
+  std::map<std::int32_t, LayerResult> results;
+  for (auto& [object, tally] : tallies) {
+    LayerResult& result =
+        results[object] = {0, frame.time, object, order.at(object), tally.covered / tally.area};
+    if (tally.gaps.empty()) continue;
+    std::ranges::sort(tally.gaps);
+    result.misplaced = votes_against[object] / all_votes[object];
+    result.thickness = tally.gaps[tally.gaps.size() / 2];
+    result.least_gap = tally.gaps.front();
+  }
+  if (!frame.pressure.empty()) add_pressure(frame, facets, tallies, results);
+  std::vector<LayerResult> listed(results.size());
+  std::ranges::transform(results, listed.begin(), [](const auto& entry) { return entry.second; });
+  return listed;
+}
+
+std::vector<LayerResult> measure_layers(const Comm& comm, const std::filesystem::path& run,
+                                        double reach) {
+  std::unique_ptr<Series> series;
+  collectively(comm, [&] { series = open_series(run); });
+  const std::int64_t count = comm.min(series->frame_count());  // a run may still be growing
+  std::vector<LayerResult> results;
+  collectively(comm, [&] {
+    const SeriesFrame start = series->frame(0);
+    if (start.object.empty())
+      throw InputError(run.string() +
+                       ": this does not tell its layers apart; name a run that has 'object' among "
+                       "its output.fields");
+    for (std::int64_t number = comm.rank(); number < count; number += comm.size()) {
+      for (LayerResult result : measure_layers(series->frame(number), start, reach)) {
+        result.frame = number;
+        results.push_back(result);
+      }
+    }
+  });
+  results = deliver(comm, Mail<LayerResult>{{0, results}});
+  std::ranges::stable_sort(results, {}, &LayerResult::frame);
+  return results;
+}
+
+}  // namespace weft

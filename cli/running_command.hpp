@@ -1,0 +1,45 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include "cli/command.hpp"
+#include "io/run/progress.hpp"
+#include "io/run/stop_signals.hpp"
+#include "solvers/linear/petsc_options.hpp"
+
+namespace weft {
+
+/// What `run` and `resume` have in common.
+class RunningCommand : public Command {
+ public:
+  bool pass_through(const std::vector<std::string>& words) final {
+    set_petsc_options(words);
+    return true;
+  }
+
+ protected:
+  Argument quiet_argument() { return {"-q,--quiet", &quiet_, "Prints errors only."}; }
+
+  /// Collective. Calls `simulate` with the observers that tell how it goes, and then sums up.
+  ExitStatus show(const Simulation& simulation, const std::string& folder,
+                  const std::function<void(std::span<Observer* const>)>& simulate) const {
+    if (quiet_) {
+      simulate({});
+    } else {
+      Progress progress(simulation);
+      simulate(std::array<Observer*, 1>{&progress});
+    }
+    if (!simulation.model().comm.is_root()) return ExitStatus::done;
+    for (const std::string& option : unused_petsc_options())
+      fmt::print(stderr, "weft: PETSc did not use the option -{}\n", option);
+    if (!quiet_)
+      fmt::print("Reached frame {} of {} in {}.\n", simulation.schedule().last_frame(), folder,
+                 duration_text(simulation.profile().elapsed()));
+    return ExitStatus::done;
+  }
+
+ private:
+  bool quiet_ = false;
+};
+
+}  // namespace weft

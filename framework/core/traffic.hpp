@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+
+namespace weft {
+
+/// What one rank has sent to single other ranks, and how often it has joined with all of them.
+struct Traffic {
+  std::int64_t messages = 0, bytes = 0, collectives = 0;
+
+  Traffic& operator+=(const Traffic& more) {
+    return *this = {messages + more.messages, bytes + more.bytes, collectives + more.collectives};
+  }
+  friend Traffic operator-(const Traffic& a, const Traffic& b) {
+    return {a.messages - b.messages, a.bytes - b.bytes, a.collectives - b.collectives};
+  }
+};
+
+}  // namespace weft

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "framework/core/ids.hpp"
+
+namespace weft {
+
+/// The work that each owned vertex has caused in the present step, for load balancing. It is
+/// counted and not timed, so that a run repeats itself, and its unit is about a nanosecond.
+struct Work {
+  /// A vertex in an iteration of the integrator, and in one of a linear solver.
+  static constexpr float of_iteration = 500, of_solver_iteration = 18;
+  /// A pair of primitives that is measured, and a pair of elements that a search finds.
+  static constexpr float of_near_pair = 250, of_element_pair = 25;
+
+  /// Empty where there is nothing to balance.
+  std::vector<float> elastic, contact;
+
+  bool is_counted() const { return !elastic.empty(); }
+
+  /// Shares the cost of a pair among those of its vertices that are owned.
+  template <std::size_t Size>
+  void add_contact(const std::array<LocalIndex, Size>& vertices, float cost) {
+    const auto owned_count = static_cast<LocalIndex>(contact.size());
+    float sharers = 0;
+    for (const LocalIndex v : vertices) sharers += v < owned_count ? 1.0F : 0.0F;
+    for (const LocalIndex v : vertices) {
+      if (v < owned_count) contact[v] += cost / sharers;
+    }
+  }
+};
+
+}  // namespace weft

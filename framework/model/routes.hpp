@@ -1,0 +1,24 @@
+#pragma once
+
+#include "framework/model/model.hpp"
+#include "framework/parallel/id_route.hpp"
+
+namespace weft {
+
+/// Which of a rank's vertices and triangles a route serves.
+enum class Held {
+  /// Those that it owns or counts, to be collected.
+  own,
+  /// The halo too, to be fetched.
+  all,
+};
+
+/// Collective. For the cloth, without edge unknowns.
+IdRoute vertex_route(const Model& model, Held held);
+IdRoute triangle_route(const Model& model, Held held);
+
+/// This rank's own part of all the cloth, or of one of its objects with ids from 0.
+MeshShare own_share(const Model& model);
+MeshShare own_share(const Model& model, const Object& object);
+
+}  // namespace weft

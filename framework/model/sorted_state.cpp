@@ -1,0 +1,131 @@
+#include "framework/model/sorted_state.hpp"
+
+#include <optional>
+
+#include "framework/model/routes.hpp"
+
+namespace weft {
+namespace {
+
+using Domain = State::Domain;
+
+bool has_edges(const Model& model) {
+  return model.comm.any(std::ranges::any_of(model.mesh.vertices, &Vertex::is_edge));
+}
+
+std::span<const double> numbers_of(const VertexField& field) {
+  return {reinterpret_cast<const double*>(field.data()), 3 * field.size()};
+}
+
+VertexField vectors_of(std::span<const double> numbers) {
+  const auto* const first = reinterpret_cast<const Vec3*>(numbers.data());
+  return {first, first + numbers.size() / 3};
+}
+
+/// Calls `visit(side, vertex)` for each edge unknown of each local triangle, with the places of its
+/// values in an array by sides and in one by vertices.
+template <class Visit>
+void for_each_side(const LocalMesh& mesh, std::size_t components, Visit&& visit) {
+  for (std::size_t side = 0; side < 3 * mesh.triangles.size(); ++side) {
+    const LocalIndex edge = mesh.triangles[side / 3].edges[side % 3];
+    for (std::size_t k = 0; k < components && edge != no_index; ++k)
+      visit(components * side + k, components * edge + k);
+  }
+}
+
+class Sorter {
+ public:
+  Sorter(const Model& model, Held held)
+      : model_(model),
+        vertices_(vertex_route(model, held)),
+        triangles_(triangle_route(model, held)),
+        has_edges_(has_edges(model)) {}
+
+  SortedState::Field sort(Domain domain, int components, std::span<const double> values) const {
+    if (domain == Domain::run) return {domain, components, {}, {}, {values.begin(), values.end()}};
+    if (domain == Domain::triangle)
+      return {domain, components, triangles_.collect(values, components), {}, {}};
+    const auto obstacles =
+        values.subspan(std::size_t{1} * components * model_.first_obstacle_vertex());
+    SortedState::Field field{domain,
+                             components,
+                             vertices_.collect(values, components),
+                             {},
+                             {obstacles.begin(), obstacles.end()}};
+    if (!has_edges_) return field;
+    std::vector<double> sides(3 * components * model_.mesh.triangles.size());
+    for_each_side(model_.mesh, components,
+                  [&](std::size_t s, std::size_t v) { sides[s] = values[v]; });
+    field.sides = triangles_.collect<double>(sides, 3 * components);
+    return field;
+  }
+
+  std::vector<double> unsort(const SortedState::Field& field) const {
+    const int components = field.components;
+    if (field.domain == Domain::run) return field.common;
+    if (field.domain == Domain::triangle) {
+      std::vector<double> values(components * model_.mesh.triangles.size());
+      triangles_.fetch<double>(field.block, components, values);
+      return values;
+    }
+    std::vector<double> values(components * model_.mesh.vertices.size());
+    vertices_.fetch<double>(field.block, components, values);
+    std::ranges::copy_backward(field.common, values.end());
+    if (!has_edges_) return values;
+    std::vector<double> sides(3 * components * model_.mesh.triangles.size());
+    triangles_.fetch<double>(field.sides, 3 * components, sides);
+    for_each_side(model_.mesh, components,
+                  [&](std::size_t s, std::size_t v) { values[v] = sides[s]; });
+    return values;
+  }
+
+ private:
+  const Model& model_;
+  IdRoute vertices_, triangles_;
+  bool has_edges_;
+};
+
+}  // namespace
+
+SortedState sort_state(const Model& model, const State& state) {
+  const Sorter sorter(model, Held::own);
+  SortedState sorted{state.time, {}};
+  sorted.fields["position"] = sorter.sort(Domain::vertex, 3, numbers_of(state.x));
+  sorted.fields["velocity"] = sorter.sort(Domain::vertex, 3, numbers_of(state.v));
+  for (const auto& [name, field] : state.fields)
+    sorted.fields[name] = sorter.sort(field.domain, field.components, field.values);
+  return sorted;
+}
+
+State unsort_state(const Model& model, const SortedState& sorted) {
+  const Sorter sorter(model, Held::all);
+  State state;
+  state.time = sorted.time;
+  for (const auto& [name, field] : sorted.fields)
+    state.fields[name] = {field.domain, field.components, sorter.unsort(field)};
+  state.x = vectors_of(state.fields.extract("position").mapped().values);
+  state.v = vectors_of(state.fields.extract("velocity").mapped().values);
+  return state;
+}
+
+bool fits(const Model& model, const SortedState& sorted) {
+  const std::size_t vertices = Blocks(model.comm, model.cloth_vertex_count).size(),
+                    triangles = Blocks(model.comm, model.cloth_triangle_count).size();
+  const std::size_t sides = has_edges(model) ? 3 * triangles : 0,
+                    obstacles = model.vertex_count() - model.first_obstacle_vertex();
+  const std::array<std::array<std::size_t, 3>, 3> rows{
+      {{vertices, sides, obstacles}, {triangles, 0, 0}, {0, 0, 1}}};
+  int vector_fields = 0;
+  bool all_fit = true;
+  for (const auto& [name, field] : sorted.fields) {
+    const auto [block, on_sides, common] = rows.at(static_cast<int>(field.domain));
+    const std::size_t n = field.components;
+    all_fit &= field.block.size() == n * block && field.sides.size() == n * on_sides &&
+               field.common.size() == n * common;
+    if ((name == "position" || name == "velocity") && field.domain == Domain::vertex && n == 3)
+      ++vector_fields;
+  }
+  return !model.comm.any(!all_fit || vector_fields != 2);
+}
+
+}  // namespace weft

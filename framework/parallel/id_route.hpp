@@ -1,0 +1,91 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+#include "framework/core/ids.hpp"
+#include "framework/parallel/blocks.hpp"
+#include "framework/parallel/exchange.hpp"
+
+namespace weft {
+
+/// The way between local arrays and the homes of their ids, where values lie in order of id. Every
+/// function is collective.
+class IdRoute {
+ public:
+  /// `held` are local indices, and `id_of` names each with an id below `count`. To be collected,
+  /// each id must be held by exactly one rank.
+  template <class IdOf>
+  IdRoute(const Comm& comm, std::int64_t count, const std::vector<LocalIndex>& held, IdOf id_of)
+      : comm_(comm), blocks_(comm, count) {
+    Mail<std::int64_t> ids;
+    for (const LocalIndex i : held) {
+      ids[blocks_.home(id_of(i))].push_back(id_of(i));
+      held_[blocks_.home(id_of(i))].push_back(i);
+    }
+    rows_ = exchange(comm, std::move(ids));
+    for (auto& [rank, rows] : rows_) {
+      for (std::int64_t& row : rows) row -= blocks_.begin();
+    }
+  }
+
+  /// This rank's block of `value_of(local index)`.
+  template <class ValueOf>
+  auto collect(ValueOf value_of) const {
+    using Item = decltype(value_of(0));
+    Mail<Item> mail;
+    for (const auto& [rank, indices] : held_) {
+      mail[rank].resize(indices.size());
+      std::ranges::transform(indices, mail[rank].begin(), value_of);
+    }
+    std::vector<Item> block(blocks_.size());
+    unpack<Item>(exchange(comm_, std::move(mail)), rows_, 1, block);
+    return block;
+  }
+
+  /// The same from an array that has `width` values to each local index.
+  template <PlainData T>
+  std::vector<T> collect(std::span<const T> values, int width) const {
+    std::vector<T> block(blocks_.size() * width);
+    unpack<T>(exchange(comm_, pack(values, held_, width)), rows_, width, block);
+    return block;
+  }
+
+  /// The way back: sets the held entries of `values`.
+  template <PlainData T>
+  void fetch(std::span<const T> block, int width, std::span<T> values) const {
+    unpack<T>(exchange(comm_, pack(block, rows_, width)), held_, width, values);
+  }
+
+ private:
+  template <class T, class Index>
+  static Mail<T> pack(std::span<const T> values, const Mail<Index>& places, std::size_t width) {
+    Mail<T> mail;
+    for (const auto& [rank, indices] : places) {
+      std::vector<T>& items = mail[rank];
+      items.resize(width * indices.size());
+      for (std::size_t k = 0; k < indices.size(); ++k)
+        std::copy_n(&values[width * indices[k]], width, &items[width * k]);
+    }
+    return mail;
+  }
+
+  template <class T, class Index>
+  static void unpack(const Mail<T>& mail, const Mail<Index>& places, std::size_t width,
+                     std::span<T> values) {
+    for (const auto& [rank, items] : mail) {
+      const std::vector<Index>& indices = places.at(rank);
+      for (std::size_t k = 0; k < indices.size(); ++k)
+        std::copy_n(&items[width * k], width, &values[width * indices[k]]);
+    }
+  }
+
+  Comm comm_;
+  Blocks blocks_;
+  /// By home, what this rank holds; and by holder, the rows of this rank's block.
+  Mail<LocalIndex> held_;
+  Mail<std::int64_t> rows_;
+};
+
+}  // namespace weft

@@ -1,0 +1,125 @@
+#include "io/checkpoint/checkpoint.hpp"
+
+#include <fmt/format.h>
+
+#include "io/checkpoint/stored_meshes.hpp"
+#include "io/json.hpp"
+#include "io/scenes/read_scene.hpp"
+
+namespace weft {
+namespace {
+
+const Words domains{"vertex", "triangle", "run"};
+
+/// Those keys of a scene that a stored run depends on.
+const Words fixed_keys{"/cloth",
+                       "/obstacle",
+                       "/output",
+                       "/time/frame_rate",
+                       "/collision/offset",
+                       "/collision/distance",
+                       "/collision/friction",
+                       "/collision/response"};
+
+struct Header {
+  std::string scene_file;
+  Json scene;
+  /// With its fields empty.
+  SortedState state;
+};
+
+Header parse_header(const CheckedFile& file) {
+  try {
+    const Json json = Json::parse(file.header());
+    Header header{json.at("scene_file"), json.at("scene"), {json.at("time"), {}}};
+    for (const auto& [name, field] : json.at("fields").items()) {
+      const auto domain = std::ranges::find(domains, field.at("domain").get<std::string>());
+      if (domain == domains.end()) file.damaged("/header");
+      header.state.fields[name] = {
+          static_cast<State::Domain>(domain - domains.begin()), field.at("components"), {}, {}, {}};
+    }
+    return header;
+  } catch (const Json::exception&) {
+    file.damaged("/header");
+  }
+}
+
+Scene changed_scene(const Header& header, const std::string& origin,
+                    const std::vector<std::string>& overrides) {
+  const Value stored = to_value(header.scene, origin);
+  const Json before = to_json(make_scene(stored, header.scene_file, {}).resolved);
+  Scene scene = make_scene(stored, header.scene_file, overrides);
+  const Json after = to_json(scene.resolved);
+  for (const std::string& key : fixed_keys) {
+    // Unordered, since an override may move a key within its table.
+    if (nlohmann::json(before.at(Json::json_pointer(key))) ==
+        nlohmann::json(after.at(Json::json_pointer(key))))
+      continue;
+    std::string dotted = key.substr(1);
+    std::ranges::replace(dotted, '/', '.');
+    throw InputError(
+        fmt::format("--set: '{}' cannot change, since {} depends on it; start a new run for that",
+                    dotted, origin));
+  }
+  return scene;
+}
+
+std::int64_t steps_until(double time, const Schedule& schedule, const std::string& origin) {
+  const std::int64_t steps = std::llround(time / schedule.step());
+  if (std::abs(schedule.time(steps) - time) > 1e-6 * schedule.step())
+    throw InputError(
+        fmt::format("--set: time.step: {} is at {:.6g} s, where no such step ends; choose a step "
+                    "that divides the old one",
+                    origin, time));
+  if (steps > schedule.step_count())
+    throw InputError(
+        fmt::format("--set: time.duration: {} is already at {:.6g} s; give a duration that reaches "
+                    "a frame at or after that",
+                    origin, time));
+  return steps;
+}
+
+}  // namespace
+
+void write_checkpoint(const Simulation& simulation, const std::filesystem::path& path) {
+  const Model& model = simulation.model();
+  SortedState state = sort_state(model, simulation.state());
+  const StoredMeshes meshes(model);
+  std::vector<ArrayPart> arrays = meshes.arrays();
+  Json header{{"scene_file", model.scene.file},
+              {"scene", to_json(model.scene.resolved)},
+              {"time", state.time}};
+  for (auto& [name, field] : state.fields) {
+    header["fields"][name] = {{"domain", domains[static_cast<int>(field.domain)]},
+                              {"components", field.components}};
+    if (!model.comm.is_root()) field.common.clear();
+    arrays.emplace_back("/state/" + name + "/cloth", field.block, field.components);
+    arrays.emplace_back("/state/" + name + "/sides", field.sides, 3 * field.components);
+    arrays.emplace_back("/state/" + name + "/common", field.common, field.components);
+  }
+  write_checked_file(model.comm, path, to_text(header), arrays);
+}
+
+std::unique_ptr<Simulation> read_checkpoint(const Comm& comm, const std::filesystem::path& path,
+                                            const std::vector<std::string>& overrides) {
+  const auto file = std::make_shared<const CheckedFile>(comm, path);
+  Header header = parse_header(*file);
+  Scene scene;
+  std::int64_t steps = 0;
+  collectively(comm, [&] {
+    scene = changed_scene(header, path.string(), overrides);
+    steps = steps_until(header.state.time, Schedule(scene.time), path.string());
+  });
+  for (auto& [name, field] : header.state.fields) {
+    field.block = file->block<double>("/state/" + name + "/cloth", field.components);
+    field.sides = file->block<double>("/state/" + name + "/sides", 3 * field.components);
+    field.common = file->whole<double>("/state/" + name + "/common", field.components);
+  }
+  use_stored_meshes(file, scene);
+  auto simulation = std::make_unique<Simulation>(comm, std::move(scene));
+  if (!fits(simulation->model(), header.state)) file->damaged("/state");
+  simulation->restore(header.state, steps);
+  return simulation;
+}
+
+}  // namespace weft

@@ -1,0 +1,130 @@
+#include "io/checkpoint/stored_meshes.hpp"
+
+#include <fmt/format.h>
+
+#include <cstring>
+#include <numeric>
+
+#include "framework/model/routes.hpp"
+
+namespace weft {
+namespace {
+
+using Corners = std::array<VertexId, 3>;
+
+template <class Item>
+constexpr int columns_of = sizeof(Item) / 8;
+
+template <class To, class From>
+std::vector<To> regrouped(const std::vector<From>& items) {
+  std::vector<To> result(items.size() * sizeof(From) / sizeof(To));
+  if (!result.empty())
+    std::memcpy(static_cast<void*>(result.data()), items.data(), result.size() * sizeof(To));
+  return result;
+}
+
+template <class Record>
+IdRoute route_of(const Comm& comm, std::int64_t count, const std::vector<Record>& records) {
+  std::vector<LocalIndex> all(records.size());
+  std::iota(all.begin(), all.end(), 0);
+  return {comm, count, all, [&](LocalIndex i) { return records[i].id; }};
+}
+
+void require_corners(const CheckedFile& file, const std::string& group,
+                     std::span<const VertexId> corners, VertexId vertex_count) {
+  const auto is_outside = [&](VertexId v) { return v < 0 || v >= vertex_count; };
+  if (file.comm().any(std::ranges::any_of(corners, is_outside))) file.damaged(group);
+}
+
+MeshShare read_cloth(const CheckedFile& file, const std::string& group) {
+  MeshShare mesh{file.rows(group + "points", 3), file.rows(group + "triangles", 3), {}, {}};
+  for (VertexId id = Blocks(file.comm(), mesh.vertex_count).begin();
+       const Vec3& point : regrouped<Vec3>(file.block<double>(group + "points", 3)))
+    mesh.vertices.push_back({id++, point});
+  const std::vector<VertexId> ids = file.block<VertexId>(group + "triangles", 3);
+  require_corners(file, group, ids, mesh.vertex_count);
+  const auto corners = regrouped<Corners>(ids);
+  const auto rest = regrouped<std::array<Vec3, 3>>(file.block<double>(group + "rest", 9));
+  const auto uv = regrouped<std::array<Vec2, 3>>(file.block<double>(group + "uv", 6));
+  if (file.comm().any(rest.size() != corners.size() || uv.size() != corners.size()))
+    file.damaged(group);
+  const TriangleId first = Blocks(file.comm(), mesh.triangle_count).begin();
+  for (TriangleId t = 0; t < std::ssize(corners); ++t)
+    mesh.triangles.push_back({first + t, corners[t], rest[t], uv[t]});
+  return mesh;
+}
+
+Mesh read_obstacle(const CheckedFile& file, const std::string& group) {
+  Mesh mesh{regrouped<Vec3>(file.whole<double>(group + "points", 3)), {}, {}};
+  const std::vector<VertexId> ids = file.whole<VertexId>(group + "triangles", 3);
+  require_corners(file, group, ids, std::ssize(mesh.points));
+  mesh.triangles = regrouped<Corners>(ids);
+  return mesh;
+}
+
+std::string group_of(const char* kind, std::size_t spec) {
+  return fmt::format("/{}/{}/", kind, spec);
+}
+
+}  // namespace
+
+template <class Number, class Item>
+void StoredMeshes::add(const std::string& name, const std::vector<Item>& items) {
+  if constexpr (std::is_same_v<Number, double>) {
+    arrays_.emplace_back(name, reals_.emplace_back(regrouped<double>(items)), columns_of<Item>);
+  } else {
+    arrays_.emplace_back(name, wholes_.emplace_back(regrouped<std::int64_t>(items)),
+                         columns_of<Item>);
+  }
+}
+
+StoredMeshes::StoredMeshes(const Model& model) {
+  int last_cloth = -1;
+  for (const Object& object : model.objects) {
+    if (object.kind == Object::Kind::mesh) add_obstacle(model, object);
+    if (object.kind == Object::Kind::cloth &&
+        std::exchange(last_cloth, object.spec) != object.spec &&
+        !std::holds_alternative<Grid>(model.scene.cloths[object.spec].shape))
+      add_cloth(model, object);
+  }
+}
+
+void StoredMeshes::add_cloth(const Model& model, const Object& object) {
+  const std::string group = group_of("cloth", object.spec);
+  const MeshShare mesh = own_share(model, object);
+  const IdRoute vertices = route_of(model.comm, mesh.vertex_count, mesh.vertices),
+                triangles = route_of(model.comm, mesh.triangle_count, mesh.triangles);
+  add<double>(group + "points",
+              vertices.collect([&](LocalIndex v) { return mesh.vertices[v].rest; }));
+  add<VertexId>(group + "triangles",
+                triangles.collect([&](LocalIndex t) { return mesh.triangles[t].vertices; }));
+  add<double>(group + "rest",
+              triangles.collect([&](LocalIndex t) { return mesh.triangles[t].rest; }));
+  add<double>(group + "uv", triangles.collect([&](LocalIndex t) { return mesh.triangles[t].uv; }));
+}
+
+void StoredMeshes::add_obstacle(const Model& model, const Object& object) {
+  const Mesh mesh = model.comm.is_root() ? model.rest_mesh(object) : Mesh{};
+  add<double>(group_of("obstacle", object.spec) + "points", mesh.points);
+  add<VertexId>(group_of("obstacle", object.spec) + "triangles", mesh.triangles);
+}
+
+void use_stored_meshes(const std::shared_ptr<const CheckedFile>& file, Scene& scene) {
+  for (std::size_t spec = 0; spec < scene.cloths.size(); ++spec) {
+    ClothSpec& cloth = scene.cloths[spec];
+    if (std::holds_alternative<Grid>(cloth.shape)) continue;
+    cloth.refine = 0;
+    // Held weakly, so that the scene does not keep the file open once the model is built.
+    cloth.shape = [held = std::weak_ptr(file), spec](const Comm&) {
+      return read_cloth(*held.lock(), group_of("cloth", spec));
+    };
+  }
+  for (std::size_t spec = 0; spec < scene.obstacles.size(); ++spec) {
+    if (std::holds_alternative<MeshSource>(scene.obstacles[spec].shape))
+      scene.obstacles[spec].shape = [mesh = read_obstacle(*file, group_of("obstacle", spec))] {
+        return mesh;
+      };
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,137 @@
+#include "io/meshes/face_blocks.hpp"
+
+#include "framework/parallel/blocks.hpp"
+#include "framework/parallel/exchange.hpp"
+#include "io/meshes/mesh_faults.hpp"
+#include "io/meshes/polygon.hpp"
+
+namespace weft {
+namespace {
+
+struct Corner {
+  Vec3 point;
+  Vec2 uv;
+};
+
+/// A side of a triangle, at the home of its lower vertex.
+struct Side {
+  VertexId low, high, across;
+  std::int64_t face;
+  auto operator<=>(const Side&) const = default;
+};
+
+std::string place_of(std::int64_t face) { return fmt::format("face {}", face); }
+
+class Sharer {
+ public:
+  Sharer(const Comm& comm, const std::string& file, const FaceBlocks& blocks)
+      : comm_(comm),
+        file_(file),
+        blocks_(blocks),
+        vertices_(comm, blocks.vertex_count),
+        faces_(comm, blocks.face_count) {}
+
+  MeshShare share() const {
+    collectively(comm_, [&] { check_numbers(); });
+    const std::vector<Corner> corners = ask(
+        comm_, blocks_.corners, [&](VertexId v) { return vertices_.home(v); },
+        [&](VertexId v) {
+          const std::size_t k = v - vertices_.begin();
+          return Corner{blocks_.points[k], blocks_.point_uv.empty() ? Vec2{} : blocks_.point_uv[k]};
+        });
+    MeshShare mesh{blocks_.vertex_count, blocks_.face_count * triangles_per_face(), {}, {}};
+    for (VertexId id = vertices_.begin(); const Vec3& point : blocks_.points)
+      mesh.vertices.push_back({id++, point});
+    mesh.triangles.reserve(faces_.size() * triangles_per_face());
+    collectively(comm_, [&] {
+      for (std::size_t face = 0; face < faces_.size(); ++face)
+        triangulate(face, corners, mesh.triangles);
+    });
+    check_sides(mesh.triangles);
+    return mesh;
+  }
+
+ private:
+  std::int64_t triangles_per_face() const { return blocks_.corners_per_face - 2; }
+
+  [[noreturn]] void fail_at(std::int64_t face, const std::string& problem) const {
+    throw InputError(file_ + ": " + place_of(face) + ": " + problem);
+  }
+
+  void check_numbers() const {
+    for (VertexId id = vertices_.begin(); const Vec3& point : blocks_.points) {
+      if (!is_usable(point)) throw InputError(file_ + ": " + unusable_point(id, point));
+      ++id;
+    }
+    for (std::int64_t k = 0; k < std::ssize(blocks_.corners); ++k) {
+      if (const VertexId v = blocks_.corners[k]; v < 0 || v >= blocks_.vertex_count)
+        fail_at(faces_.begin() + k / blocks_.corners_per_face,
+                missing_vertex(v, blocks_.vertex_count));
+    }
+  }
+
+  void triangulate(std::size_t face, std::span<const Corner> corners,
+                   std::vector<TriangleRecord>& triangles) const {
+    const std::size_t count = blocks_.corners_per_face, first = face * count;
+    std::vector<Vec3> points(count);
+    std::ranges::transform(corners.subspan(first, count), points.begin(), &Corner::point);
+    for (const std::array<int, 3>& part : triangulate_polygon(points)) {
+      TriangleRecord triangle{
+          faces_.begin() * triangles_per_face() + std::ssize(triangles), {}, {}, {}};
+      for (int k = 0; k < 3; ++k) {
+        const std::size_t corner = first + part[k];
+        triangle.vertices[k] = blocks_.corners[corner];
+        triangle.rest[k] = corners[corner].point;
+        triangle.uv[k] = blocks_.corner_uv.empty() ? corners[corner].uv : blocks_.corner_uv[corner];
+      }
+      if (std::apply(is_degenerate, triangle.rest))
+        fail_at(triangle.id / triangles_per_face(),
+                std::apply(degenerate_triangle, triangle.vertices));
+      triangles.push_back(triangle);
+    }
+  }
+
+  void check_sides(std::span<const TriangleRecord> triangles) const {
+    Mail<Side> mail;
+    for (const TriangleRecord& triangle : triangles) {
+      for (int k = 0; k < 3; ++k) {
+        const auto [low, high] = std::minmax(triangle.vertices[k], triangle.vertices[(k + 1) % 3]);
+        mail[vertices_.home(low)].push_back(
+            {low, high, triangle.vertices[(k + 2) % 3], triangle.id / triangles_per_face()});
+      }
+    }
+    std::vector<Side> sides = deliver(comm_, std::move(mail));
+    std::ranges::sort(sides);
+    const auto same_edge = [](const Side& a, const Side& b) {
+      return a.low == b.low && a.high == b.high;
+    };
+    collectively(comm_, [&] {
+      const auto twin = std::ranges::adjacent_find(sides, [&](const Side& a, const Side& b) {
+        return same_edge(a, b) && a.across == b.across;
+      });
+      if (twin != sides.end()) fail_at((twin + 1)->face, repeated_triangle(place_of(twin->face)));
+    });
+    collectively(comm_, [&] {
+      for (std::size_t i = 2; i < sides.size(); ++i) {
+        if (!same_edge(sides[i - 2], sides[i])) continue;
+        std::array faces{sides[i - 2].face, sides[i - 1].face, sides[i].face};
+        std::ranges::sort(faces);
+        fail_at(faces[2],
+                crowded_edge(sides[i].low, sides[i].high, place_of(faces[0]), place_of(faces[1])));
+      }
+    });
+  }
+
+  const Comm& comm_;
+  const std::string& file_;
+  const FaceBlocks& blocks_;
+  Blocks vertices_, faces_;
+};
+
+}  // namespace
+
+MeshShare share_faces(const Comm& comm, const std::string& file, const FaceBlocks& blocks) {
+  return Sharer(comm, file, blocks).share();
+}
+
+}  // namespace weft

@@ -1,0 +1,100 @@
+#include "io/series/series_places.hpp"
+
+#include <fmt/format.h>
+
+namespace weft {
+namespace {
+
+constexpr std::size_t first_field = 3;
+
+void begin_series(Hdf5Layout& file) {
+  for (const char* group :
+       {"PointData", "CellData", "Steps/PointDataOffsets", "Steps/CellDataOffsets"})
+    file.add_group(std::string("/VTKHDF/") + group);
+  file.set_attribute("/", "weft_format", {series_format});
+  file.set_attribute("/VTKHDF", "Version", {2, 0});
+  file.set_attribute("/VTKHDF", "Type", std::string("PolyData"));
+  file.set_attribute("/VTKHDF/Steps", "NSteps", {std::int64_t{0}});
+  for (const char* kind : {"Vertices", "Lines", "Strips"})
+    file.append(fmt::format("/VTKHDF/{}/Connectivity", kind), {}, 0);
+}
+
+}  // namespace
+
+void SeriesPlaces::advance(const FrameShape& shape) {
+  for (const ArrayShape& array : shape) {
+    if (array.unchanged && places_.contains(array.name)) continue;
+    Place& place = places_[array.name];
+    place = {{"/VTKHDF/" + array.name, place.slice.first + place.slice.rows, array.rows,
+              array.columns, array.type},
+             frames_};
+  }
+  ++frames_;
+  parts_ += is_new(corners_array) ? 1 : 0;
+}
+
+std::string SeriesPlaces::view_of(const std::string& name) const {
+  return fmt::format("/Frames/{}/{}", places_.at(name).frame, name);
+}
+
+XdmfFrame SeriesPlaces::describe(const FrameShape& shape, double time) const {
+  const auto array = [&](const std::string& name) {
+    const Slice& rows = slice(name);
+    return XdmfArray{
+        name.substr(name.find('/') + 1),        view_of(name),         rows.rows, rows.columns,
+        H5Tget_class(rows.type) == H5T_INTEGER, H5Tget_size(rows.type)};
+  };
+  XdmfFrame frame{time, array(points_array), array(corners_array), {}, {}};
+  for (const ArrayShape& field : std::span(shape).subspan(first_field))
+    (field.name.starts_with("PointData") ? frame.point_fields : frame.cell_fields)
+        .push_back(array(field.name));
+  return frame;
+}
+
+void SeriesPlaces::lay_out(Hdf5Layout& file, const FrameShape& shape, std::int64_t count) const {
+  if (frames_ == 0) begin_series(file);
+  std::vector<std::pair<std::string, Slice>> views;
+  Tables tables;
+  SeriesPlaces ahead = *this;
+  while (ahead.frames_ < frames_ + count) {
+    ahead.advance(shape);
+    ahead.tabulate(shape, tables);
+    for (const ArrayShape& array : shape) {
+      if (ahead.is_new(array.name) && array.name != offsets_array)
+        views.emplace_back(ahead.view_of(array.name), ahead.slice(array.name));
+    }
+  }
+  for (const auto& [name, place] : ahead.places_) file.grow_to(place.slice, place.slice.rows);
+  file.grow_to({"/VTKHDF/Steps/Values", frames_, count, 0, H5T_NATIVE_DOUBLE}, 0);
+  for (const auto& [name, table] : tables)
+    file.append("/VTKHDF/" + name, table.second, table.first);
+  for (const auto& [name, rows] : views) file.add_view(name, rows);
+}
+
+void SeriesPlaces::tabulate(const FrameShape& shape, Tables& tables) const {
+  const auto add = [&](const std::string& name, std::initializer_list<std::int64_t> row) {
+    auto& [columns, values] = tables[name];
+    columns = row.size() > 1 ? static_cast<int>(row.size()) : 0;
+    values.insert(values.end(), row);
+  };
+  const Slice &points = slice(points_array), &corners = slice(corners_array);
+  if (is_new(corners_array)) {
+    add("NumberOfPoints", {points.rows});
+    for (const std::string kind : {"Vertices", "Lines", "Polygons", "Strips"}) {
+      const std::int64_t ids = kind == "Polygons" ? corners.rows : 0;
+      add(kind + "/NumberOfCells", {ids / 3});
+      add(kind + "/NumberOfConnectivityIds", {ids});
+      if (kind != "Polygons") add(kind + "/Offsets", {0});
+    }
+  }
+  add("Steps/PartOffsets", {parts_ - 1});
+  add("Steps/NumberOfParts", {1});
+  add("Steps/PointOffsets", {points.first});
+  add("Steps/CellOffsets", {0, 0, corners.first / 3, 0});
+  add("Steps/ConnectivityIdOffsets", {0, 0, corners.first, 0});
+  for (const ArrayShape& field : std::span(shape).subspan(first_field))
+    add("Steps/" + std::string(field.name).insert(field.name.find('/'), "Offsets"),
+        {slice(field.name).first});
+}
+
+}  // namespace weft

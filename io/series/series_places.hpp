@@ -1,0 +1,63 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "io/series/hdf5_layout.hpp"
+#include "io/series/xdmf.hpp"
+
+namespace weft {
+
+/// One of the arrays of a frame, over all ranks.
+struct ArrayShape {
+  /// Within /VTKHDF.
+  std::string name;
+  std::int64_t rows = 0;
+  int columns = 0;
+  hid_t type = H5I_INVALID_HID;
+  /// The same as in the frame before, if there is one.
+  bool unchanged = false;
+};
+
+/// The points, the connectivity, the offsets into that, and then the fields.
+using FrameShape = std::vector<ArrayShape>;
+
+/// Where each array of a VTKHDF series lies, followed from frame to frame.
+class SeriesPlaces {
+ public:
+  std::int64_t frame_count() const { return frames_; }
+
+  /// Goes on to the next frame.
+  void advance(const FrameShape& shape);
+
+  // These are of the latest frame.
+  const Slice& slice(const std::string& name) const { return places_.at(name).slice; }
+  bool is_new(const std::string& name) const { return places_.at(name).frame == frames_ - 1; }
+  XdmfFrame describe(const FrameShape& shape, double time) const;
+
+  /// Makes room for some frames after the latest, and all the structure of a series with none.
+  void lay_out(Hdf5Layout& file, const FrameShape& shape, std::int64_t count) const;
+
+ private:
+  struct Place {
+    Slice slice;
+    /// The frame that brought it.
+    std::int64_t frame = 0;
+  };
+  /// Whole numbers by dataset, with their columns.
+  using Tables = std::map<std::string, std::pair<int, std::vector<std::int64_t>>>;
+
+  /// XDMF readers cannot take a slice of a dataset, so each gets a virtual one.
+  std::string view_of(const std::string& name) const;
+  void tabulate(const FrameShape& shape, Tables& tables) const;
+
+  std::map<std::string, Place> places_;
+  /// A "part" of the format is a topology, which frames share while it lasts.
+  std::int64_t frames_ = 0, parts_ = 0;
+};
+
+inline constexpr const char *points_array = "Points", *corners_array = "Polygons/Connectivity",
+                            *offsets_array = "Polygons/Offsets";
+
+}  // namespace weft

@@ -1,0 +1,73 @@
+"""Starts weft in the background, and reads what it leaves."""
+
+import csv
+import json
+import os
+import subprocess
+import time
+from pathlib import Path
+from xml.etree import ElementTree
+
+import h5py
+
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = Path(os.environ.get("WEFT_PROGRAM", ROOT / "build/bin/weft"))
+EXACT = ["--set", "parallel.reproducible=true"]
+ARRAYS = ["Points", "PointData/velocity", "PointData/contact_force", "PointData/pressure",
+          "CellData/stretch"]
+
+
+def start(*words, ranks=1, **variables):
+    launcher = ["mpirun", "-n", str(ranks)] if ranks > 1 else []
+    settings = [f"{name}={value}" for name, value in variables.items()]
+    return subprocess.Popen([*launcher, "env", *settings, PROGRAM, *map(str, words)], text=True,
+                            stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+
+
+def faults(folder, kind, at):
+    """Variables that make the `at`th write of a process into a folder kill it, or fail for good."""
+    return {"LD_PRELOAD": PROGRAM.parent.parent / "lib/libweft_faults.so",
+            "WEFT_FAULT_FOLDER": folder, "WEFT_FAULT": kind, "WEFT_FAULT_AT": at}
+
+
+def ranks_of(process):
+    children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+    return [int(child) for child in children] or [process.pid]
+
+
+def wait_until(condition, seconds=120, pause=0.005):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(pause)
+
+
+def record(run):
+    return json.loads((run / "run.json").read_text())
+
+
+def step_count(run):
+    return (run / "steps.csv").read_text().count("\n") - 1 if (run / "steps.csv").exists() else 0
+
+
+def steps(run):
+    """Without the columns that depend on the machine or the partition."""
+    with open(run / "steps.csv") as file:
+        return [{**row, "seconds": 0, "imbalance": 0} for row in csv.DictReader(file)]
+
+
+def frames(run, name="cloth", arrays=ARRAYS):
+    """The bytes of each complete frame, which the XDMF file must not be ahead of."""
+    index, data = run / f"{name}.xdmf", run / f"{name}.vtkhdf"
+    listed = len(ElementTree.parse(index).findall(".//Time")) if index.exists() else 0
+    if not data.exists():
+        return []
+    with h5py.File(data) as file:
+        count = file["VTKHDF/Steps"].attrs["NSteps"]
+        assert listed <= count
+        return [[file["VTKHDF/Steps/Values"][k], *(file[f"Frames/{k}/{array}"][:].tobytes()
+                                                   for array in arrays)] for k in range(count)]
+
+
+def same_run(a, b):
+    return frames(a) == frames(b) != [] and steps(a) == steps(b)
