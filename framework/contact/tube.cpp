@@ -92,7 +92,7 @@ void Tube::search() {
   add_planes();
   constexpr std::size_t stride = 61;
   for (std::size_t k = stride / 2; k < candidates_.size() && work_.is_counted(); k += stride)
-    work_.add_contact(candidates_[k].pair.vertices, stride * 10.0F);
+    work_.add_contact(candidates_[k].pair.vertices, stride * Work::of_candidate);
 }
 
 void Tube::add_planes() {

@@ -15,6 +15,9 @@ struct Work {
   /// A pair of primitives that is measured, and a pair of elements that a search finds.
   static constexpr float of_near_pair = 250, of_element_pair = 25;
 
+  /// A candidate that is kept through a search, and tested until the next.
+  static constexpr float of_candidate = 10;
+
   /// Empty where there is nothing to balance.
   std::vector<float> elastic, contact;
 

@@ -43,7 +43,7 @@ bool Checkpointer::should_stop() {
   if (stop_signal() != nullptr) return true;
   // The launcher's own start and end take some time too.
   const double margin =
-      2 * (longest_wait_ + longest_write_) + 0.01 * limit + std::min(1.0, 0.25 * limit);
+      2 * (longest_wait_ + longest_write_) + 0.01 * limit + std::min(3.0, 0.4 * limit);
   return limit > 0 && simulation_.steps_taken() > first_step_ && time + margin >= limit;
 }
 

@@ -108,8 +108,7 @@ std::int64_t frames_to_keep(const fs::path& file, const Simulation& simulation) 
   const std::int64_t steps = simulation.steps_taken();
   const double last = schedule.time(steps - steps % schedule.steps_per_frame()),
                slop = schedule.step() / 2;
-  const std::string remedy =
-      "; copy it again, or remove cloth.vtkhdf to begin a new series after the checkpoint";
+  const std::string remedy = ", or remove cloth.vtkhdf to begin a new series after the checkpoint";
   std::int64_t kept = 0;
   bool reaches_checkpoint = false;
   try {
@@ -117,15 +116,12 @@ std::int64_t frames_to_keep(const fs::path& file, const Simulation& simulation) 
     while (kept < series.frame_count() && series.time(kept) < last + slop) ++kept;
     reaches_checkpoint = kept == 0 ? series.frame_count() > 0 : series.time(kept - 1) > last - slop;
   } catch (const InputError& error) {
-    const std::string message = error.what();
-    throw InputError(message.ends_with("newer weft")
-                         ? message
-                         : file.string() + ": this is missing or damaged" + remedy);
+    throw InputError(error.what() + remedy);
   }
   if (!reaches_checkpoint)
-    throw InputError(
-        fmt::format("{}: this lacks the frame at {:.6g} s, which the checkpoint is past{}",
-                    file.string(), last, remedy));
+    throw InputError(fmt::format(
+        "{}: this lacks the frame at {:.6g} s, which the checkpoint is past; copy it again{}",
+        file.string(), last, remedy));
   return kept;
 }
 

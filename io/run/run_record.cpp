@@ -98,6 +98,10 @@ RunRecord::RunRecord(Simulation& simulation, const Checkpointer& checkpointer,
   const Json earlier = Json::parse(std::ifstream(path_), nullptr, false);
   if (earlier.contains("starts") && earlier["starts"].is_array())
     earlier_starts_ = to_text(earlier["starts"]);
+  const Json::json_pointer time("/progress/time");
+  is_final_ = simulation.steps_taken() == simulation.schedule().step_count() &&
+              earlier.contains(time) && earlier[time] == first_time_ &&
+              earlier.value("status", Json()) == "done";
 }
 
 void RunRecord::write(const std::string& status, const std::string& message) {
@@ -107,6 +111,7 @@ void RunRecord::write(const std::string& status, const std::string& message) {
   written_at_ = simulation_.profile().elapsed();
   written_checkpoint_ = checkpointer_.saved_time();
   on_root(model.comm, [&] {
+    if (is_final_) return;
     Json record{{"format", series_format}, {"status", status}};
     if (!message.empty()) record["message"] = message;
     record["ranks"] = ranks.size();

@@ -70,7 +70,14 @@ def test_resuming_takes_the_files_back_to_the_checkpoint(weft, run, exact_run):
     with open(run / "steps.csv", "a") as table:
         table.write("0.25,0.0")
     weft("resume", run, ranks=2)
-    assert same_run(run, exact_run) and record(run)["status"] == "done"
+    assert same_run(run, exact_run) and record(run)["progress"]["time"] == 0.12
+
+
+def test_a_finished_run_stays_as_it_is(weft, run):
+    before = contents(run)
+    weft("resume", run, ranks=2)
+    assert {**contents(run), "cloth.vtkhdf": 0, "obstacles.vtkhdf": 0} == {
+        **before, "cloth.vtkhdf": 0, "obstacles.vtkhdf": 0} and len(frames(run)) == 4
 
 
 @pytest.mark.parametrize("number, ranks", [(signal.SIGTERM, 1), (signal.SIGUSR1, 2)])

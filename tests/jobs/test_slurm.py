@@ -102,6 +102,19 @@ def test_a_run_requeues_itself_when_its_time_is_nearly_up(slurm, weft, scene, tm
     assert same_run(tmp_path / "out", tmp_path / "plain")
 
 
+def test_the_time_limit_itself_sends_that_signal(slurm, scene, tmp_path):
+    job = slurm("sbatch", "--parsable", "--time=2", "--signal=USR1@80",
+                ROOT / "jobs/requeue.sbatch", scene, "out", "--set", "time.duration=1e4",
+                "--set", "time.frame_rate=0.1", "--set", "obstacle.0.motion.stop=0.2", cwd=tmp_path)
+    wait_until(lambda: step_count(tmp_path / "out") > 0)
+    wait_until(lambda: len(record(tmp_path / "out")["starts"]) == 2, pause=0.5)
+    slurm("scancel", job)
+    wait_for_queue(slurm)
+    last = record(tmp_path / "out")
+    assert last["starts"][1]["from"] == last["starts"][0]["to"] > 0
+    assert len(last["starts"]) == 2
+
+
 def test_a_study_is_a_job_array(slurm, scene, tmp_path):
     lines = (ROOT / "jobs/study.txt").read_text() + "\ncheckpoint.wall_limit=1e-6 time.step=0.04"
     (tmp_path / "study.txt").write_text(lines, encoding="utf-8-sig", newline="\r\n")

@@ -1,0 +1,72 @@
+"""A model of one Newton iteration on a stack whose layers all touch. Run it for its table.
+
+The coefficients of the counts are fitted to configs/weak-scaling.toml on 8 to 64 ranks. The
+networks are assumed, and no time here has been measured on more than two cores.
+"""
+
+import math
+from dataclasses import dataclass
+
+SECONDS_A_VERTEX = 7.8e-6
+SOLVER_ITERATIONS = 20
+
+
+@dataclass
+class Network:
+    latency: float
+    bytes_a_second: float
+
+
+@dataclass
+class BusiestRank:
+    """Of a square stack that is cut in half again and again. `ranks` is a power of two."""
+
+    ranks: int
+    vertices: float
+    layers: int
+
+    def pieces(self) -> tuple[int, int]:
+        across = 2 ** (int(math.log2(self.ranks)) // 2)
+        return across, self.ranks // across
+
+    def border(self) -> float:
+        """In vertices, over all layers."""
+        side = math.sqrt(self.ranks * self.vertices / self.layers)
+        a, b = self.pieces()
+        return self.layers * side * (min(a - 1, 2) / b + min(b - 1, 2) / a)
+
+    def neighbours(self) -> int:
+        return math.prod(min(count, 3) for count in self.pieces()) - 1
+
+    def ghosts(self) -> float:
+        return 2.35 * self.border()
+
+    def solver_messages(self) -> float:
+        return 1.6 * self.neighbours()
+
+    def solver_bytes(self) -> float:
+        return 41 * self.border()
+
+    def seconds(self, network: Network) -> float:
+        # Elements and pairs on a border are computed on both sides.
+        work = SECONDS_A_VERTEX * (self.vertices + self.border() / 2)
+        messages = SOLVER_ITERATIONS * self.solver_messages() + 16 * self.neighbours()
+        sent = SOLVER_ITERATIONS * self.solver_bytes() + 330 * self.border()
+        hops = (SOLVER_ITERATIONS * 1.5 + 26) * 2 * math.log2(self.ranks)
+        return work + (messages + hops) * network.latency + sent / network.bytes_a_second
+
+    def efficiency(self, network: Network) -> float:
+        return SECONDS_A_VERTEX * self.vertices / self.seconds(network)
+
+
+def main() -> None:
+    networks = [Network(2e-6, 5e9), Network(30e-6, 1e9)]
+    print("| Ranks | Weak, 2 µs | Weak, 30 µs | Strong, 2 µs | Strong, 30 µs |\n" + "|---" * 5 + "|")
+    for ranks in (8, 64, 512, 4096):
+        cases = [BusiestRank(ranks, 4000, 4), BusiestRank(ranks, 2e6 / ranks, 50)]
+        cells = [f"{case.efficiency(network):.0%}" for case in cases for network in networks]
+        print(f"| {ranks:,} | {' | '.join(cells)} |")
+
+
+if __name__ == "__main__":
+    main()
