@@ -52,9 +52,10 @@ Scene changed_scene(const Header& header, const std::string& origin,
   const Json after = to_json(scene.resolved);
   for (const std::string& key : fixed_keys) {
     // Unordered, since an override may move a key within its table.
-    if (nlohmann::json(before.at(Json::json_pointer(key))) ==
-        nlohmann::json(after.at(Json::json_pointer(key))))
-      continue;
+    const auto part = [&](const Json& all) {
+      return nlohmann::json(all.value(Json::json_pointer(key), Json::array()));
+    };
+    if (part(before) == part(after)) continue;
     std::string dotted = key.substr(1);
     std::ranges::replace(dotted, '/', '.');
     throw InputError(

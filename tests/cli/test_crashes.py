@@ -8,7 +8,7 @@ import subprocess
 import time
 
 import pytest
-from runs import (EXACT, PROGRAM, faults, frames, ranks_of, same_run, start, step_count, steps,
+from runs import (EXACT, PROGRAM, faults, frames, kill_ranks, same_run, start, step_count, steps,
                   wait_until)
 
 OFTEN = [*EXACT, "--set", "checkpoint.every=0"]
@@ -84,8 +84,7 @@ def test_fifty_kills_at_random_moments(weft, scene, tmp_path):
         goal = chance.randrange(1, 40)
         wait_until(lambda: step_count(out) >= goal)
         time.sleep(chance.uniform(0, 0.02))
-        for rank in ranks_of(process):
-            os.kill(rank, signal.SIGKILL)
+        kill_ranks(process)
         assert process.wait(60) != 0 and len(frames(out)) >= goal
         assert_recovers(weft, out, tmp_path / "whole", ranks=chance.choice([1, 2]))
 

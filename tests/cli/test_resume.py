@@ -63,6 +63,15 @@ def test_a_run_is_lengthened_on_other_ranks_without_its_input_files(weft, tmp_pa
     assert [each["ranks"] for each in record(parts)["starts"]] == [2, 3, 1]
 
 
+def test_a_scene_needs_no_obstacle(weft, root, tmp_path):
+    weft("run", root / "configs/twist.toml", "-o", tmp_path, "--set", "time.duration=0")
+    weft("resume", tmp_path, "--set", "time.duration=0.04")
+    weft("resume", tmp_path, "--set", "time.duration=0.08")
+    assert len(frames(tmp_path)) == 3
+    said = weft("resume", tmp_path, "--set", "obstacle=[{plane={}}]", status=2).stderr
+    assert "'obstacle' cannot change" in said
+
+
 def test_resuming_takes_the_files_back_to_the_checkpoint(weft, run, exact_run):
     weft("resume", run, "--set", "time.duration=0.24")
     assert len(frames(run)) == 7

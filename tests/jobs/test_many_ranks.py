@@ -1,12 +1,10 @@
 """Whole scenes on more ranks than there are cores. These count, and never time."""
 
 import csv
-import os
-import signal
 
 import pytest
 from cost_model import BusiestRank
-from runs import EXACT, ROOT, ranks_of, record, same_run, start, step_count, wait_until
+from runs import EXACT, ROOT, kill_ranks, record, same_run, start, step_count, wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -24,8 +22,7 @@ def test_the_same_bits_on_any_rank_count_and_across_a_kill(weft, tmp_path, name)
     out = tmp_path / "killed"
     process = start(*words, out, "--set", "checkpoint.every=1", ranks=2)
     wait_until(lambda: step_count(out) > 0.6 * step_count(tmp_path / "1"), pause=0.05)
-    for rank in ranks_of(process):
-        os.kill(rank, signal.SIGKILL)
+    kill_ranks(process)
     assert process.wait() != 0
     weft("resume", out, ranks=3, timeout=1200)
     assert same_run(out, tmp_path / "1") and record(out)["starts"][1]["from"] > 0

@@ -3,8 +3,10 @@
 import csv
 import json
 import os
+import signal
 import subprocess
 import time
+from contextlib import suppress
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -33,6 +35,12 @@ def faults(folder, kind, at):
 def ranks_of(process):
     children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
     return [int(child) for child in children] or [process.pid]
+
+
+def kill_ranks(process):
+    for rank in ranks_of(process):
+        with suppress(ProcessLookupError):  # the launcher may have been quicker
+            os.kill(rank, signal.SIGKILL)
 
 
 def wait_until(condition, seconds=120, pause=0.005):
