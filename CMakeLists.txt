@@ -15,6 +15,7 @@ add_subdirectory(collision)
 add_subdirectory(io)
 add_subdirectory(analysis)
 add_subdirectory(cli)
+add_subdirectory(examples/plugin)
 
 if(WEFT_TESTS)
   enable_testing()

@@ -1,8 +1,17 @@
 find_package(benchmark REQUIRED)
 
-weft_layer(analysis)
+weft_find_library(Gmpxx HEADER gmpxx.h NAMES gmpxx)
+set(cgal_source "${CMAKE_CURRENT_SOURCE_DIR}/bench/cgal/overlaps.cpp")
+weft_layer(analysis "${cgal_source}")
 target_link_libraries(weft_analysis PUBLIC weft::solvers weft::collision weft::io
-                      PRIVATE benchmark::benchmark nlohmann_json::nlohmann_json)
+                      PRIVATE benchmark::benchmark Gmpxx Gmp)
+
+find_path(CGAL_HEADERS CGAL/box_intersection_d.h)
+if(CGAL_HEADERS)
+  add_library(weft_cgal MODULE "${cgal_source}")
+  target_include_directories(weft_cgal SYSTEM PRIVATE "${CGAL_HEADERS}")
+  target_link_libraries(weft_cgal PRIVATE weft::framework)
+endif()
 
 # Debian's Matplotlib belongs to the system's Python, which need not be the first on the PATH.
 find_program(WEFT_PYTHON python3 HINTS $ENV{CONDA_PREFIX}/bin /usr/bin)

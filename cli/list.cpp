@@ -11,6 +11,7 @@ void print_plugins(const std::string& kind) {
   fmt::print("{}\n", kind);
   for (const auto& [name, plugin] : plugins().at(kind)) {
     fmt::print("  {:<12} {}\n", name, plugin.summary);
+    for (const std::string& need : plugin.abilities.needs) fmt::print("        Needs {}.\n", need);
     for (const Parameter& p : plugin.parameters) {
       fmt::print("    {} = {}{}{}\n        {}\n", p.name, to_text(p.fallback),
                  p.unit.empty() ? "" : " " + p.unit,

@@ -7,6 +7,7 @@
 #include <exception>
 
 #include "cli/command.hpp"
+#include "framework/core/plugin_library.hpp"
 #include "framework/core/text.hpp"
 
 namespace weft {
@@ -68,8 +69,10 @@ ExitStatus dispatch(const Comm& comm, std::vector<std::string> words) {
       name.empty() ? "Distributed, intersection-free cloth simulation." : commands()[name].summary,
       invocation);
   const std::unique_ptr<Command> command = name.empty() ? nullptr : commands()[name].create();
+  std::vector<std::string> libraries;
   if (command) {
     for (const Argument& argument : command->arguments()) add_argument(app, argument);
+    add_argument(app, {"--plugin", &libraries, "A shared library of plugins. May be repeated."});
   } else {
     app.set_version_flag("--version", "weft " WEFT_VERSION);
     app.footer(command_list());
@@ -86,6 +89,7 @@ ExitStatus dispatch(const Comm& comm, std::vector<std::string> words) {
   if (!command) refuse("a command is required; see 'weft --help'");
   if (!passed.empty() && !command->pass_through(passed))
     refuse(fmt::format("this command takes nothing after '--'; see '{} --help'", invocation));
+  collectively(comm, [&] { std::ranges::for_each(libraries, load_plugin_library); });
   return command->run(comm);
 }
 

@@ -1,3 +1,4 @@
+#include "analysis/bench/recorder.hpp"
 #include "cli/running_command.hpp"
 #include "cli/scene_arguments.hpp"
 #include "io/run/run_directory.hpp"
@@ -12,6 +13,8 @@ class Run final : public RunningCommand {
             {"-o,--output", &folder_, "The run directory.", true},
             scene_.set_argument(),
             {"--overwrite", &overwrite_, "Replaces a run that is in the directory."},
+            {"--record", &record_,
+             "Keeps up to this many CCD queries a rank, and the frames, for 'weft bench'."},
             quiet_argument()};
   }
 
@@ -20,15 +23,22 @@ class Run final : public RunningCommand {
     catch_stop_signals();
     Scene scene = scene_.read(comm);
     check_run_directory(comm, folder_, overwrite_);
+    if (record_ < 0 || record_ > 10000000)
+      throw CollectiveError(ExitStatus::bad_input, "--record: give a number from 0 to 10000000");
+    std::optional<Recorder> recorder;
+    if (record_ > 0) recorder.emplace(scene, record_);
     Simulation simulation(comm, std::move(scene));
-    return show(simulation, folder_, [&](std::span<Observer* const> observers) {
+    const ExitStatus status = show(simulation, folder_, [&](std::span<Observer* const> observers) {
       record_run(simulation, folder_, observers, started);
     });
+    if (recorder) say(comm, recorder->write(comm, folder_));
+    return status;
   }
 
  private:
   SceneArguments scene_;
   std::string folder_;
+  int record_ = 0;
   bool overwrite_ = false;
 };
 

@@ -20,6 +20,10 @@ class RunningCommand : public Command {
  protected:
   Argument quiet_argument() { return {"-q,--quiet", &quiet_, "Prints errors only."}; }
 
+  void say(const Comm& comm, const std::string& line) const {
+    if (comm.is_root() && !quiet_) fmt::print("{}\n", line);
+  }
+
   /// Collective. Calls `simulate` with the observers that tell how it goes, and then sums up.
   ExitStatus show(const Simulation& simulation, const std::string& folder,
                   const std::function<void(std::span<Observer* const>)>& simulate) const {
@@ -32,9 +36,9 @@ class RunningCommand : public Command {
     if (!simulation.model().comm.is_root()) return ExitStatus::done;
     for (const std::string& option : unused_petsc_options())
       fmt::print(stderr, "weft: PETSc did not use the option -{}\n", option);
-    if (!quiet_)
-      fmt::print("Reached frame {} of {} in {}.\n", simulation.schedule().last_frame(), folder,
-                 duration_text(simulation.profile().elapsed()));
+    say(simulation.model().comm,
+        fmt::format("Reached frame {} of {} in {}.", simulation.schedule().last_frame(), folder,
+                    duration_text(simulation.profile().elapsed())));
     return ExitStatus::done;
   }
 

@@ -1,7 +1,11 @@
-# weft_layer(<name>): the library weft_<name>, from every source under the current folder.
+# weft_layer(<name> [<source>...]): the library weft_<name>, from every source under the current
+# folder but those listed.
 # Layers are shared and always loaded, because plugins register themselves and nothing names them.
 function(weft_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  if(ARGN)
+    list(REMOVE_ITEM sources ${ARGN})
+  endif()
   add_library(weft_${name} SHARED ${sources})
   add_library(weft::${name} ALIAS weft_${name})
   target_include_directories(weft_${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")

@@ -8,7 +8,7 @@ build_packages=(
   python3-matplotlib libbenchmark-dev
 )
 test_packages=(libgtest-dev libgmock-dev python3-pytest python3-numpy python3-scipy python3-h5py ffmpeg)
-cluster_test_packages=(slurmctld slurmd slurm-client munge iproute2)
+full_test_packages=(slurmctld slurmd slurm-client munge iproute2 libcgal-dev)
 lint_packages=(clang-format-19 clang-tidy-19 flake8 mypy shellcheck git)
 
 install_missing() {

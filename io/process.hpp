@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -11,9 +12,13 @@ namespace weft {
 /// Another program, started without a shell, so that its arguments stay plain text.
 class Process {
  public:
+  /// Another MPI program needs the one that this process began with.
+  enum class Environment { present, original };
+
   /// Looks for the first word on the PATH. Throws `RunError`, with the `remedy`, if it cannot
   /// start. All that it prints goes to the file `log`, if one is named.
-  Process(std::vector<std::string> words, const std::string& remedy, const std::string& log = "");
+  Process(std::vector<std::string> words, const std::string& remedy, const std::string& log = "",
+          Environment environment = Environment::present);
   ~Process() { wait(); }
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
@@ -22,11 +27,17 @@ class Process {
   bool feed(std::span<const unsigned char> bytes) const;
   /// Closes its input, and returns its exit status, or 1 if a signal ended it.
   int wait();
+  /// The same, or nothing if it is still running after some seconds.
+  std::optional<int> wait_for(double seconds);
+  void send(int signal) const;
 
  private:
   pid_t id_ = -1;
   int input_ = -1, status_ = 1;
 };
+
+/// Each "NAME=value".
+std::vector<std::string> original_environment();
 
 bool is_on_path(const std::string& program);
 

@@ -19,6 +19,10 @@ target_link_libraries(weft_mpi_tests PRIVATE weft_test_support)
 add_library(weft_faults MODULE faults/faults.cpp)
 target_link_libraries(weft_faults PRIVATE ${CMAKE_DL_LIBS})
 
+add_library(weft_bad_plugins MODULE faults/bad_plugins.cpp)
+target_link_libraries(weft_bad_plugins PRIVATE weft::framework)
+target_compile_definitions(weft_tests PRIVATE WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
 set(mpi_environment
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
     PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMPI_MCA_mpi_yield_when_idle=1

@@ -6,6 +6,15 @@ namespace {
 
 constexpr int most_advances = 200;
 
+/// With no margin, an advance would end on the other primitive, and rounding could take it through.
+CcdQuery with_margin(CcdQuery query) {
+  double size = 0;
+  for (int k = 0; k < 4; ++k) size = std::max(size, norm(query.x[k]) + norm(query.move[k]));
+  query.least += 1e-12 * size;
+  query.enough = query.least + 1e-12 * size;
+  return query;
+}
+
 /// Conservative advancement (Li, Kaufman and Jiang 2021). Each advance takes the longer of their
 /// bound, from the fastest relative speed, and the time for which the plane between the closest
 /// points still parts the two. The second lets sliding pairs finish in one advance.
@@ -42,12 +51,15 @@ double safe_time(const CcdQuery& query) {
 class Additive final : public Ccd {
  public:
   void safe_times(std::span<const CcdQuery> queries, std::span<double> times) const override {
-    std::ranges::transform(queries, times.begin(), safe_time);
+    std::ranges::transform(queries, times.begin(), [](const CcdQuery& query) {
+      return query.enough > query.least ? safe_time(query) : safe_time(with_margin(query));
+    });
   }
 };
 
-const Registration<Ccd, Additive> entry{
-    "additive", "Advances each pair by lower bounds on its time of impact."};
+const Registration<Ccd, Additive> entry{"additive",
+                                        "Advances each pair by lower bounds on its time of impact.",
+                                        {.offers = {Ccd::keeps_distance}}};
 
 }  // namespace
 }  // namespace weft

@@ -1,6 +1,7 @@
 #include "collision/responses/foresight.hpp"
 #include "collision/responses/friction.hpp"
 #include "framework/core/registry.hpp"
+#include "framework/interfaces/integrator.hpp"
 
 namespace weft {
 namespace {
@@ -149,7 +150,9 @@ class Barrier final : public Response {
 };
 
 const Registration<Response, Barrier> entry{
-    "barrier", "A barrier potential with friction. Every move is checked, so no state intersects."};
+    "barrier",
+    "A barrier potential with friction. Every move is checked, so no state intersects.",
+    {.needs = {Ccd::keeps_distance, Integrator::checks_moves}}};
 
 }  // namespace
 }  // namespace weft

@@ -79,10 +79,12 @@ void Tube::search() {
     return Focus{false, fresh_}.has_any(candidate.pair.vertices) ||
            candidate.is_parted(balls_.data(), candidate.pair.scale * range);
   });
+  const std::int64_t known = std::ssize(candidates_);
   CandidateSieve sieve(surface_, balls_, fresh_, candidates_);
   detector_.find(
       surface_.groups(), [&](const ElementGroup& other, std::span<const ElementPair> pairs) {
         sieve.sift(other, pairs);
+        work_.leaf_tests += std::ssize(pairs);
         // A sample of the pairs is enough for their work.
         constexpr std::size_t stride = 16;
         for (std::size_t k = stride / 2; k < pairs.size() && work_.is_counted(); k += stride)
@@ -90,6 +92,7 @@ void Tube::search() {
                             stride * Work::of_element_pair);
       });
   add_planes();
+  work_.candidates += std::ssize(candidates_) - known;
   constexpr std::size_t stride = 61;
   for (std::size_t k = stride / 2; k < candidates_.size() && work_.is_counted(); k += stride)
     work_.add_contact(candidates_[k].pair.vertices, stride * Work::of_candidate);

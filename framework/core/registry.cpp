@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "framework/core/error.hpp"
 
 namespace weft {
@@ -12,15 +14,21 @@ PluginCatalogue& catalogue() {
   return all;
 }
 
+std::string& clash() {
+  static std::string message;
+  return message;
+}
+
 }  // namespace
 
 const PluginCatalogue& plugins() { return catalogue(); }
 
 void detail::add_plugin(const std::string& kind, const std::string& name, PluginEntry entry) {
-  if (!catalogue()[kind].emplace(name, std::move(entry)).second) {
-    throw InputError(fmt::format("two {} plugins are named '{}'; rename one", kind, name));
-  }
+  if (!catalogue()[kind].emplace(lower_case(name), std::move(entry)).second)
+    clash() = fmt::format("two {} plugins are named '{}'; rename one", kind, printable(name));
 }
+
+std::string detail::take_clash() { return std::exchange(clash(), ""); }
 
 std::any detail::configure_plugin(const std::string& kind, const Setting& setting,
                                   const std::string& usual) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <any>
 #include <functional>
 #include <map>
@@ -14,8 +15,17 @@ namespace weft {
 template <class Interface>
 using Factory = std::function<std::unique_ptr<Interface>()>;
 
+/// What a plugin can do for the others in a scene, and what it needs of them. The interfaces name
+/// the usual abilities, and plugins may agree on more.
+struct Abilities {
+  Words offers = {}, needs = {};
+
+  bool has(const std::string& ability) const { return std::ranges::count(offers, ability) > 0; }
+};
+
 struct PluginEntry {
   std::string summary;
+  Abilities abilities;
   std::vector<Parameter> parameters;
   /// Reads the plugin's table, and returns a `Factory` of its interface.
   std::function<std::any(const Setting&)> configure;
@@ -27,8 +37,10 @@ using PluginCatalogue = std::map<std::string, std::map<std::string, PluginEntry>
 const PluginCatalogue& plugins();
 
 namespace detail {
-/// Throws `InputError` if the name is taken.
+/// Nothing can be thrown while a library loads, so a name that is taken is only noted.
 void add_plugin(const std::string& kind, const std::string& name, PluginEntry entry);
+/// The message for that, or nothing; and forgets it.
+std::string take_clash();
 std::any configure_plugin(const std::string& kind, const Setting& setting,
                           const std::string& usual);
 }  // namespace detail
@@ -58,8 +70,9 @@ std::unique_ptr<Interface> make_plugin(const std::string& name) {
 /// `Options` struct, a static `declare(Schema<Options>&)`, and a constructor from `Options`.
 template <class Interface, class Plugin>
 struct Registration {
-  Registration(const std::string& name, const std::string& summary) {
-    PluginEntry entry{summary, {}, {}};
+  Registration(const std::string& name, const std::string& summary,
+               const Abilities& abilities = {}) {
+    PluginEntry entry{summary, abilities, {}, {}};
     if constexpr (requires { typename Plugin::Options; }) {
       Schema<typename Plugin::Options> schema;
       Plugin::declare(schema);

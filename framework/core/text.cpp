@@ -62,6 +62,12 @@ std::string printable(std::string_view text) {
   return end < text.size() ? shown + "..." : shown;
 }
 
+std::uint64_t text_hash(std::string_view text) {
+  std::uint64_t hash = 0xCBF29CE484222325U;
+  for (const unsigned char c : text) hash = (hash ^ c) * 0x100000001B3U;
+  return hash;
+}
+
 std::string shell_word(const std::string& text) {
   const auto is_plain = [](unsigned char c) {
     return std::isalnum(c) != 0 ||

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,6 +18,9 @@ std::string suggestion(std::string_view word, std::span<const std::string> known
 
 /// Users' text made fit for a one-line message: control characters replaced, and a long tail cut.
 std::string printable(std::string_view text);
+
+/// FNV-1a, and so the same in every release.
+std::uint64_t text_hash(std::string_view text);
 
 /// One word for a POSIX shell.
 std::string shell_word(const std::string& text);

@@ -21,6 +21,10 @@ struct Work {
   /// Empty where there is nothing to balance.
   std::vector<float> elastic, contact;
 
+  /// Over all steps: the pairs of elements that the detector has reported, and the pairs of
+  /// primitives that were kept from them.
+  std::int64_t leaf_tests = 0, candidates = 0;
+
   bool is_counted() const { return !elastic.empty(); }
 
   /// Shares the cost of a pair among those of its vertices that are owned.

@@ -18,6 +18,8 @@ struct CcdQuery {
 class Ccd {
  public:
   static constexpr const char* kind = "ccd";
+  /// It honours `least` all along the move.
+  static constexpr const char* keeps_distance = "a CCD that keeps a least distance";
   virtual ~Ccd() = default;
 
   /// For each query, a time up to which the move is safe: 1 if all of it is. No query has a plane.

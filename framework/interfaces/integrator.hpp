@@ -34,6 +34,8 @@ struct StepResult {
 class Integrator {
  public:
   static constexpr const char* kind = "integrator";
+  /// It lowers the response's energies, by moves that the response has bounded.
+  static constexpr const char* checks_moves = "an integrator that checks every move";
   virtual ~Integrator() = default;
 
   /// Collective. Called once, before the first step. Each partition gets a new integrator.

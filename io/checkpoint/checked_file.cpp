@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "framework/core/text.hpp"
 #include "framework/parallel/blocks.hpp"
 #include "io/files.hpp"
 #include "io/series/hdf5_filler.hpp"
@@ -28,11 +29,8 @@ std::int64_t checksum(const Comm& comm, std::span<const std::byte> bytes) {
   return static_cast<std::int64_t>((static_cast<std::uint64_t>(halves[0]) << 32) + halves[1]);
 }
 
-/// FNV-1a.
 std::int64_t checksum(const std::string& text) {
-  std::uint64_t hash = 0xCBF29CE484222325U;
-  for (const unsigned char c : text) hash = (hash ^ c) * 0x100000001B3U;
-  return static_cast<std::int64_t>(hash);
+  return static_cast<std::int64_t>(text_hash(text));
 }
 
 }  // namespace

@@ -46,9 +46,11 @@ Header parse_header(const CheckedFile& file) {
 
 Scene changed_scene(const Header& header, const std::string& origin,
                     const std::vector<std::string>& overrides) {
-  const Value stored = to_value(header.scene, origin);
-  const Json before = to_json(make_scene(stored, header.scene_file, {}).resolved);
+  Value stored = to_value(header.scene, origin);
   Scene scene = make_scene(stored, header.scene_file, overrides);
+  // Those are loaded now, perhaps from a new place.
+  stored.items.remove_if([](const Value& item) { return item.key == "plugins"; });
+  const Json before = to_json(make_scene(stored, header.scene_file).resolved);
   const Json after = to_json(scene.resolved);
   for (const std::string& key : fixed_keys) {
     // Unordered, since an override may move a key within its table.

@@ -110,6 +110,8 @@ void RunRecord::write(const std::string& status, const std::string& message) {
   const std::vector<RankRecord> ranks = model.comm.gather(rank_record(simulation_));
   written_at_ = simulation_.profile().elapsed();
   written_checkpoint_ = checkpointer_.saved_time();
+  std::array counts{simulation_.profile().work.leaf_tests, simulation_.profile().work.candidates};
+  model.comm.sum_each(counts);
   on_root(model.comm, [&] {
     if (is_final_) return;
     Json record{{"format", series_format}, {"status", status}};
@@ -132,13 +134,17 @@ void RunRecord::write(const std::string& status, const std::string& message) {
     record["starts"].push_back({{"ranks", ranks.size()},
                                 {"from", first_time_},
                                 {"to", simulation_.state().time},
-                                {"wall_seconds", written_at_}});
+                                {"wall_seconds", written_at_},
+                                {"leaf_tests", counts[0]},
+                                {"candidates", counts[1]}});
     record["wall_seconds"] = written_at_;
     record["steps"] = steps_;
     record["iterations"] = iterations_;
     record["solver_iterations"] = solver_iterations_;
     record["rebalances"] = simulation_.rebalance_count();
     add_costs(ranks, record);
+    for (const char* phase : phase_names)
+      record["starts"].back()["seconds"][phase] = Json(record["seconds"][phase]["mean"]);
     write_file(path_, to_text(record));
   });
 }

@@ -6,6 +6,7 @@
 
 #include "framework/interfaces/integrator.hpp"
 #include "io/scenes/placement.hpp"
+#include "io/scenes/plugin_choice.hpp"
 #include "io/scenes/read_cloth.hpp"
 #include "io/scenes/toml_value.hpp"
 
@@ -146,7 +147,8 @@ Scene make_scene(Value input, const std::filesystem::path& file,
 
   const Setting root(scene.resolved);
   root.allow({"time", "world", "integrator", "collision", "parallel", "checkpoint", "output",
-              "cloth", "obstacle"});
+              "plugins", "cloth", "obstacle"});
+  load_libraries(root, file.parent_path());
   scene.time = read_time(root.table("time"));
   read_world(root.table("world"), scene);
   scene.integrator = choose_plugin_in<Integrator>(root, "newton");
@@ -163,6 +165,7 @@ Scene make_scene(Value input, const std::filesystem::path& file,
   if (scene.cloths.empty()) root.fail("there is no cloth; add a [[cloth]] table");
   for (const Setting& table : root.tables("obstacle"))
     scene.obstacles.push_back(read_obstacle(table, around));
+  require_match(root);
   return scene;
 }
 

@@ -80,22 +80,6 @@ Value convert(const toml::node& node, const std::string& origin, bool with_line,
   return value;
 }
 
-Value parse_override_value(const std::string& text, const std::string& origin) {
-  check_key_depth(text, origin);
-  try {
-    const toml::table table = toml::parse("value = " + text);
-    if (table.size() == 1 && !table["value"].is_date() && !table["value"].is_time())
-      return convert(*table.get("value"), origin, false, 1);
-  } catch (const toml::parse_error& error) {
-    if (text.find_first_of("[{\"'") == 0)
-      throw InputError(
-          fmt::format("{}: {}; write the value as in a scene file", origin, error.description()));
-  }
-  Value word = to_value(text);
-  word.origin = origin;
-  return word;
-}
-
 Value& descend(Value& parent, const std::string& key, const std::string& origin) {
   if (parent.kind == Value::Kind::text) {  // a plugin or a preset in short form
     parent.set(parent.key == "fabric" ? "preset" : "type", Value(parent));
@@ -145,6 +129,22 @@ Value parse_toml(const std::string& text, const std::string& file) {
   }
 }
 
+Value parse_value(const std::string& text, const std::string& origin) {
+  check_key_depth(text, origin);
+  try {
+    const toml::table table = toml::parse("value = " + text);
+    if (table.size() == 1 && !table["value"].is_date() && !table["value"].is_time())
+      return convert(*table.get("value"), origin, false, 1);
+  } catch (const toml::parse_error& error) {
+    if (text.find_first_of("[{\"'") == 0)
+      throw InputError(
+          fmt::format("{}: {}; write the value as in a scene file", origin, error.description()));
+  }
+  Value word = to_value(text);
+  word.origin = origin;
+  return word;
+}
+
 void apply_override(Value& root, const std::string& assignment) {
   const std::string origin = "--set " + printable(assignment);
   const std::size_t equals = assignment.find('=');
@@ -158,7 +158,7 @@ void apply_override(Value& root, const std::string& assignment) {
     target = &descend(*target, path.substr(first, dot - first), origin);
     first = dot + 1;
   }
-  Value value = parse_override_value(trimmed(assignment.substr(equals + 1)), origin);
+  Value value = parse_value(trimmed(assignment.substr(equals + 1)), origin);
   value.key = target->key;
   *target = std::move(value);
 }

@@ -13,6 +13,9 @@ std::string read_toml_text(const std::filesystem::path& file);
 /// Keys come out in lower case. Throws `InputError`, naming `file` and the line.
 Value parse_toml(const std::string& text, const std::string& file);
 
+/// One value, in TOML or else a bare word. Throws `InputError`, naming `origin`.
+Value parse_value(const std::string& text, const std::string& origin);
+
 /// Applies "dotted.key=value", where a number in the key indexes an array, and the value is TOML or
 /// else a bare word.
 void apply_override(Value& root, const std::string& assignment);

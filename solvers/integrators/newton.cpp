@@ -123,7 +123,9 @@ class Newton final : public Integrator {
 };
 
 const Registration<Integrator, Newton> entry{
-    "newton", "Minimises each implicit step's potential to a tolerance. The reference method."};
+    "newton",
+    "Minimises each implicit step's potential to a tolerance. The reference method.",
+    {.offers = {Integrator::checks_moves}}};
 
 }  // namespace
 }  // namespace weft

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <utility>
+
 #include "framework/core/registry.hpp"
 #include "tests/support/random.hpp"
 
@@ -12,13 +14,16 @@ double distance_at(const CcdQuery& query, double t) {
   return norm(closest(query.kind, moved(query.x, query.move, t)).separation);
 }
 
-double safe_time(const CcdQuery& query) {
-  std::array<double, 1> time{};
-  make_plugin<Ccd>("additive")->safe_times({&query, 1}, time);
-  return time[0];
-}
+class ConservativeCcd : public testing::TestWithParam<std::string> {
+ protected:
+  static double safe_time(const CcdQuery& query) {
+    std::array<double, 1> time{};
+    make_plugin<Ccd>(GetParam())->safe_times({&query, 1}, time);
+    return time[0];
+  }
+};
 
-TEST(Additive, NeverPassesTheLeastDistanceAndStopsOnlyWhenClose) {
+TEST_P(ConservativeCcd, NeverPassesTheLeastDistanceAndStopsOnlyWhenClose) {
   Random random(1);
   int stopped = 0;
   for (int trial = 0; trial < 3000; ++trial) {
@@ -40,9 +45,32 @@ TEST(Additive, NeverPassesTheLeastDistanceAndStopsOnlyWhenClose) {
   EXPECT_GT(stopped, 200);
 }
 
-TEST(Additive, LetsAPointSlideFarAtATinyHeight) {
+TEST_P(ConservativeCcd, LetsAPointSlideFarAtATinyHeight) {
   const PairPoints x{{{-0.4, 0, 1e-9}, {-1, -1, 0}, {2, 0, 0}, {-1, 1, 0}}};
   EXPECT_EQ(safe_time({PairKind::point_triangle, x, {{{0.9, 0, 0}, {}, {}, {}}}, 1e-10, 2e-10}), 1);
+}
+
+TEST_P(ConservativeCcd, StopsAPointThatEntersATriangleWithinItsPlane) {
+  const PairPoints x{{{-1, 0.25, 0}, {0, 0, 0}, {1, 0, 0}, {0, 1, 0}}};
+  EXPECT_NEAR(safe_time({PairKind::point_triangle, x, {{{4, 0, 0}, {}, {}, {}}}}), 0.25 - 1e-6,
+              1e-6);
+}
+
+INSTANTIATE_TEST_SUITE_P(All, ConservativeCcd, testing::Values("additive", "inclusion"));
+
+TEST(Inclusion, StaysConservativeWhenItsWorkRunsOut) {
+  const CcdQuery query{PairKind::edge_edge,
+                       {{{-1, 0, 1}, {1, 0, 1}, {0, -1, 0}, {0, 1, 0}}},
+                       {{{0, 0, -3}, {0, 0, -3}, {}, {}}}};
+  double last = -1;
+  for (const int cells : {1, 30, 100000}) {
+    Value table;
+    table.set("max_cells", to_value(cells));
+    double time = 1;
+    choose_plugin<Ccd>(Setting(table), "inclusion")()->safe_times({&query, 1}, {&time, 1});
+    EXPECT_GT(time, std::exchange(last, time));
+    EXPECT_LE(time, 1.0 / 3);
+  }
 }
 
 TEST(HeightBound, StaysBelowTheHeightAboveATiltingPlane) {

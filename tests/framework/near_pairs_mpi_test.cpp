@@ -81,7 +81,8 @@ TEST_P(Detectors, FindExactlyTheContactsOfACrumpleAsItMoves) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(All, Detectors, testing::Values("bvh", "brute"));
+INSTANTIATE_TEST_SUITE_P(All, Detectors,
+                         testing::Values("bvh", "brute", "grid", "octree", "sweep"));
 
 TEST(NearPairs, LayersThatFallTogetherGiveNoCandidates) {
   const auto simulation = simulate(Comm::world(),

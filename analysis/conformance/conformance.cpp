@@ -1,0 +1,98 @@
+#include "analysis/conformance/conformance.hpp"
+
+#include <map>
+
+#include "io/scenes/plugin_choice.hpp"
+#include "io/scenes/read_scene.hpp"
+
+namespace weft {
+namespace {
+
+std::string setting_for(const std::string& kind, const std::string& name) {
+  const std::string value = "=" + to_text(to_value(name));
+  if (kind == "integrator") return kind + value;
+  return (kind == "membrane" || kind == "bending" ? "cloth.0." : "collision.") + kind + value;
+}
+
+/// The defaults first, and a response that does nothing last.
+std::vector<Words> partner_choices() {
+  std::vector<Words> choices{{}};
+  for (const bool is_idle : {false, true}) {
+    for (const auto& [response, first] : plugins().at("response")) {
+      for (const auto& [integrator, second] : plugins().at("integrator")) {
+        if ((response == "none") == is_idle)
+          choices.push_back(
+              {setting_for("response", response), setting_for("integrator", integrator)});
+      }
+    }
+  }
+  return choices;
+}
+
+}  // namespace
+
+std::unique_ptr<Simulation> Subject::simulate(const Comm& on, const std::string& scene,
+                                              std::vector<std::string> settings) const {
+  if (kind != "effect") settings.insert(settings.begin(), setting_for(kind, name));
+  std::string refusal;
+  for (Words all : partner_choices()) {
+    all.insert(all.end(), settings.begin(), settings.end());
+    try {
+      return std::make_unique<Simulation>(
+          on, parse_scene("time.duration = 100\n" + scene, "conformance", all));
+    } catch (const Mismatch& mismatch) {
+      if (refusal.empty()) refusal = mismatch.what();
+    }
+  }
+  throw CollectiveError(ExitStatus::failed, refusal);
+}
+
+std::vector<ConformanceCheck> checks_for(const Subject& subject) {
+  if (subject.kind == "detector") return detector_checks();
+  if (subject.kind == "ccd") return ccd_checks(subject);
+  if (subject.kind == "integrator" || subject.kind == "response") return motion_checks(subject);
+  return material_checks(subject);
+}
+
+std::string failure_of(const ConformanceCheck& check, const Subject& subject) {
+  try {
+    const std::string failure = check.perform(subject);
+    fail_together(subject.comm,
+                  failure.empty() ? std::nullopt : std::optional<Error>(RunError(failure)));
+  } catch (const CollectiveError& error) {
+    return error.what();
+  }
+  return "";
+}
+
+double noise(std::uint64_t seed, std::int64_t number) {
+  std::uint64_t hash = (seed * 0xD1B54A32D192ED03U + number + 1) * 0x9E3779B97F4A7C15U;
+  hash = (hash ^ hash >> 30) * 0xBF58476D1CE4E5B9U;
+  hash = (hash ^ hash >> 27) * 0x94D049BB133111EBU;
+  return std::ldexp(static_cast<double>(hash >> 11), -52) - 1;
+}
+
+Vec3 noise_vector(std::uint64_t seed, std::int64_t number) {
+  return {noise(3 * seed, number), noise(3 * seed + 1, number), noise(3 * seed + 2, number)};
+}
+
+void crumple(Simulation& simulation, double size, std::uint64_t seed) {
+  const Model& model = simulation.model();
+  for (LocalIndex v = 0; v < model.first_obstacle_vertex(); ++v) {
+    const Vec3 shift = size * noise_vector(seed, model.mesh.vertices[v].id);
+    simulation.state().x[v] += model.mesh.vertices[v].is_edge() ? Vec3{shift.x, 0, 0} : shift;
+  }
+}
+
+bool has_same_bits(const Model& part, std::span<const Vec3> values, const Model& whole,
+                   std::span<const Vec3> expected) {
+  std::map<VertexId, Vec3> by_id;
+  for (LocalIndex v = 0; v < whole.owned_count(); ++v)
+    by_id[whole.mesh.vertices[v].id] = expected[v];
+  for (LocalIndex v = 0; v < part.owned_count(); ++v) {
+    if (by_id.at(part.mesh.vertices[v].id) != values[v]) return false;
+  }
+  return true;
+}
+
+}  // namespace weft

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "framework/driver/simulation.hpp"
+
+namespace weft {
+
+/// One plugin, on some ranks.
+struct Subject {
+  Comm comm;
+  std::string kind, name;
+
+  bool offers(const std::string& ability) const {
+    return plugins().at(kind).at(name).abilities.has(ability);
+  }
+  /// Collective over `on`. A scene with this plugin in it, and partners that it can work with.
+  std::unique_ptr<Simulation> simulate(const Comm& on, const std::string& scene,
+                                       std::vector<std::string> settings = {}) const;
+};
+
+struct ConformanceCheck {
+  std::string promise;
+  /// Collective. Returns what is wrong on this rank, or nothing.
+  std::function<std::string(const Subject&)> perform;
+};
+
+/// What a plugin of some kind must do.
+std::vector<ConformanceCheck> checks_for(const Subject& subject);
+std::vector<ConformanceCheck> detector_checks();
+std::vector<ConformanceCheck> ccd_checks(const Subject& subject);
+std::vector<ConformanceCheck> material_checks(const Subject& subject);
+std::vector<ConformanceCheck> motion_checks(const Subject& subject);
+
+/// Collective. Performs a check, and gives every rank the first thing that any found wrong.
+std::string failure_of(const ConformanceCheck& check, const Subject& subject);
+
+/// Uniform in [-1, 1], and a function of its arguments alone.
+double noise(std::uint64_t seed, std::int64_t number);
+Vec3 noise_vector(std::uint64_t seed, std::int64_t number);
+
+/// Moves each cloth vertex by up to `size` along each axis, alike on any ranks.
+void crumple(Simulation& simulation, double size, std::uint64_t seed);
+
+/// Whether the owned vertices of a part have the same bits as in a simulation on one rank.
+bool has_same_bits(const Model& part, std::span<const Vec3> values, const Model& whole,
+                   std::span<const Vec3> expected);
+
+}  // namespace weft

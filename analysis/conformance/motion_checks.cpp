@@ -1,0 +1,87 @@
+#include <fmt/format.h>
+
+#include "analysis/conformance/conformance.hpp"
+
+namespace weft {
+namespace {
+
+const char* const stack_scene = R"([[cloth]]
+  grid = { size = [0.1, 0.1], vertices = [5, 5] }
+  translate = [0, 0, 0.004]
+  repeat = { count = 2, translate = [0.003, 0.001, 0.004], rotate = { axis = [0, 0, 1], degrees = 10 } }
+  [[obstacle]]
+  plane = {})";
+
+void take_steps(Simulation& simulation, int count) {
+  for (int k = 0; k < count; ++k) simulation.step();
+}
+
+std::string falls_freely(const Subject& subject) {
+  const auto simulation =
+      subject.simulate(subject.comm, "[[cloth]]\ngrid = { size = [0.1, 0.1], vertices = [4, 4] }");
+  take_steps(*simulation, 10);
+  for (const Vec3& v : simulation->state().v) {
+    if (!(norm(v - Vec3{0, 0, -0.981}) < 0.02))
+      return fmt::format("after 0.1 s a vertex falls at {:.4g} m/s", -v.z);
+  }
+  return "";
+}
+
+std::string follows_pins(const Subject& subject) {
+  const auto simulation = subject.simulate(subject.comm, R"([[cloth]]
+    grid = { size = [0.1, 0.1], vertices = [4, 4] }
+    pin = [{ vertices = [0, 3], motion = { velocity = [0, 0.1, 0.1] } }])");
+  take_steps(*simulation, 4);
+  VertexField targets = simulation->state().x;
+  simulation->model().set_targets(simulation->state().time, targets);
+  for (std::size_t v = 0; v < targets.size(); ++v) {
+    if (const double off = norm(targets[v] - simulation->state().x[v]); !(off < 1e-12))
+      return fmt::format("a pin is {:.2g} m from its target", off);
+  }
+  return "";
+}
+
+std::string stacks_in_order(const Subject& subject) {
+  const auto simulation = subject.simulate(subject.comm, stack_scene);
+
+  take_steps(*simulation, 12);
+  const Model& model = simulation->model();
+  std::array<double, 2> heights{};
+  for (LocalIndex v = 0; v < model.owned_count(); ++v)
+    heights.at(model.mesh.vertices[v].object) += simulation->state().x[v].z / 25;
+  subject.comm.sum_each(heights);
+  if (const std::optional<BadStart> bad = simulation->check_start())
+    return "two sheets that land on a floor end up crossed";
+  return heights[0] > 0 && heights[1] > heights[0] && heights[1] < 0.004
+             ? ""
+             : fmt::format("two sheets end at heights of {:.3g} and {:.3g} m", heights[0],
+                           heights[1]);
+}
+
+std::string keeps_history_in_the_state(const Subject& subject) {
+  const Words exact{"parallel.reproducible=true"};
+  const auto whole = subject.simulate(Comm::self(), stack_scene, exact),
+             first = subject.simulate(subject.comm, stack_scene, exact),
+             second = subject.simulate(subject.comm, stack_scene, exact);
+  collectively(subject.comm, [&] { take_steps(*whole, 7); });
+  take_steps(*first, 5);
+  second->restore(sort_state(first->model(), first->state()), 5);
+  take_steps(*second, 2);
+  return has_same_bits(second->model(), second->state().x, whole->model(), whole->state().x)
+             ? ""
+             : "a run that is resumed on these ranks differs from an unbroken one on one rank";
+}
+
+}  // namespace
+
+std::vector<ConformanceCheck> motion_checks(const Subject& subject) {
+  std::vector<ConformanceCheck> checks{
+      {"lets cloth fall freely", falls_freely},
+      {"takes pins to their targets", follows_pins},
+      {"has the same bits on any ranks, and after a resume", keeps_history_in_the_state}};
+  if (subject.kind != "response" || make_plugin<Response>(subject.name)->needs_clean_start())
+    checks.push_back({"stacks two sheets in order", stacks_in_order});
+  return checks;
+}
+
+}  // namespace weft

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace weft {
+
+/// One run of a study.
+struct StudyRun {
+  std::filesystem::path scene;
+  /// Each "dotted.key=value".
+  std::vector<std::string> settings;
+  int ranks = 1;
+  /// What it has on each of the study's axes.
+  std::vector<std::string> labels;
+  /// Of its folder. It follows from all that decides the run, so a changed study repeats only what
+  /// has changed.
+  std::string name;
+  /// Why its plugins cannot work together, if they cannot.
+  std::string refusal;
+  /// Which of the study's runs it is measured against.
+  std::optional<std::size_t> reference;
+};
+
+struct Study {
+  std::vector<std::string> axes;
+  /// Each scene's reference comes before its other runs.
+  std::vector<StudyRun> runs;
+  /// Wall seconds for each run, or 0 for no limit.
+  double timeout = 0;
+  /// What starts a run on several ranks, when followed by their number.
+  std::vector<std::string> launcher;
+};
+
+/// Reads a study file, and checks the scene of each of its runs. Throws `InputError`.
+Study read_study(const std::filesystem::path& file);
+
+}  // namespace weft

@@ -1,0 +1,105 @@
+#include "analysis/study/study_runner.hpp"
+
+#include <fmt/format.h>
+
+#include <csignal>
+#include <fstream>
+
+#include "analysis/study/run_measures.hpp"
+#include "framework/core/error.hpp"
+#include "framework/core/plugin_library.hpp"
+#include "framework/core/profile.hpp"
+#include "io/files.hpp"
+#include "io/process.hpp"
+#include "io/run/folder_lock.hpp"
+#include "io/run/stop_signals.hpp"
+
+namespace weft {
+namespace {
+
+namespace fs = std::filesystem;
+
+// How long a run has to stop in good order, and then to end at all.
+constexpr double grace = 20, last_grace = 3;
+
+std::vector<std::string> command_for(const Study& study, const StudyRun& run,
+                                     const fs::path& folder) {
+  std::vector<std::string> words;
+  if (run.ranks > 1) {
+    words = study.launcher;
+    words.push_back(std::to_string(run.ranks));
+  }
+  words.push_back(fs::read_symlink("/proc/self/exe"));
+  if (exists(folder / "checkpoint.h5")) {
+    words.insert(words.end(), {"resume", absolute(folder)});
+  } else {
+    words.insert(words.end(), {"run", absolute(run.scene), "-o", absolute(folder), "--overwrite"});
+    for (const std::string& setting : run.settings) words.push_back("--set=" + setting);
+  }
+  for (const std::string& library : plugin_libraries()) words.push_back("--plugin=" + library);
+  return words;
+}
+
+/// The exit status, or nothing if it had to be stopped.
+std::optional<int> wait_or_stop(Process& process, double seconds) {
+  const Profile clock;
+  while (stop_signal() == nullptr && clock.elapsed() < seconds) {
+    if (const std::optional<int> status = process.wait_for(0.05)) return status;
+  }
+  for (const auto& [signal, patience] :
+       {std::pair{SIGUSR1, grace}, {SIGTERM, last_grace}, {SIGKILL, HUGE_VAL}}) {
+    process.send(signal);
+    if (const std::optional<int> status = process.wait_for(patience))
+      return *status == 0 ? status : std::nullopt;
+  }
+  return std::nullopt;
+}
+
+std::string last_message(const fs::path& log) {
+  std::string message = "it ended without a word; see " + log.string();
+  std::ifstream file(log);
+  for (std::string line; std::getline(file, line);) {
+    if (line.starts_with("weft: ")) message = line.substr(6);
+  }
+  return message;
+}
+
+}  // namespace
+
+Json carry_out(const Study& study, const StudyRun& run, const fs::path& runs_folder, bool retry) {
+  if (!run.refusal.empty()) return {{"status", "refused"}, {"message", run.refusal}};
+  const fs::path folder = runs_folder / run.name, outcome_file = folder / "outcome.json",
+                 log = folder / "log.txt";
+  const Json earlier = Json::parse(std::ifstream(outcome_file), nullptr, false);
+  if (earlier.contains("status") && earlier["status"].is_string() &&
+      (!retry || earlier["status"] == "done"))
+    return earlier;
+  if (FolderLock::holder(folder) == FolderLock::Holder::some)
+    throw InputError(
+        folder.string() +
+        ": a run from an earlier study is still going here; wait for it, or stop it with SIGUSR1");
+
+  create_directories(folder);
+  fs::remove(outcome_file);
+  Process process(command_for(study, run, folder), "check the study's launcher", log,
+                  Process::Environment::original);
+  const std::optional<int> status =
+      wait_or_stop(process, study.timeout > 0 ? study.timeout : HUGE_VAL);
+  if (stop_signal() != nullptr)
+    throw Error(ExitStatus::resumable,
+                fmt::format("stopped by {}; give the same command to go on", stop_signal()));
+
+  Json outcome{{"status", "done"}};
+  if (!status || *status == static_cast<int>(ExitStatus::resumable)) {
+    outcome = {{"status", "timed out"}};
+  } else if (*status != 0) {
+    outcome = {
+        {"status", *status == static_cast<int>(ExitStatus::bad_input) ? "refused" : "failed"},
+        {"message", last_message(log)}};
+  }
+  outcome.update(measure_run(folder));
+  write_file(outcome_file, to_text(outcome));
+  return outcome;
+}
+
+}  // namespace weft

@@ -1,0 +1,84 @@
+#include <fmt/format.h>
+
+#include "analysis/resources.hpp"
+#include "analysis/study/run_measures.hpp"
+#include "analysis/study/study_runner.hpp"
+#include "analysis/study/study_tables.hpp"
+#include "cli/command.hpp"
+#include "framework/core/text.hpp"
+#include "io/files.hpp"
+#include "io/process.hpp"
+#include "io/run/run_directory.hpp"
+#include "io/run/stop_signals.hpp"
+
+namespace weft {
+namespace {
+
+namespace fs = std::filesystem;
+
+class RunStudy final : public Command {
+ public:
+  std::vector<Argument> arguments() override {
+    return {
+        {"FILE", &file_, "A study file, in TOML.", true},
+        {"-o,--output", &folder_,
+         "The folder for its runs and tables. Runs that are there already are not repeated.", true},
+        {"--retry", &retry_, "Goes on with the runs that failed or timed out as well."}};
+  }
+
+  ExitStatus run(const Comm& comm) override {
+    const auto is_launchers = [](const std::string& variable) {
+      return variable.starts_with("PMIX_RANK=") || variable.starts_with("PMI_RANK=");
+    };
+    if (comm.size() > 1 || std::ranges::any_of(original_environment(), is_launchers))
+      throw CollectiveError(
+          ExitStatus::bad_input,
+          "a study starts its own runs; run it without mpirun or srun, and give 'ranks' in " +
+              file_);
+    Study study;
+    on_root(comm, [&] { study = read_study(file_); });
+    check_run_directory(comm, folder_, false);
+    on_root(comm, [&] { fs::create_directories(folder_); });
+    const FolderLock lock(comm, folder_);
+    catch_stop_signals();
+    on_root(comm, [&] { report(study, carry_out_all(study)); });
+    return ExitStatus::done;
+  }
+
+ private:
+  std::vector<Json> carry_out_all(const Study& study) const {
+    const fs::path runs = fs::path(folder_) / "runs";
+    std::vector<Json> outcomes;
+    for (const StudyRun& run : study.runs) {
+      Json& outcome = outcomes.emplace_back(carry_out(study, run, runs, retry_));
+      if (run.reference && outcome["status"] == "done") {
+        if (const std::optional<double> distance =
+                distance_between(runs / run.name, runs / study.runs[*run.reference].name))
+          outcome["distance"] = *distance;
+      }
+      fmt::print("{}/{}  {}: {}\n", outcomes.size(), study.runs.size(),
+                 printable(fmt::format("{}", fmt::join(run.labels, ", "))),
+                 outcome["status"].get<std::string>());
+      std::fflush(stdout);
+    }
+    return outcomes;
+  }
+
+  void report(const Study& study, std::span<const Json> outcomes) const {
+    const fs::path folder = folder_;
+    write_file(folder / "study.csv", study_csv(study, outcomes));
+    write_file(folder / "study.md", study_markdown(study, outcomes));
+    write_file(folder / "study.tex", study_latex(study, outcomes));
+    plot("plot_study.py", {folder});
+    fmt::print("\n{}", study_markdown(study, outcomes));
+  }
+
+  std::string file_, folder_;
+  bool retry_ = false;
+};
+
+const CommandRegistration<RunStudy> entry{
+    "study", "Runs scenes over a grid of settings, and makes tables and plots."};
+
+}  // namespace
+}  // namespace weft

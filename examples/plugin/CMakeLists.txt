@@ -1,0 +1,2 @@
+add_library(spheres MODULE spheres.cpp)
+target_link_libraries(spheres PRIVATE weft::framework)
