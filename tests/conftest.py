@@ -9,6 +9,7 @@ os.environ.update({
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
     "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
     "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "OMPI_MCA_odls_base_sigkill_timeout": "0",  # or mpirun lingers after each failure
     "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
 })
 SMALL_SCENE = """

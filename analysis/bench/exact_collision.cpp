@@ -24,7 +24,8 @@ struct Interval {
 
   Points middle() const {
     Points x;
-    for (int k = 0; k < 4; ++k) x[k] = mpq_class(1, 2) * (from[k] + to[k]);
+    for (int k = 0; k < 4; ++k)
+      x[k] = {(from[k].x + to[k].x) / 2, (from[k].y + to[k].y) / 2, (from[k].z + to[k].z) / 2};
     return x;
   }
 

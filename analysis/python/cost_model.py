@@ -61,7 +61,8 @@ class BusiestRank:
 
 def main() -> None:
     networks = [Network(2e-6, 5e9), Network(30e-6, 1e9)]
-    print("| Ranks | Weak, 2 µs | Weak, 30 µs | Strong, 2 µs | Strong, 30 µs |\n" + "|---" * 5 + "|")
+    print("| Ranks | Weak, 2 µs | Weak, 30 µs | Strong, 2 µs | Strong, 30 µs |")
+    print("|---" * 5 + "|")
     for ranks in (8, 64, 512, 4096):
         cases = [BusiestRank(ranks, 4000, 4), BusiestRank(ranks, 2e6 / ranks, 50)]
         cells = [f"{case.efficiency(network):.0%}" for case in cases for network in networks]

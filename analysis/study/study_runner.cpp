@@ -70,7 +70,7 @@ Json carry_out(const Study& study, const StudyRun& run, const fs::path& runs_fol
   if (!run.refusal.empty()) return {{"status", "refused"}, {"message", run.refusal}};
   const fs::path folder = runs_folder / run.name, outcome_file = folder / "outcome.json",
                  log = folder / "log.txt";
-  const Json earlier = Json::parse(std::ifstream(outcome_file), nullptr, false);
+  Json earlier = Json::parse(std::ifstream(outcome_file), nullptr, false);
   if (earlier.contains("status") && earlier["status"].is_string() &&
       (!retry || earlier["status"] == "done"))
     return earlier;

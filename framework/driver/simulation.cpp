@@ -62,9 +62,10 @@ std::optional<BadStart> Simulation::check_start() {
 }
 
 bool Simulation::run(std::span<Observer* const> observers, std::function<bool()> should_stop) {
+  const std::function<bool()> is_wanted = std::move(should_stop);
   show_frame(observers, steps_taken_ == 0 ? &Observer::on_frame : &Observer::on_resume);
   while (steps_taken_ < schedule_.step_count()) {
-    const Interrupt::Watch watch(interrupt_, should_stop);
+    const Interrupt::Watch watch(interrupt_, is_wanted);
     if (interrupt_.check() || !try_step(observers)) return false;
     if (steps_taken_ % schedule_.steps_per_frame() == 0) show_frame(observers, &Observer::on_frame);
     const auto timer = profile_.time(Phase::output);

@@ -29,7 +29,8 @@ def test_each_layer_at_rest_bears_those_above(weft, root, tmp_path):
 def test_fields_and_precision_can_be_chosen(weft, scene, small_run, tmp_path):
     weft("run", scene, "-o", tmp_path, "--set", "output.fields=['Velocity']",
          "--set", "output.precision=single", ranks=3)
-    with h5py.File(tmp_path / "cloth.vtkhdf") as lean, h5py.File(small_run / "cloth.vtkhdf") as full:
+    name = "cloth.vtkhdf"
+    with h5py.File(tmp_path / name) as lean, h5py.File(small_run / name) as full:
         assert list(lean["VTKHDF/PointData"]) == ["velocity"] and not list(lean["VTKHDF/CellData"])
         assert lean["VTKHDF/Points"].dtype == "f4"
         assert (lean["VTKHDF/Points"][:] == full["VTKHDF/Points"][:].astype("f4")).all()

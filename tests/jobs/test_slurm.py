@@ -127,7 +127,7 @@ def test_a_study_is_a_job_array(slurm, scene, tmp_path):
     assert len(records[4]["starts"]) == 3
 
 
-@pytest.mark.parametrize("kind, vertices", [("strong", [84, 84, 84]), ("weak", [4096, 8100, 15876])])
+@pytest.mark.parametrize("kind, vertices", [("strong", [84] * 3), ("weak", [4096, 8100, 15876])])
 def test_scaling_studies_end_in_a_report(slurm, scene, tmp_path, kind, vertices):
     slurm(ROOT / f"jobs/{kind}-scaling.sh", *[scene] * (kind == "strong"), "out", 1, 2, 4,
           cwd=tmp_path)

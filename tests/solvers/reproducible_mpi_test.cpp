@@ -22,14 +22,14 @@ void expect_same_bits(const std::string& scene, std::vector<std::string> setting
 
 TEST(Reproducible, WithEveryMaterialAndEffect) {
   for (const std::string bending : {"averaged", "hinge", "midedge"}) {
-    expect_same_bits(touching_scene,
-                     {"cloth.0.bending=" + bending, "cloth.0.grid.vertices=[7,6]",
-                      "integrator.scheme=bdf2", "world.wind=[1,0,2]",
-                      "cloth.0.fabric={preset='cotton',young_weft=4e5,damping=1e-3,yield_curvature="
-                      "0.1,bending_length=0.1}",
-                      "cloth.0.pin=[{vertices=[0,7],motion={velocity=[-0.01,0,0]}}]",
-                      "cloth.0.load=[{pressure=1},{vertices=[41],force=[0.01,0,0]}]"},
-                     3);
+    expect_same_bits(
+        touching_scene,
+        {"cloth.0.bending=" + bending, "cloth.0.grid.vertices=[7,6]", "integrator.scheme=bdf2",
+         "world.wind=[1,0,2]", "cloth.0.fabric={preset='cotton',young_weft=4e5,bending_length=0.1}",
+         "cloth.0.fabric.damping=1e-3", "cloth.0.fabric.yield_curvature=0.1",
+         "cloth.0.pin=[{vertices=[0,7],motion={velocity=[-0.01,0,0]}}]",
+         "cloth.0.load=[{pressure=1},{vertices=[41],force=[0.01,0,0]}]"},
+        3);
   }
 }
 
