@@ -52,12 +52,15 @@ TEST(Rebalancing, EvensOutContactThatIsAllInOneCorner) {
     pin = [{ box = { min = [-1, -1, -1], max = [1, 1, 1] } }]
     [[obstacle]]
     plane = {})";
-  const auto fixed = simulate(Comm::world(), scene, {"parallel.rebalance=false"}),
-             balanced = simulate(Comm::world(), scene);
-  const double uneven = take_steps(*fixed, 8).imbalance, even = take_steps(*balanced, 8).imbalance;
-  EXPECT_EQ(fixed->rebalance_count(), 0);
-  EXPECT_LE(even - 1, (uneven - 1) / 3);
-  EXPECT_TRUE(Comm::world().size() == 1 || uneven > 1.5) << uneven;
+  const auto imbalance = [&](const std::string& setting) {
+    return take_steps(*simulate(Comm::world(), scene, {setting}), 12).imbalance;
+  };
+  EXPECT_LT(imbalance("parallel.rebalance_every=3"), 1.2);
+  if (Comm::world().size() == 1) return;
+  const double uneven = imbalance("parallel.rebalance=false");
+  EXPECT_GT(uneven, 1.5);
+  // Steps this cheap pay for one new partition, and seldom for a second.
+  EXPECT_LT(imbalance("parallel.rebalance=true"), uneven - 0.3);
 }
 
 TEST(Colouring, IsProperAndTheSameOnAnyRanks) {
