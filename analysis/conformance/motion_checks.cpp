@@ -5,7 +5,8 @@
 namespace weft {
 namespace {
 
-const char* const stack_scene = R"([[cloth]]
+const char* const stack_scene = R"(time.step = 0.002
+  [[cloth]]
   grid = { size = [0.1, 0.1], vertices = [5, 5] }
   translate = [0, 0, 0.004]
   repeat = { count = 2, translate = [0.003, 0.001, 0.004], rotate = { axis = [0, 0, 1], degrees = 10 } }
@@ -44,7 +45,7 @@ std::string follows_pins(const Subject& subject) {
 std::string stacks_in_order(const Subject& subject) {
   const auto simulation = subject.simulate(subject.comm, stack_scene);
 
-  take_steps(*simulation, 12);
+  take_steps(*simulation, 60);
   const Model& model = simulation->model();
   std::array<double, 2> heights{};
   for (LocalIndex v = 0; v < model.owned_count(); ++v)
@@ -63,10 +64,10 @@ std::string keeps_history_in_the_state(const Subject& subject) {
   const auto whole = subject.simulate(Comm::self(), stack_scene, exact),
              first = subject.simulate(subject.comm, stack_scene, exact),
              second = subject.simulate(subject.comm, stack_scene, exact);
-  collectively(subject.comm, [&] { take_steps(*whole, 7); });
-  take_steps(*first, 5);
-  second->restore(sort_state(first->model(), first->state()), 5);
-  take_steps(*second, 2);
+  collectively(subject.comm, [&] { take_steps(*whole, 28); });
+  take_steps(*first, 24);
+  second->restore(sort_state(first->model(), first->state()), 24);
+  take_steps(*second, 4);
   return has_same_bits(second->model(), second->state().x, whole->model(), whole->state().x)
              ? ""
              : "a run that is resumed on these ranks differs from an unbroken one on one rank";

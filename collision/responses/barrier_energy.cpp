@@ -56,8 +56,8 @@ void add_tilt_stiffness(const Contact& contact, const PairPoints& x, double forc
 
 }  // namespace
 
-BarrierEnergy::BarrierEnergy(const CollisionContext& context, double stiffness)
-    : pairs_(context.pairs), profile_(context.profile) {
+BarrierEnergy::BarrierEnergy(const CollisionContext& context, double stiffness, Shape shape)
+    : shape_(shape), pairs_(context.pairs), profile_(context.profile) {
   const Model& model = context.model;
   // The nominal step, so that a halved step meets the same barrier.
   const double step = Schedule(model.scene.time).step();
@@ -69,6 +69,24 @@ BarrierEnergy::BarrierEnergy(const CollisionContext& context, double stiffness)
                     model.scene.cloths[object.spec].fabric.membrane_stiffness()
               : HUGE_VAL);
   }
+}
+
+inline Curve BarrierEnergy::curve_of(const Contact& contact) const {
+  if (shape_ == Shape::logarithm) return log_barrier(contact.gap(), contact.range.distance);
+  const double overlap = contact.range.distance - contact.gap();
+  return {overlap * overlap / 2, -overlap, 1};
+}
+
+std::vector<double> BarrierEnergy::pressing(std::span<const Vec3> x) {
+  std::vector<double> sums(pairs_.surface().model().owned_count());
+  for (const Contact& contact : pairs_.contacts(x)) {
+    const double force = normal_force(contact);
+    for (int k = 0; k < 4; ++k) {
+      if (const LocalIndex v = contact.pair.vertices[k]; v < std::ssize(sums))
+        sums[v] += std::abs(contact.closest.weights[k]) * force;
+    }
+  }
+  return sums;
 }
 
 /// That of the softer side. An obstacle is infinitely stiff.
@@ -83,24 +101,23 @@ void BarrierEnergy::add_value(std::span<const Vec3> x, Sum& sum) {
   const std::vector<Contact>& contacts = pairs_.contacts(x);
   const auto timer = profile_.time(Phase::contact);
   for (const Contact& contact : contacts) {
-    if (contact.gap() <= 0) return sum += HUGE_VAL;
+    if (contact.gap() <= 0 && shape_ == Shape::logarithm) return sum += HUGE_VAL;
     if (!pairs_.counts(contact.pair)) continue;
     sum += stiffness_of(contact.pair) * fading(contact.pair, pairs_.x()).value *
-           log_barrier(contact.gap(), contact.range.distance).value;
+           curve_of(contact).value;
   }
 }
 
 double BarrierEnergy::normal_force(const Contact& contact) const {
   return -stiffness_of(contact.pair) * fading(contact.pair, pairs_.x()).value *
-         log_barrier(contact.gap(), contact.range.distance).slope;
+         curve_of(contact).slope;
 }
 
 template <class Add>
 Curve BarrierEnergy::differentiate(const Contact& contact, Add&& add) const {
   const ContactPair& pair = contact.pair;
   const double stiffness = stiffness_of(pair);
-  const Curve barrier = log_barrier(contact.gap(), contact.range.distance),
-              fade = fading(pair, pairs_.x());
+  const Curve barrier = curve_of(contact), fade = fading(pair, pairs_.x());
   const double scale = stiffness * fade.value;
   const Vec3 push = scale * barrier.slope * contact.normal();
   for (int k = 0; k < 4; ++k) add(pair.vertices[k], contact.closest.weights[k] * push);

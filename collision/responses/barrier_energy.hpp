@@ -8,8 +8,11 @@ namespace weft {
 /// The barrier on the distance of every pair in contact.
 class BarrierEnergy final : public Energy {
  public:
+  /// A spring has a finite force, so it is no true barrier.
+  enum class Shape { logarithm, spring };
+
   /// `stiffness` multiplies the one that follows from the fabrics and the time step.
-  BarrierEnergy(const CollisionContext& context, double stiffness);
+  BarrierEnergy(const CollisionContext& context, double stiffness, Shape shape = Shape::logarithm);
 
   std::string name() const override { return "contact"; }
   void narrow(const Focus& focus) override { pairs_.narrow(focus); }
@@ -21,6 +24,8 @@ class BarrierEnergy final : public Energy {
   /// How hard a contact of the last positions pushes, in newtons.
   double normal_force(const Contact& contact) const;
 
+  /// Collective. As `Response::pressing`.
+  std::vector<double> pressing(std::span<const Vec3> x);
   /// In N/m.
   double stiffness_of(const ContactPair& pair) const;
 
@@ -29,6 +34,10 @@ class BarrierEnergy final : public Energy {
   template <class Add>
   Curve differentiate(const Contact& contact, Add&& add) const;
 
+  /// For a stiffness of 1, as a function of the gap.
+  Curve curve_of(const Contact& contact) const;
+
+  Shape shape_;
   NearPairs& pairs_;
   Profile& profile_;
   /// In N/m by object, and in N/m for each kilogram.

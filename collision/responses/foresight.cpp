@@ -1,7 +1,5 @@
 #include "collision/responses/foresight.hpp"
 
-#include <tuple>
-
 namespace weft {
 namespace {
 
@@ -16,7 +14,7 @@ double Foresight::Spring::distance(std::span<const Vec3> x) const {
   return dot(sum, normal);
 }
 
-void Foresight::update() {
+void Foresight::update(std::vector<Hit>& hits) {
   // These held their pairs together, not apart.
   std::erase_if(springs_, [&](const Spring& spring) {
     return spring.distance(pairs_.x()) + spring.distance(pairs_.move()) > spring.rest_distance;
@@ -25,7 +23,7 @@ void Foresight::update() {
   const Model& model = pairs_.surface().model();
   std::vector<double> first(model.vertex_count(), -1);
   std::fill_n(first.begin(), model.owned_count(), 1);
-  for (const auto& [pair, time] : hits_) {
+  for (const auto& [pair, time] : hits) {
     for (const LocalIndex v : pair.vertices) {
       if (v < model.owned_count()) first[v] = std::min(first[v], time);
     }
@@ -33,17 +31,12 @@ void Foresight::update() {
   model.mesh.halo.update(first);
   pairs_.surface().extend(first);
 
-  std::erase_if(hits_, [&](const Hit& hit) {
+  std::erase_if(hits, [&](const Hit& hit) {
     return std::ranges::none_of(hit.pair.vertices,
                                 [&](LocalIndex v) { return first[v] == hit.time; });
   });
-  // They came in the order of the search, which depends on the partition.
-  std::ranges::sort(hits_, {}, [&](const Hit& hit) {
-    const auto id = [&](int k) { return pairs_.surface()[hit.pair.vertices[k]].vertex.id; };
-    return std::tuple(id(0), id(1), id(2), id(3), hit.pair.kind);
-  });
-  for (const Hit& hit : hits_) add(hit);
-  hits_.clear();
+  sort_by_ids(pairs_.surface(), hits);
+  for (const Hit& hit : hits) add(hit);
 }
 
 void Foresight::add(const Hit& hit) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "collision/responses/barrier_energy.hpp"
+#include "collision/responses/move_check.hpp"
 
 namespace weft {
 
@@ -13,24 +14,16 @@ class Foresight final : public Energy {
   Foresight(const NearPairs& pairs, const BarrierEnergy& barrier)
       : pairs_(pairs), barrier_(barrier) {}
 
-  /// Notes a pair that the pairs' last move closes after a share `time` of it.
-  void note(const ContactPair& pair, double time) { hits_.push_back({pair, time}); }
-  /// Collective. After that move has been checked, and was not free.
-  void update();
-  void clear() {
-    springs_.clear();
-    hits_.clear();
-  }
+  /// Collective. After the pairs' last move has been checked, and was not free. It thins out the
+  /// hits.
+  void update(std::vector<Hit>& hits);
+  void clear() { springs_.clear(); }
 
   std::string name() const override { return ""; }
   void add_value(std::span<const Vec3> /*x*/, Sum& /*sum*/) override {}
   void linearize(std::span<const Vec3> x, Linearization& sum) override;
 
  private:
-  struct Hit {
-    ContactPair pair;
-    double time;
-  };
   struct Spring {
     ContactPair pair;
     std::array<double, 4> weights;
@@ -44,7 +37,7 @@ class Foresight final : public Energy {
 
   const NearPairs& pairs_;
   const BarrierEnergy& barrier_;
-  std::vector<Hit> hits_;
+
   std::vector<Spring> springs_;
 };
 

@@ -2,21 +2,10 @@
 
 #include <utility>
 
+#include "collision/responses/friction_law.hpp"
 #include "framework/core/refill.hpp"
 
 namespace weft {
-namespace {
-
-/// How a step turns the surface of a round object about its primitive, whose vertices do not show
-/// it.
-Mat3 surface_turn(const Model& model, const Object& object, double time, double dt) {
-  if (object.radius == 0) return {};
-  const Motion& motion = model.scene.obstacles[object.spec].motion;
-  return object.radius *
-         (motion.at(time + dt).linear * transpose(motion.at(time).linear) - Mat3::identity());
-}
-
-}  // namespace
 
 Friction::Friction(const CollisionContext& context, double stick_speed)
     : model_(context.model),
@@ -33,10 +22,7 @@ void Friction::take_contacts(const State& state, double dt, const BarrierEnergy&
   const std::vector<Contact>& contacts = pairs_.contacts(state.x);
   const auto timer = profile_.time(Phase::contact);
   const Surface& surface = pairs_.surface();
-  std::vector<Mat3> turns;
-  turns.reserve(model_.objects.size());
-  for (const Object& object : model_.objects)
-    turns.push_back(surface_turn(model_, object, state.time, dt));
+  const FrictionLaw law(model_, state.time, dt);
   extend(state.v);
   stick_slip_ = stick_speed_ * dt;
   linearized_ = false;
@@ -44,10 +30,7 @@ void Friction::take_contacts(const State& state, double dt, const BarrierEnergy&
   anchors_.clear();
   for (const Contact& contact : contacts) {
     const ContactPair& pair = contact.pair;
-    const int first = surface[pair.vertices[0]].vertex.object,
-              second = surface[pair.vertices[3]].vertex.object;
-    const double coefficient =
-        std::sqrt(model_.objects[first].friction * model_.objects[second].friction);
+    const auto [coefficient, carried] = law.of(surface, contact);
     if (coefficient == 0) continue;
     Anchor anchor{pair.vertices,
                   contact.closest.weights,
@@ -56,7 +39,7 @@ void Friction::take_contacts(const State& state, double dt, const BarrierEnergy&
                   {},
                   coefficient * barrier.normal_force(contact),
                   pairs_.counts(pair)};
-    const Vec3 carried = (turns[first] + turns[second]) * anchor.normal;
+
     anchor.origin = anchor.sum(pairs_.x()) + carried;
     const Vec3 coasting = anchor.tangential(dt * anchor.sum(x_) - carried);
     anchor.expected = secant(norm(coasting)) * coasting;
@@ -123,6 +106,14 @@ void Friction::linearize(std::span<const Vec3> x, Linearization& sum) {
         {anchor.vertices, anchor.weights, anchor.limit * stiffness(anchor, anchor.slip(x_))});
   }
   linearized_ = true;
+}
+
+VertexField Friction::forces_with(BarrierEnergy& barrier, std::span<const Vec3> x) {
+  VertexField force(model_.owned_count());
+  barrier.add_gradient(x, force);
+  add_gradient(x, force);
+  for (Vec3& f : force) f = Vec3{} - f;
+  return force;
 }
 
 void Friction::add_gradient(std::span<const Vec3> x, std::span<Vec3> gradient) {

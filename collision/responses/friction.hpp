@@ -25,6 +25,9 @@ class Friction final : public Energy {
   /// Collective. Adds the gradient alone, for owned vertices.
   void add_gradient(std::span<const Vec3> x, std::span<Vec3> gradient);
 
+  /// Collective. Its forces and those of the barrier that it goes with, on owned vertices.
+  VertexField forces_with(BarrierEnergy& barrier, std::span<const Vec3> x);
+
  private:
   struct Anchor {
     std::array<LocalIndex, 4> vertices;

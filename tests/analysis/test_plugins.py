@@ -47,7 +47,7 @@ def test_the_barrier_works_with_inclusion(weft, scene, tmp_path):
 def test_plugins_that_cannot_work_together_are_refused(weft, scene):
     said = weft("check", scene, "--set", "collision.ccd=cubic", status=2).stderr
     assert "'barrier' needs a CCD" in said and "collision.ccd to additive or inclusion" in said
-    assert "or set collision.response to" in said
+    assert "or set collision.response to none or penalty" in said
 
 
 def test_a_library_that_will_not_do_is_named(weft, tmp_path):

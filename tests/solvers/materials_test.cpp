@@ -67,13 +67,13 @@ TEST_P(Materials, ProjectedHessianHasNoNegativeCurvatureWhenCrushed) {
 }
 
 INSTANTIATE_TEST_SUITE_P(All, Materials,
-                         testing::Values("isotropic", "orthotropic", "averaged", "hinge",
-                                         "midedge"));
+                         testing::Values("isotropic", "orthotropic", "variable-modulus", "averaged",
+                                         "hinge", "midedge"));
 
 TEST(Membranes, UnprojectedHessiansAreExactUnderStrain) {
   const auto simulation = simulate(Comm::self(), cap_scene());
   jiggle(*simulation, 0.3, 4);
-  for (const char* name : {"isotropic", "orthotropic"}) {
+  for (const char* name : {"isotropic", "orthotropic", "variable-modulus"}) {
     const auto energy = energy_of(name, simulation->model());
     EXPECT_LT(
         Differentiator(simulation->model(), *energy).hessian_error(simulation->state().x, 1e-6),
@@ -128,6 +128,26 @@ TEST(Isotropic, StoresHookesEnergyInUniaxialStressAndKeepsResistingCompression) 
     VertexField x = simulation->state().x;
     for (Vec3& p : x) p = {(1 + strain) * p.x, (1 - 0.243 * strain) * p.y, 0};
     EXPECT_NEAR(energy->value(x) / (6 * 0.821e6 * 0.318e-3 * strain * strain / 2), 1, 1e-10);
+  }
+}
+
+TEST(VariableModulus, AStripCarriesTheStressOfBothModuliAndContractsByPoisson) {
+  const auto simulation =
+      simulate(Comm::self(),
+               "[[cloth]]\ngrid = { size = [1, 1], vertices = [4, 5] }\n"
+               "fabric = { density = 400, thickness = 5e-4, young = 1e6, poisson = 0.3 }");
+  const auto energy = energy_of("variable-modulus", simulation->model());
+  const auto density = [&](double along, double across) {
+    VertexField x = simulation->state().x;
+    for (Vec3& p : x) p = {(1 + along) * p.x, (1 + across) * p.y, 0};
+    return energy->value(x) / 5e-4;
+  };
+  constexpr double h = 1e-6;
+  for (const auto& [strain, stress] : {std::pair{0.005, 250}, {0.05, 40500}, {-0.02, -1000}}) {
+    EXPECT_NEAR((density(strain + h, -0.3 * strain) - density(strain - h, -0.3 * strain)) / (2 * h),
+                stress, 0.01);
+    EXPECT_NEAR((density(strain, h - 0.3 * strain) - density(strain, -h - 0.3 * strain)) / (2 * h),
+                0, 0.01);
   }
 }
 

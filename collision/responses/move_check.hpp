@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "framework/interfaces/response.hpp"
+
+namespace weft {
+
+/// A pair that a move brings as close as it may come, after a share `time` of it.
+struct Hit {
+  ContactPair pair;
+  double time;
+};
+
+/// Puts hits into an order that does not depend on the partition.
+void sort_by_ids(const Surface& surface, std::vector<Hit>& hits);
+
+/// Finds, by the scene's CCD, the pairs that a move would bring too close.
+class MoveCheck {
+ public:
+  /// One move may close a gap to this share of what it was, or of the contact distance if that is
+  /// less.
+  static constexpr double least_share = 0.1;
+
+  explicit MoveCheck(const CollisionContext& context) : context_(context) {}
+
+  /// Collective. Those with a vertex that this rank owns, in no order, until the next call.
+  std::vector<Hit>& find_hits(std::span<const Vec3> x, std::span<const Vec3> move);
+  /// Whether that found a pair which is as close as it can get, and would come closer.
+  bool is_jammed() const { return is_jammed_; }
+
+ private:
+  static constexpr std::size_t batch_size = 128;
+
+  void check(const NearList& batch);
+  double go_on_until_near(const ContactPair& pair, const CcdQuery& whole, double time) const;
+
+  CollisionContext context_;
+  std::vector<Hit> hits_;
+  bool is_jammed_ = false;
+  std::array<const ContactPair*, batch_size> asked_{};
+  std::array<CcdQuery, batch_size> queries_;
+  std::array<double, batch_size> times_{};
+};
+
+}  // namespace weft

@@ -1,0 +1,8 @@
+#pragma once
+
+namespace weft {
+
+/// What an integrator offers if it calls `Response::correct_velocities` and `correct_positions`.
+inline constexpr const char* takes_corrections = "an integrator whose velocities can be corrected";
+
+}  // namespace weft

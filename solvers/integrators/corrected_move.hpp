@@ -1,0 +1,19 @@
+#pragma once
+
+#include "framework/interfaces/corrections.hpp"
+#include "framework/interfaces/integrator.hpp"
+
+namespace weft {
+
+/// Collective. Ends a step whose free, owned vertices have their new velocities: gives the driven
+/// ones theirs, lets the response correct them, moves, and lets it correct the positions. The
+/// state's time is that of the step's start.
+void move_with_corrections(const Dynamics& dynamics, State& state, double dt, double end_time);
+
+/// Collective.
+bool is_finite(const Model& model, const State& state);
+
+/// Collective. Refuses, as bad input, a model with edge unknowns, which have no mass.
+void refuse_edge_unknowns(const Model& model, const std::string& integrator);
+
+}  // namespace weft

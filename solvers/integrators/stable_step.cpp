@@ -1,0 +1,75 @@
+#include "solvers/integrators/stable_step.hpp"
+
+#include "framework/geometry/strain.hpp"
+#include "solvers/materials/hinge_angle.hpp"
+
+namespace weft {
+namespace {
+
+double largest_entry(const Mat3& law) { return std::max({law[0].x, law[1].y, 2 * law[2].z}); }
+
+/// Of one triangle: 3 E / (rho (1 - nu^2)) times the sum of 1 / altitude^2.
+double squared_stretch_frequency(const Triangle& triangle, const Fabric& fabric) {
+  double sum = 0;
+  for (const Vec2& gradient : RestFrame(triangle.rest).gradients())
+    sum += gradient.x * gradient.x + gradient.y * gradient.y;
+  return 3 * largest_entry(fabric.membrane_law()) / fabric.area_density() * sum;
+}
+
+/// Gershgorin's bound over the hinges of each owned vertex.
+double squared_bending_frequency(const Model& model) {
+  std::vector<double> rows(model.owned_count());
+  for (LocalIndex t = 0; t < std::ssize(model.mesh.triangles); ++t) {
+    const Triangle& triangle = model.mesh.triangles[t];
+    const double rigidity = largest_entry(model.fabric_of(triangle.vertices[0]).bending_law());
+    for (int k = 0; k < 3; ++k) {
+      const std::optional<RestHinge> hinge = rest_hinge(model, triangle, k);
+      if (!hinge || triangle.neighbours[k] < t || hinge->area == 0) continue;
+      double slopes = 0;
+      for (const double slope : hinge->flat_slopes) slopes += std::abs(slope);
+      for (int i = 0; i < 4; ++i) {
+        if (model.mesh.owns(hinge->vertices[i]))
+          rows[hinge->vertices[i]] += rigidity * hinge->length * hinge->length / hinge->area *
+                                      std::abs(hinge->flat_slopes[i]) * slopes;
+      }
+    }
+  }
+  double largest = 0;
+  for (LocalIndex v = 0; v < model.owned_count(); ++v) {
+    if (!model.is_driven(v)) largest = std::max(largest, rows[v] / model.mass[v]);
+  }
+  return largest;
+}
+
+}  // namespace
+
+double highest_frequency(const Model& model, std::span<const Coupling> springs) {
+  std::vector<double> rows(model.owned_count());
+  double largest = 0;
+  for (const auto& [vertices, weights, stiffness] : springs) {
+    double reach = 0;
+    for (const double weight : weights)
+      reach += std::abs(weight) * (stiffness[0].x + stiffness[1].y + stiffness[2].z);
+    for (int k = 0; k < 4; ++k) {
+      if (const LocalIndex v = vertices[k]; model.mesh.owns(v) && !model.is_driven(v))
+        largest = std::max(largest, rows[v] += std::abs(weights[k]) * reach / model.mass[v]);
+    }
+  }
+  return std::sqrt(model.comm.max(largest));
+}
+
+double stable_step(const Model& model) {
+  std::array<double, 3> largest{0, squared_bending_frequency(model), 0};
+  auto& [stretch, bending, damping] = largest;
+  for (const Triangle& triangle : model.mesh.triangles) {
+    if (model.is_rigid(triangle)) continue;
+    const Fabric& fabric = model.fabric_of(triangle.vertices[0]);
+    stretch = std::max(stretch, squared_stretch_frequency(triangle, fabric));
+    damping = std::max(damping, fabric.damping);
+  }
+  model.comm.max_each(largest);
+  const double frequency = std::sqrt(stretch + bending), ratio = damping * frequency / 2;
+  return 0.8 * 2 / frequency / (std::sqrt(1 + ratio * ratio) + ratio);
+}
+
+}  // namespace weft

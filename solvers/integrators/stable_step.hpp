@@ -1,0 +1,15 @@
+#pragma once
+
+#include "framework/algebra/linearization.hpp"
+#include "framework/model/model.hpp"
+
+namespace weft {
+
+/// Collective. The longest step at which symplectic Euler is safely stable, from bounds on the
+/// highest frequencies of stretch and of bending at rest, and from the fabrics' damping.
+double stable_step(const Model& model);
+
+/// Collective. Gershgorin's bound on the angular frequency of some springs.
+double highest_frequency(const Model& model, std::span<const Coupling> springs);
+
+}  // namespace weft
