@@ -81,10 +81,12 @@ std::string decode_text(std::string bytes) {
 Draft::~Draft() { std::remove(path_.c_str()); }
 
 void Draft::copy_original() const {
-  std::error_code error;
-  copy_file(original_, path_, std::filesystem::copy_options::overwrite_existing, error);
-  errno = error.value();
-  if (error) cannot_write(path_);
+  // Not `copy_file`, which reports a full disk as a fault of the device.
+  std::ofstream copy(path_, std::ios::binary);
+  copy << std::ifstream(original_, std::ios::binary).rdbuf();
+  copy.close();
+  if (!copy || file_size(path_) != file_size(original_)) cannot_write(path_);
+  permissions(path_, status(original_).permissions());
 }
 
 void Draft::commit(Durability durability) const {
