@@ -10,14 +10,16 @@ import pytest
 PVPYTHON = os.environ.get("WEFT_PVPYTHON") or shutil.which("pvpython")
 FIELDS = {
     "cloth": ["PointData/" + n for n in ["object", "rest", "velocity", "contact_force", "rank"]]
-    + ["CellData/stretch"],
+    + ["PointData/pressure", "CellData/stretch"],
     "obstacles": ["PointData/" + n for n in ["object", "rest", "velocity"]],
 }
 pytestmark = pytest.mark.skipif(not PVPYTHON, reason="pvpython is absent; set WEFT_PVPYTHON")
 
 
 def run_without_warnings(*words):
-    result = subprocess.run(["xvfb-run", "-a", PVPYTHON, *words], capture_output=True, text=True)
+    # Otherwise the server resets after ParaView's first look at it, and may miss the second.
+    display = ["xvfb-run", "-a", "-s", "-noreset -screen 0 1280x1024x24"]
+    result = subprocess.run([*display, PVPYTHON, *words], capture_output=True, text=True)
     assert (result.returncode, result.stdout + result.stderr) == (0, "")
 
 
