@@ -3,7 +3,7 @@
 #include "collision/responses/impulse_solver.hpp"
 #include "framework/core/registry.hpp"
 #include "framework/driver/schedule.hpp"
-#include "framework/interfaces/corrections.hpp"
+#include "framework/interfaces/hooks.hpp"
 
 namespace weft {
 namespace {

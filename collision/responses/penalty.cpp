@@ -1,5 +1,6 @@
 #include "collision/responses/friction.hpp"
 #include "framework/core/registry.hpp"
+#include "framework/interfaces/hooks.hpp"
 
 namespace weft {
 namespace {
@@ -41,7 +42,9 @@ class Penalty final : public Response {
 };
 
 const Registration<Response, Penalty> entry{
-    "penalty", "Springs with friction. Cheap, but fast or heavy cloth passes through."};
+    "penalty",
+    "Springs with friction. Cheap, but fast or heavy cloth passes through.",
+    {.needs = {takes_forces}}};
 
 }  // namespace
 }  // namespace weft

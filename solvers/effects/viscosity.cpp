@@ -8,14 +8,27 @@ Vec3Lanes metric(const DeformationLanes& f) {
   return {dot(f.u, f.u) / 2, dot(f.v, f.v) / 2, dot(f.u, f.v)};
 }
 
-struct ViscousElement {
-  /// By corner, with a row for each strain.
-  std::array<Mat3Lanes, 3> slope;
-  Mat3Lanes law;
-  Vec3Lanes stress;
+class ViscousElement {
+ public:
+  /// `anchor` is the metric that would mean no change.
+  ViscousElement(const Faces& faces, const DeformationLanes& f, const Mat3Lanes& law,
+                 const Vec3Lanes& anchor)
+      : law_(faces.area * law), stress_(faces.area * (law * (metric(f) - anchor))) {
+    std::ranges::transform(faces.frame.gradients(), slopes_.begin(), [&](const Vec2Lanes& g) {
+      return Mat3Lanes{{g.x * f.u, g.y * f.v, g.x * f.v + g.y * f.u}};
+    });
+  }
 
-  Vec3Lanes gradient(int corner) const { return stress * slope[corner]; }
-  Mat3Lanes hessian(int i, int j) const { return transpose(slope[i]) * (law * slope[j]); }
+  Vec3Lanes gradient(int corner) const { return stress_ * slopes_[corner]; }
+  Mat3Lanes hessian(int i, int j) const { return transpose(slopes_[i]) * (law_ * slopes_[j]); }
+  const Mat3Lanes& slopes(int corner) const { return slopes_[corner]; }
+  const Vec3Lanes& stress() const { return stress_; }
+  const Mat3Lanes& stiffness() const { return law_; }
+
+ private:
+  std::array<Mat3Lanes, 3> slopes_;
+  Mat3Lanes law_;
+  Vec3Lanes stress_;
 };
 
 /// A membrane stress of `damping` times the stiffness times the rate of strain (Kelvin and Voigt),
@@ -51,19 +64,18 @@ class Viscosity final : public FaceEnergy {
   }
 
   void linearize(std::span<const Vec3> x, Linearization& sum) override {
-    for_each_batch([&](const Faces& faces) {
-      const DeformationLanes f = faces.deformation(x);
-      ViscousElement element{
-          {}, faces.area * law_, faces.area * (law_ * (metric(f) - anchor_of(faces)))};
-      std::ranges::transform(faces.frame.gradients(), element.slope.begin(),
-                             [&](const Vec2Lanes& g) {
-                               return Mat3Lanes{{g.x * f.u, g.y * f.v, g.x * f.v + g.y * f.u}};
-                             });
-      add(faces, element, sum);
-    });
+    for_each_batch([&](const Faces& faces) { add(faces, element_of(faces, x), sum); });
+  }
+
+  void list_constraints(std::span<const Vec3> x, std::vector<Constraint>& list) override {
+    for_each_batch([&](const Faces& faces) { append(faces, element_of(faces, x), list); });
   }
 
  private:
+  ViscousElement element_of(const Faces& faces, std::span<const Vec3> x) const {
+    return {faces, faces.deformation(x), law_, anchor_of(faces)};
+  }
+
   const Vec3Lanes& anchor_of(const Faces& faces) const {
     return anchors_[&faces - batches_.data()];
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "framework/interfaces/corrections.hpp"
+#include "framework/interfaces/hooks.hpp"
 #include "framework/interfaces/integrator.hpp"
 
 namespace weft {

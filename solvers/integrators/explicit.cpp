@@ -142,7 +142,7 @@ const Registration<Integrator, Explicit> entry{
     "explicit",
     "Many small steps, of a length that it finds itself. No linear solve, and no damping of its "
     "own.",
-    {.offers = {takes_corrections}}};
+    {.offers = {takes_forces, takes_corrections}}};
 
 }  // namespace
 }  // namespace weft

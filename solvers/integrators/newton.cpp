@@ -2,6 +2,7 @@
 
 #include "framework/core/registry.hpp"
 #include "framework/driver/schedule.hpp"
+#include "framework/interfaces/hooks.hpp"
 #include "solvers/integrators/minimize.hpp"
 
 namespace weft {
@@ -125,7 +126,7 @@ class Newton final : public Integrator {
 const Registration<Integrator, Newton> entry{
     "newton",
     "Minimises each implicit step's potential to a tolerance. The reference method.",
-    {.offers = {Integrator::checks_moves}}};
+    {.offers = {takes_forces, Integrator::checks_moves}}};
 
 }  // namespace
 }  // namespace weft

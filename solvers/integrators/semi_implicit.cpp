@@ -62,7 +62,7 @@ class SemiImplicit final : public Integrator {
 const Registration<Integrator, SemiImplicit> entry{
     "semi-implicit",
     "One linearised implicit solve a step. Fast, but turning cloth lags and stretches.",
-    {.offers = {takes_corrections}}};
+    {.offers = {takes_forces, takes_corrections}}};
 
 }  // namespace
 }  // namespace weft

@@ -118,7 +118,7 @@ class BlockDescent final : public Integrator {
 const Registration<Integrator, BlockDescent> entry{
     "vbd",
     "Vertex block descent: no linear solve, but stiff cloth needs short steps.",
-    {.offers = {Integrator::checks_moves}}};
+    {.offers = {takes_forces, Integrator::checks_moves}}};
 
 }  // namespace
 }  // namespace weft

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "framework/interfaces/constraints.hpp"
 #include "solvers/materials/bend_history.hpp"
 #include "solvers/materials/element_energy.hpp"
 #include "solvers/materials/flat_bending.hpp"
@@ -14,7 +15,7 @@ namespace weft {
 /// `WithEdges`, it turns further by an unknown. At the rim it is free. The Hessian is
 /// Gauss-Newton's, or `FlatBending` where that will do.
 template <bool WithEdges>
-class CurvatureEnergy final : public Energy {
+class CurvatureEnergy final : public Energy, public ConstraintForm {
   static constexpr int edge_count = WithEdges ? 3 : 0, size = 6 + edge_count;
 
   struct Patch {
@@ -114,6 +115,17 @@ class CurvatureEnergy final : public Energy {
     }
   }
 
+  /// With any edge unknowns held still.
+  void list_constraints(std::span<const Vec3> x, std::vector<Constraint>& list) override {
+    bends()(x, [&](std::size_t e, const Vec3& bend, const Mat3& stiffness) {
+      const std::array<LocalIndex, size> vertices = stencil_of(patches_[e].triangle);
+      Constraint& constraint = list.emplace_back(
+          Constraint{6, {}, {}, stiffness * history_.strain(e, bend), history_.gain() * stiffness});
+      std::copy_n(vertices.begin(), 6, constraint.vertices.begin());
+      std::copy_n(slopes_of(patches_[e], vertices, x).begin(), 6, constraint.slopes.begin());
+    });
+  }
+
  private:
   /// Calls `visit(hinge, stiffness)` for each side of each patch, as if its other sides did not
   /// bend.
@@ -139,10 +151,10 @@ class CurvatureEnergy final : public Energy {
     return vertices;
   }
 
-  [[gnu::flatten]] void add_hessian(const Patch& patch, const Stencil<size>& stencil,
-                                    std::span<const Vec3> x, BlockMatrix& matrix) const {
-    const auto& v = stencil.vertices;
-    std::array<Mat3, size> slope{}, moment_slope;  // by vertex, with a row for each bend
+  /// By vertex of the stencil `v`, with a row for each bend.
+  static std::array<Mat3, size> slopes_of(const Patch& patch, const std::array<LocalIndex, size>& v,
+                                          std::span<const Vec3> x) {
+    std::array<Mat3, size> slope{};
     for (int k = 0; k < 3; ++k) {
       if (v[3 + k] == no_index) continue;
       const int next = (k + 1) % 3, last = (k + 2) % 3;
@@ -153,6 +165,13 @@ class CurvatureEnergy final : public Energy {
       slope[3 + k][k] = g[3];
       if constexpr (WithEdges) slope[6 + k][k].x = patch.gains[k];
     }
+    return slope;
+  }
+
+  [[gnu::flatten]] void add_hessian(const Patch& patch, const Stencil<size>& stencil,
+                                    std::span<const Vec3> x, BlockMatrix& matrix) const {
+    const std::array<Mat3, size> slope = slopes_of(patch, stencil.vertices, x);
+    std::array<Mat3, size> moment_slope;
     const Mat3 tangent = history_.gain() * patch.stiffness;
     for (int i = 0; i < size; ++i) moment_slope[i] = tangent * slope[i];
     stencil.add_to(matrix, [&](int i, int j) { return transpose(slope[i]) * moment_slope[j]; });

@@ -106,6 +106,23 @@ void FaceEnergy::narrow(const Focus& focus) {
   });
 }
 
+void FaceEnergy::append_lanes(const Faces& faces, const std::array<Mat3Lanes, 3>& slopes,
+                              const Vec3Lanes& stress, const Mat3Lanes& stiffness,
+                              std::vector<Constraint>& list) {
+  for (int lane = 0; lane < Lanes::width; ++lane) {
+    const auto matrix = [lane](const Mat3Lanes& m) {
+      return Mat3{{in_lane(m[0], lane), in_lane(m[1], lane), in_lane(m[2], lane)}};
+    };
+    // Spare lanes have no stiffness, nor has a triangle that is far from its strain limit.
+    if (stiffness[0].x[lane] == 0) continue;
+    list.push_back({3,
+                    {faces.corners[0][lane], faces.corners[1][lane], faces.corners[2][lane]},
+                    {matrix(slopes[0]), matrix(slopes[1]), matrix(slopes[2])},
+                    in_lane(stress, lane),
+                    matrix(stiffness)});
+  }
+}
+
 /// Adds a triangle at a time, so that sums keep the order of ids.
 [[gnu::flatten]] void FaceEnergy::scatter(const Faces& faces,
                                           const std::array<Vec3Lanes, 3>& gradient,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "framework/core/lanes.hpp"
+#include "framework/interfaces/constraints.hpp"
 #include "solvers/materials/element_energy.hpp"
 #include "solvers/materials/grain.hpp"
 
@@ -26,7 +27,7 @@ struct Faces {
 
 /// An energy with an element for each triangle of a cloth that can deform. No shift of a triangle
 /// may change it.
-class FaceEnergy : public Energy {
+class FaceEnergy : public Energy, public ConstraintForm {
  public:
   void declare(HessianPattern& pattern) final;
   void locate(const Linearization& room) final;
@@ -63,9 +64,20 @@ class FaceEnergy : public Energy {
             {elements.hessian(0, 1), elements.hessian(1, 2), elements.hessian(2, 0)}, sum);
   }
 
+  /// Appends elements that have `slopes(corner)`, `stress()` and `stiffness()`, as in `Constraint`.
+  template <class Derivatives>
+  static void append(const Faces& faces, const Derivatives& elements,
+                     std::vector<Constraint>& list) {
+    append_lanes(faces, {elements.slopes(0), elements.slopes(1), elements.slopes(2)},
+                 elements.stress(), elements.stiffness(), list);
+  }
+
   std::vector<Faces> batches_;
 
  private:
+  static void append_lanes(const Faces& faces, const std::array<Mat3Lanes, 3>& slopes,
+                           const Vec3Lanes& stress, const Mat3Lanes& stiffness,
+                           std::vector<Constraint>& list);
   static void scatter(const Faces& faces, const std::array<Vec3Lanes, 3>& gradient,
                       const std::array<Mat3Lanes, 3>& sides, Linearization& sum);
 

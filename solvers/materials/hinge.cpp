@@ -1,3 +1,4 @@
+#include "framework/interfaces/constraints.hpp"
 #include "solvers/materials/bend_history.hpp"
 #include "solvers/materials/element_energy.hpp"
 #include "solvers/materials/hinge_angle.hpp"
@@ -13,7 +14,7 @@ struct Spring {
 
 /// E = D l^2 / (A1 + A2) (angle - rest angle)^2 / 2 for each inner edge (Grinspun et al. 2003),
 /// with D across the edge, and the Gauss-Newton Hessian.
-class Hinge final : public ElementEnergy<Spring> {
+class Hinge final : public ElementEnergy<Spring>, public ConstraintForm {
   auto bends() const {
     return [this](std::span<const Vec3> x, auto&& visit) {
       for (std::size_t e = 0; e < elements_.size(); ++e) {
@@ -62,6 +63,17 @@ class Hinge final : public ElementEnergy<Spring> {
       for (int k = 0; k < 4; ++k) sum.add_gradient(stencil.vertices[k], moment * g[k]);
       stencil.add_to(sum.elastic,
                      [&](int i, int j) { return outer(history_.gain() * stiffness * g[i], g[j]); });
+    });
+  }
+
+  void list_constraints(std::span<const Vec3> x, std::vector<Constraint>& list) override {
+    bends()(x, [&](std::size_t e, double bend, double stiffness) {
+      const auto [a, b, c, d] = elements_[e].stencil.vertices;
+      Constraint& constraint = list.emplace_back(Constraint{4, {a, b, c, d}, {}, {}, {}});
+      for (int k = 0; const Vec3& slope : hinge_gradient(x[a], x[b], x[c], x[d]))
+        constraint.slopes[k++][0] = slope;
+      constraint.stress.x = stiffness * history_.strain(e, bend);
+      constraint.stiffness[0].x = stiffness * history_.gain();
     });
   }
 

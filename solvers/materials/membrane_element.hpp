@@ -98,6 +98,18 @@ class MembraneElement {
     return response_.slope.x * shape.x * frame_.first + response_.slope.y * shape.y * frame_.second;
   }
 
+  /// The strains are the two principal stretches, and the shear between their directions.
+  Mat3Lanes slopes(int corner) const {
+    const auto [a, b] = frame_.shape[corner];
+    return {{a * frame_.first, b * frame_.second, b * frame_.first + a * frame_.second}};
+  }
+  Vec3Lanes stress() const { return {response_.slope.x, response_.slope.y, 0}; }
+  Mat3Lanes stiffness() const {
+    return {{{{response_.curvature11, response_.curvature12, 0},
+              {response_.curvature12, response_.curvature22, 0},
+              {0, 0, response_.shear / 2}}}};
+  }
+
   Mat3Lanes hessian(int i, int j) const {
     const Vec2Lanes &a = frame_.shape[i], &b = frame_.shape[j];
     const Vec3Lanes &first = frame_.first, &second = frame_.second, &normal = frame_.normal;

@@ -40,6 +40,10 @@ class BiotElement {
 
   Vec3Lanes gradient(int corner) const { return stress_ * strain_slope_[corner]; }
 
+  const Mat3Lanes& slopes(int corner) const { return strain_slope_[corner]; }
+  const Vec3Lanes& stress() const { return stress_; }
+  const Mat3Lanes& stiffness() const { return law_; }
+
   Mat3Lanes hessian(int i, int j) const {
     const Vec2Lanes &a = frame_.shape[i], &b = frame_.shape[j];
     const Lanes lift =
@@ -88,6 +92,13 @@ class Orthotropic final : public FaceEnergy {
                                    ? Vec3Lanes{}
                                    : overshoot(frame, f, faces.deformation(sum.came_from));
       add(faces, BiotElement(frame, faces.area * law_, sum.negative_curvature, excess), sum);
+    });
+  }
+
+  void list_constraints(std::span<const Vec3> x, std::vector<Constraint>& list) override {
+    for_each_batch([&](const Faces& faces) {
+      const DeformationLanes f = faces.deformation(x);
+      append(faces, BiotElement({faces.frame, f, f.stretches()}, faces.area * law_, 0, {}), list);
     });
   }
 

@@ -35,6 +35,15 @@ class SlackMembrane final : public FaceEnergy {
     });
   }
 
+  void list_constraints(std::span<const Vec3> x, std::vector<Constraint>& list) override {
+    for_each_batch([&](const Faces& faces) {
+      const DeformationLanes f = faces.deformation(x);
+      append(faces,
+             MembraneElement({faces.frame, f, f.stretches()}, respond(faces, f.stretches()), 0),
+             list);
+    });
+  }
+
  private:
   StretchResponse respond(const Faces& faces, const Vec2Lanes& stretch) const {
     const double mu = young_ / (2 + 2 * poisson_), lambda = 2 * mu * poisson_ / (1 - poisson_);

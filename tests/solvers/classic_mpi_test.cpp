@@ -20,7 +20,7 @@ TEST(ClassicIntegrators, ApproachNewtonAsTheStepShrinks) {
   const std::vector<Vec3> exact =
       after_a_swing(Comm::self(), "{scheme='bdf2',tolerance=1e-6}", 320);
   EXPECT_LT(mean(exact).z, -0.02);
-  for (const std::string name : {"semi-implicit", "vbd"}) {
+  for (const std::string name : {"semi-implicit", "vbd", "xpbd"}) {
     const double coarse = largest_distance(after_a_swing(Comm::self(), name, 8), exact),
                  fine = largest_distance(after_a_swing(Comm::world(), name, 40), exact);
     EXPECT_LT(fine, coarse / 3) << name;

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
+#include "framework/interfaces/constraints.hpp"
 #include "tests/support/derivatives.hpp"
 #include "tests/support/scenes.hpp"
 
@@ -64,6 +65,21 @@ TEST_P(Materials, ProjectedHessianHasNoNegativeCurvatureWhenCrushed) {
     const VertexField d = derivatives.direction(seed);
     ASSERT_GE(inner(d, derivatives.product(d)), 0);
   }
+}
+
+TEST_P(Materials, ConstraintsGiveTheSameForces) {
+  jiggle(*simulation, 0.1, 6);
+  VertexField left = Differentiator(simulation->model(), *energy).linearize(x).gradient;
+  const double size = std::sqrt(inner(left, left));
+  std::vector<Constraint> constraints;
+  dynamic_cast<ConstraintForm&>(*energy).list_constraints(x, constraints);
+  for (const Constraint& constraint : constraints) {
+    for (int k = 0; k < constraint.size; ++k) {
+      if (constraint.vertices[k] != no_index)
+        left[constraint.vertices[k]] -= constraint.stress * constraint.slopes[k];
+    }
+  }
+  for (int v = 0; v < 8; ++v) EXPECT_LT(norm(left[v]), 1e-12 * size) << v;
 }
 
 INSTANTIATE_TEST_SUITE_P(All, Materials,
