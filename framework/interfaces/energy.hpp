@@ -61,8 +61,7 @@ class Energy {
   }
 
   /// Collective. Adds this rank's share, in joules; infinite if `x` is not allowed. For an exact
-  /// sum
-  /// the terms must not depend on the partition: add each element's apart, on one rank.
+  /// sum the terms must not depend on the partition: add each element's apart, on one rank.
   virtual void add_value(std::span<const Vec3> x, Sum& sum) = 0;
   /// Collective. That share alone.
   double value(std::span<const Vec3> x) {
