@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "analysis/each_frame.hpp"
 #include "framework/geometry/box_tree.hpp"
 #include "framework/geometry/distance.hpp"
 #include "framework/geometry/predicates.hpp"
 #include "framework/geometry/strain.hpp"
-#include "framework/parallel/exchange.hpp"
 
 namespace weft {
 namespace {
@@ -93,20 +93,10 @@ FrameAudit audit_frame(const SeriesFrame& frame, const Mesh& rest) {
 
 std::vector<FrameAudit> audit_series(const Comm& comm, const std::filesystem::path& path,
                                      double frame_rate) {
-  std::unique_ptr<Series> series;
-  collectively(comm, [&] { series = open_series(path, frame_rate); });
-  const std::int64_t count = comm.min(series->frame_count());  // a run may still be growing
-  std::vector<FrameAudit> audits;
-  collectively(comm, [&] {
-    const Mesh rest = series->frame(0).cloth;
-    for (std::int64_t number = comm.rank(); number < count; number += comm.size()) {
-      audits.push_back(audit_frame(series->frame(number), rest));
-      audits.back().frame = number;
-    }
-  });
-  audits = deliver(comm, Mail<FrameAudit>{{0, audits}});
-  std::ranges::sort(audits, {}, &FrameAudit::frame);
-  return audits;
+  return measure_each_frame<FrameAudit>(comm, path, frame_rate,
+                                        [](const SeriesFrame& frame, const SeriesFrame& first) {
+                                          return std::array{audit_frame(frame, first.cloth)};
+                                        });
 }
 
 }  // namespace weft

@@ -3,8 +3,8 @@
 #include <map>
 #include <set>
 
+#include "analysis/each_frame.hpp"
 #include "framework/geometry/box_tree.hpp"
-#include "framework/parallel/exchange.hpp"
 
 namespace weft {
 namespace {
@@ -169,26 +169,14 @@ std::vector<LayerResult> measure_layers(const SeriesFrame& frame, const SeriesFr
 
 std::vector<LayerResult> measure_layers(const Comm& comm, const std::filesystem::path& run,
                                         double reach) {
-  std::unique_ptr<Series> series;
-  collectively(comm, [&] { series = open_series(run); });
-  const std::int64_t count = comm.min(series->frame_count());  // a run may still be growing
-  std::vector<LayerResult> results;
-  collectively(comm, [&] {
-    const SeriesFrame start = series->frame(0);
+  const auto measure = [&](const SeriesFrame& frame, const SeriesFrame& start) {
     if (start.object.empty())
       throw InputError(run.string() +
                        ": this does not tell its layers apart; name a run that has 'object' among "
                        "its output.fields");
-    for (std::int64_t number = comm.rank(); number < count; number += comm.size()) {
-      for (LayerResult result : measure_layers(series->frame(number), start, reach)) {
-        result.frame = number;
-        results.push_back(result);
-      }
-    }
-  });
-  results = deliver(comm, Mail<LayerResult>{{0, results}});
-  std::ranges::stable_sort(results, {}, &LayerResult::frame);
-  return results;
+    return measure_layers(frame, start, reach);
+  };
+  return measure_each_frame<LayerResult>(comm, run, 25, measure);
 }
 
 }  // namespace weft

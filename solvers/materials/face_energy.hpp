@@ -4,6 +4,7 @@
 #include "framework/interfaces/constraints.hpp"
 #include "solvers/materials/element_energy.hpp"
 #include "solvers/materials/grain.hpp"
+#include "solvers/materials/membrane_element.hpp"
 
 namespace weft {
 
@@ -70,6 +71,18 @@ class FaceEnergy : public Energy, public ConstraintForm {
                      std::vector<Constraint>& list) {
     append_lanes(faces, {elements.slopes(0), elements.slopes(1), elements.slopes(2)},
                  elements.stress(), elements.stiffness(), list);
+  }
+
+  /// Appends every triangle, under a law `respond(faces, stretches)` that gives a
+  /// `StretchResponse`.
+  template <class Respond>
+  void append_isotropic(std::span<const Vec3> x, Respond&& respond,
+                        std::vector<Constraint>& list) const {
+    for_each_batch([&](const Faces& faces) {
+      const DeformationLanes f = faces.deformation(x);
+      const Vec2Lanes stretch = f.stretches();
+      append(faces, MembraneElement({faces.frame, f, stretch}, respond(faces, stretch), 0), list);
+    });
   }
 
   std::vector<Faces> batches_;

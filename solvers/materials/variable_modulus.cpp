@@ -36,12 +36,7 @@ class SlackMembrane final : public FaceEnergy {
   }
 
   void list_constraints(std::span<const Vec3> x, std::vector<Constraint>& list) override {
-    for_each_batch([&](const Faces& faces) {
-      const DeformationLanes f = faces.deformation(x);
-      append(faces,
-             MembraneElement({faces.frame, f, f.stretches()}, respond(faces, f.stretches()), 0),
-             list);
-    });
+    append_isotropic(x, [&](const auto&... given) { return respond(given...); }, list);
   }
 
  private:
