@@ -37,8 +37,12 @@ class RunStudy final : public Command {
               file_);
     Study study;
     on_root(comm, [&] { study = read_study(file_); });
-    check_run_directory(comm, folder_, false);
-    on_root(comm, [&] { fs::create_directories(folder_); });
+    check_run_directory(comm, folder_, true);
+    on_root(comm, [&] {
+      if (fs::exists(fs::path(folder_) / "run.json"))
+        throw InputError(folder_ + ": this holds a run; choose another folder for the study");
+      fs::create_directories(folder_);
+    });
     const FolderLock lock(comm, folder_);
     catch_stop_signals();
     on_root(comm, [&] { report(study, carry_out_all(study)); });

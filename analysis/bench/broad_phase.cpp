@@ -87,6 +87,9 @@ class SweptMesh {
     parts_.reserve(own.elements.size());
     own.boxes.reserve(own.elements.size());
     for (const Element& element : own.elements) add(element, bounds);
+    for (std::size_t v = 0; v < boxes_.size(); ++v)
+      moves_.push_back(frames.end[v] - frames.start.points[v]);
+    groups.shape = {frames.start.points, moves_, frames.start.points, 2 * padding, {}};
   }
 
   ElementGroups groups;
@@ -137,6 +140,7 @@ class SweptMesh {
 
   /// By vertex.
   std::vector<Box> boxes_;
+  std::vector<Vec3> moves_;
   std::vector<Parts> parts_;
   bool is_rounded_ = false;
 };

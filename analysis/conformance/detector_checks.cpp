@@ -80,12 +80,31 @@ std::vector<std::array<VertexId, 4>> contact_ids(Simulation& simulation) {
   return ids;
 }
 
-std::string gives_contacts(const Subject& subject) {
-  const std::string scene = R"([[cloth]]
+const char* const scene = R"([[cloth]]
     grid = { size = [0.12, 0.1], vertices = [13, 10] }
     repeat = { count = 2, translate = [0, 0, 0.004] }
     [[obstacle]]
     sphere = { center = [0, 0, -0.05], radius = 0.05 })";
+
+/// With no backup.
+std::string gives_crossings(const Subject& subject) {
+  const auto simulation = subject.simulate(subject.comm, scene);
+  const auto crossings_by = [&](const std::string& name) {
+    const std::optional<BadStart> bad =
+        check_start(simulation->model(), simulation->state().x, *make_plugin<Detector>(name),
+                    simulation->pairs());
+    return bad ? bad->message : "nothing crosses";
+  };
+  for (std::uint64_t seed = 0; const double size : {0.002, 0.003, 0.004, 0.01}) {
+    crumple(*simulation, size, ++seed);
+    if (const std::string found = crossings_by(subject.name), expected = crossings_by("brute");
+        found != expected)
+      return fmt::format("it says that {}, where {}", found, expected);
+  }
+  return "";
+}
+
+std::string gives_contacts(const Subject& subject) {
   const auto tested = subject.simulate(subject.comm, scene),
              brute = subject.simulate(subject.comm, scene, {"collision.detector=brute"});
   std::string failure;
@@ -104,6 +123,7 @@ std::string gives_contacts(const Subject& subject) {
 
 std::vector<ConformanceCheck> detector_checks() {
   return {{"reports each overlap once", reports_overlaps},
+          {"finds the crossings that brute force does", gives_crossings},
           {"gives the contacts that brute force does", gives_contacts}};
 }
 

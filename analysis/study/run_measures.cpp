@@ -17,7 +17,9 @@ Json costs_of(const Json& record) {
     costs[key] = costs.value(key, 0.0) + more.get<double>();
   };
   for (const Json& start : record.at("starts")) {
-    for (const char* key : {"wall_seconds", "leaf_tests", "candidates"}) add(key, start.at(key));
+    for (const char* key :
+         {"wall_seconds", "node_visits", "leaf_tests", "candidates", "missed_pairs"})
+      add(key, start.at(key));
     for (const auto& [phase, seconds] : start.at("seconds").items())
       add(phase + "_seconds", seconds);
   }

@@ -18,9 +18,11 @@ struct Column {
 
 const std::vector<Column> main_columns{{"wall_seconds", "time (s)", "{:.1f}"},
                                        {"detection_seconds", "detection (s)", "{:.2f}"},
+                                       {"backup_seconds", "backup (s)", "{:.2f}"},
                                        {"ccd_seconds", "CCD (s)", "{:.2f}"},
                                        {"leaf_tests", "leaf tests (M)", "{:.2f}", 1e-6},
                                        {"candidates", "candidates (M)", "{:.2f}", 1e-6},
+                                       {"missed_pairs", "missed", "{:.0f}"},
                                        {"iterations", "iterations", "{:.0f}"},
                                        {"intersections", "intersections", "{:.0f}"},
                                        {"stretch", "stretch", "{:.3f}"},
@@ -79,8 +81,8 @@ std::map<char, std::string> with_backslashes(std::string_view characters,
 std::string study_csv(const Study& study, std::span<const Json> outcomes) {
   Words keys{"simulated_time", "wall_seconds"};
   for (const std::string phase : phase_names) keys.push_back(phase + "_seconds");
-  keys.insert(keys.end(), {"leaf_tests", "candidates", "iterations", "solver_iterations",
-                           "intersections", "stretch", "distance"});
+  keys.insert(keys.end(), {"node_visits", "leaf_tests", "candidates", "missed_pairs", "iterations",
+                           "solver_iterations", "intersections", "stretch", "distance"});
   std::string text;
   for (const std::string& axis : study.axes) text += csv_text(axis) + ",";
   text += fmt::format("status,{},folder,message\n", fmt::join(keys, ","));

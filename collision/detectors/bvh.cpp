@@ -13,6 +13,7 @@ class Bvh final : public Detector {
       PairBatch batch(*all[k], sink);
       trees_[0].overlaps(trees_[k], batch);
       batch.flush();
+      node_visits += batch.node_visits;
     }
   }
 

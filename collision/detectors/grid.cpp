@@ -23,13 +23,16 @@ class Cells {
     std::ranges::stable_sort(entries_, {}, &Keyed::cell);
   }
 
-  void test_pairs() const {
+  /// Gives the number of cells.
+  std::int64_t test_pairs() const {
+    std::int64_t count = 0;
     std::vector<Hulls::Entry> cell;
     for (std::size_t k = 0; k < entries_.size(); ++k) {
       cell.push_back(entries_[k].entry);
       if (k + 1 < entries_.size() && entries_[k + 1].cell == entries_[k].cell) continue;
       hulls_.test_cell(cell);
       cell.clear();
+      ++count;
     }
     for (const std::int32_t item : large_) {
       for (std::int32_t other = 0;
@@ -37,6 +40,7 @@ class Cells {
         if (other < item || !std::ranges::binary_search(large_, other)) hulls_.test(item, other);
       }
     }
+    return count;
   }
 
  private:
@@ -91,7 +95,7 @@ class UniformGrid final : public Detector {
   void find(const ElementGroups& groups, const PairSink& sink) override {
     if (groups.own.boxes.empty()) return;
     Hulls hulls(groups, sink);
-    Cells(hulls, options_.cell).test_pairs();
+    node_visits += Cells(hulls, options_.cell).test_pairs();
     hulls.finish();
   }
 

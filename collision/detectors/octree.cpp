@@ -34,6 +34,7 @@ class Octree final : public Detector {
 
  private:
   void descend(Hulls& hulls, int depth, const Vec3& corner, double width) {
+    ++node_visits;
     const std::vector<Hulls::Entry>& here = levels_[depth];
     if (here.size() < 2 || here.front().item >= hulls.own_count() ||
         std::ranges::none_of(here, [&](const Hulls::Entry& e) { return hulls.is_fresh(e.item); }))

@@ -21,6 +21,9 @@ class PairBatch {
     count_ = 0;
   }
 
+  /// Of the search that fills it.
+  std::int64_t node_visits = 0;
+
  private:
   const ElementGroup& other_;
   const PairSink& sink_;

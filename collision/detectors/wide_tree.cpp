@@ -107,6 +107,7 @@ void WideTree::descend(const WideTree& other, int level, std::int32_t node, int 
   const unsigned my_fresh = fresh_[level][node],
                  their_fresh = other.fresh_[other_level][other_node];
   if ((my_fresh | their_fresh) == 0) return;
+  ++batch.node_visits;
   unsigned any_mine = 0, any_theirs = 0;
   for (int j = 0; j < 8; ++j) {
     met[j] = mine.meets(theirs, j) & (my_fresh | -(their_fresh >> j & 1U));

@@ -26,6 +26,8 @@ class Barrier final : public Response {
     check_ = std::make_unique<MoveCheck>(context);
     foresight_ = std::make_unique<Foresight>(context.pairs, *barrier_);
   }
+  bool needs_every_pair() const override { return true; }
+
   void begin_step(const State& state, double dt) override {
     friction_->take_contacts(state, dt, *barrier_);
     foresight_->clear();

@@ -13,6 +13,8 @@ namespace {
 constexpr double repelled_share = 0.1;
 // A collision's impulse leaves this share of the gap that the pair began the step with.
 constexpr double landing_share = 0.5;
+// In m/s. Sweeps end once none changes a pair's velocity by more.
+constexpr double settled = 1e-5;
 // Zones turn for this many rounds, and are given up after the second number.
 constexpr int turning_rounds = 10, most_zone_rounds = 1000;
 
@@ -67,6 +69,7 @@ class Impulse final : public Response {
     solver_->add_pressing(1 / dt, pressing_);
   }
 
+  Sweeps take_sweeps() override { return solver_->take_sweeps(); }
   VertexField forces(const State& /*state*/) override { return forces_; }
   std::vector<double> pressing(const State& /*state*/) override { return pressing_; }
 
@@ -85,7 +88,7 @@ class Impulse final : public Response {
       solver_->add(contact.pair, contact.closest, rate * (contact.range.distance - contact.gap()),
                    coefficient, carried / dt);
     }
-    solver_->solve(state.v, options_.sweeps);
+    solver_->solve(state.v, options_.sweeps, settled);
   }
 
   void stop(std::vector<Hit>& hits, State& state, double dt) {
@@ -103,7 +106,7 @@ class Impulse final : public Response {
           pair, impact,
           (range.offset + landing_share * gap - dot(apart, normalized(impact.separation))) / dt, 0);
     }
-    solver_->solve(state.v, options_.sweeps);
+    solver_->solve(state.v, options_.sweeps, settled);
   }
 
   Options options_;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "framework/interfaces/response.hpp"
 
 namespace weft {
@@ -11,41 +9,56 @@ namespace weft {
 /// 2012), so momentum is kept and the order of ranks does not matter.
 class ImpulseSolver {
  public:
+  struct Link {
+    std::array<LocalIndex, 4> vertices;
+    std::array<double, 4> weights;
+    Vec3 normal;
+    double parting_speed = 0, friction = 0;
+    /// The velocity at which a turning surface would carry the pair along.
+    Vec3 carried = {};
+    /// The impulses. Those given are a first guess.
+    double along = 0;
+    Vec3 across = {};
+    /// Past the impulse `yield`, the pair closes by 1 m/s for each `stickiness` more, up to
+    /// `most_creep`.
+    double yield = HUGE_VAL, stickiness = 0, most_creep = 0;
+  };
+
   explicit ImpulseSolver(const NearPairs& pairs) : surface_(pairs.surface()) {}
 
-  void clear() { links_.clear(); }
+  void clear() {
+    links_.clear();
+    masses_.clear();
+  }
   /// Every rank that owns one of the pair's vertices must add it, in the same order among its
-  /// pairs. `carried` is the velocity at which a turning surface would carry the pair along.
+  /// pairs.
+  void add(const Link& link) { links_.push_back(link); }
+  /// Along the line between the closest points, if there is one.
   void add(const ContactPair& pair, const Closest& where, double parting_speed, double friction,
            const Vec3& carried = {});
+  std::span<const Link> links() const { return links_; }
 
   /// Collective. Changes the velocities of the model's vertices, and leaves their ghosts up to
-  /// date.
-  void solve(VertexField& velocities, int most_sweeps);
+  /// date. It ends once a sweep changes no pair's velocity by more than the tolerance.
+  void solve(VertexField& velocities, int most_sweeps, double tolerance);
+  /// Of all solves since the last call.
+  Sweeps take_sweeps();
 
   /// Adds the sizes of the normal impulses so far, times a factor, at owned vertices.
   void add_pressing(double factor, std::vector<double>& sums) const;
 
  private:
-  struct Link {
-    std::array<LocalIndex, 4> vertices;
-    std::array<double, 4> weights;
-    Vec3 normal, carried;
-    double parting_speed, friction;
-    /// That its impulses meet, and those impulses.
-    double mass = 0, along = 0;
-    Vec3 across = {};
-  };
-
   double inverse_mass(LocalIndex v) const {
     return surface_[v].vertex.motion >= 0 ? 0 : 1 / surface_[v].mass;
   }
-  template <class T>
-  void spread(std::vector<T>& values) const;
   void split_masses();
+  void apply(const Link& link, const Vec3& impulse, VertexField& velocities) const;
 
   const Surface& surface_;
   std::vector<Link> links_;
+  /// That the impulses of each link meet, for the links whose first guess has been applied.
+  std::vector<double> masses_;
+  Sweeps sweeps_;
 };
 
 }  // namespace weft

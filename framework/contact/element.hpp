@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 #include <vector>
 
 #include "framework/core/ids.hpp"
@@ -31,12 +32,24 @@ struct ElementGroup {
   std::uint64_t elements_revision = 1, boxes_revision = 1;
 };
 
+/// The cloth's shape, for a detector that looks at more than boxes.
+struct ClothShape {
+  /// By vertex, or empty if only the boxes are known.
+  std::span<const Vec3> x, move, rest;
+  /// Each box is padded by at most half of this.
+  double reach = 0;
+  /// The triangles of the mesh halo that have no owned vertex, in order of id and with no boxes.
+  /// Those that matter are among the foreign ones.
+  ElementGroup fringe;
+};
+
 struct ElementGroups {
   /// Cloth with a vertex that this rank owns.
   ElementGroup own;
   ElementGroup obstacles;
   /// The collision halo.
   ElementGroup foreign;
+  ClothShape shape = {};
 };
 
 }  // namespace weft

@@ -37,8 +37,29 @@ SortKey key_of(const Surface& surface, const ContactPair& pair, std::int32_t can
 
 }  // namespace
 
-NearPairs::NearPairs(const Model& model, Detector& detector, Profile& profile)
-    : model_(model), profile_(profile), surface_(model), tube_(surface_, detector, profile.work) {}
+NearPairs::NearPairs(const Model& model, Detector& detector, Profile& profile,
+                     bool needs_every_pair)
+    : model_(model),
+      profile_(profile),
+      surface_(model),
+      tube_(surface_, detector, needs_every_pair, profile) {}
+
+void NearPairs::look_as_far_as(double share) {
+  surface_.set_margin((share - 1) * model_.scene.collision.distance / 2);
+  tube_.forget();
+}
+
+void NearPairs::count_missed(std::span<const Vec3> x) {
+  if (!tube_.may_miss()) return;
+  contacts(x);
+  const auto timer = profile_.time(Phase::backup);
+  profile_.work.missed_pairs +=
+      std::ranges::count_if(tube_.missed(), [&](const Candidate& candidate) {
+        const ContactPair& pair = candidate.pair;
+        return counts(pair) && norm(closest(pair.kind, pair.points(x_)).separation) <=
+                                   range_of(surface_, pair).reach();
+      });
+}
 
 const std::vector<Contact>& NearPairs::contacts(std::span<const Vec3> x) {
   const bool same =

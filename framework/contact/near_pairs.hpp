@@ -39,13 +39,20 @@ struct NearList {
 /// Answers never depend on when its tube last searched.
 class NearPairs {
  public:
-  NearPairs(const Model& model, Detector& detector, Profile& profile);
+  /// `needs_every_pair` is the response's.
+  NearPairs(const Model& model, Detector& detector, Profile& profile, bool needs_every_pair = true);
+
+  /// Lets `along` take a share up to this, which is 1 or more.
+  void look_as_far_as(double share);
 
   /// Collective. The pairs in contact at `x`, in an order that follows from their permanent ids.
   const std::vector<Contact>& contacts(std::span<const Vec3> x);
   /// Collective. At least every pair whose gap falls to `share` of the contact distance, between
   /// `x` and `x` + `move`.
   NearList along(std::span<const Vec3> x, std::span<const Vec3> move, double share = 1);
+  /// Collective. Adds to the profile the pairs in contact at `x` that the detector left out.
+  void count_missed(std::span<const Vec3> x);
+
   /// Collective. Until the next call, answers leave out pairs that have no vertex in focus.
   void narrow(const Focus& focus);
   /// Collective. Lets go of guests that are no longer near, and so may renumber all guests.

@@ -34,6 +34,16 @@ ElementGroup own_elements(const LocalMesh& mesh) {
   return group;
 }
 
+ElementGroup fringe_elements(const LocalMesh& mesh) {
+  ElementGroup group;
+  for (const Triangle& triangle : mesh.triangles) {
+    if (mesh.touches(triangle.vertices)) continue;
+    group.elements.push_back({triangle.vertices});
+    group.ids.push_back(triangle.id);
+  }
+  return group;
+}
+
 ElementGroup obstacle_elements(const Model& model) {
   ElementGroup group;
   std::vector<bool> met(model.mesh.vertices.size(), false);
@@ -73,6 +83,7 @@ Surface::Surface(const Model& model)
       groups_{own_elements(model.mesh), obstacle_elements(model), {}},
       collision_halo_(model),
       guest_halo_(model.comm) {
+  groups_.shape.fringe = fringe_elements(model.mesh);
   double widest = 0;
   vertices_.reserve(model.mesh.vertices.size());
   for (LocalIndex v = 0; v < model.first_obstacle_vertex(); ++v) {
@@ -80,14 +91,15 @@ Surface::Surface(const Model& model)
     // An edge's unknown can stray as it likes.
     thicknesses_.push_back({0, model.mesh.vertices[v].is_edge() ? 1e9 : padding_of(model, v)});
     widest = std::max(widest, padding_of(model, v));
+    rest_.push_back(model.mesh.vertices[v].rest);
   }
   // A moving obstacle needs room too, or each iteration would call for a new sweep.
-  widest = model.comm.max(widest);
+  widest_padding_ = model.comm.max(widest);
   for (LocalIndex v = model.first_obstacle_vertex(); v < model.vertex_count(); ++v) {
     const Vertex& vertex = model.mesh.vertices[v];
     vertices_.push_back({vertex, {}, 0});
     thicknesses_.push_back(
-        {model.object_of(v).radius, model.motions[vertex.motion].is_still() ? 0 : widest});
+        {model.object_of(v).radius, model.motions[vertex.motion].is_still() ? 0 : widest_padding_});
   }
   dismiss_guests();
 }
@@ -100,7 +112,15 @@ void Surface::sweep(std::vector<Vec3>& x, std::vector<Vec3>& move, std::vector<s
   box_obstacles(x, move, share);
   mark_fresh(groups_.own, fresh);
   mark_fresh(groups_.obstacles, fresh);
-  if (model_.comm.size() == 1) return;
+  if (model_.comm.size() > 1) sweep_foreign(x, move, fresh, share);
+  groups_.shape.x = x;
+  groups_.shape.move = move;
+  groups_.shape.rest = rest_;
+  groups_.shape.reach = model_.scene.collision.range() + 2 * (margin_ + share * widest_padding_);
+}
+
+void Surface::sweep_foreign(std::vector<Vec3>& x, std::vector<Vec3>& move,
+                            std::vector<std::uint8_t>& fresh, double share) {
   receive_foreign_triangles();
   extend(x);
   extend(move);
@@ -136,7 +156,7 @@ std::vector<Address> Surface::guests() const {
 
 void Surface::box_vertices(std::span<const Vec3> x, std::span<const Vec3> move, double share,
                            LocalIndex from, LocalIndex to) {
-  const double half_range = model_.scene.collision.range() / 2;
+  const double half_range = model_.scene.collision.range() / 2 + margin_;
   for (LocalIndex v = from; v < to; ++v) {
     const double radius = thicknesses_[v].radius + half_range + share * thicknesses_[v].padding;
     vertex_boxes_[v] = SweptBox::around(x[v], x[v] + move[v], radius);

@@ -43,6 +43,13 @@ class Surface {
     values.resize(vertices_.size());
     guest_halo_.update(values);
   }
+  /// From the next sweep on, every surface counts as this much thicker in the search for pairs.
+  void set_margin(double margin) {
+    margin_ = margin;
+    obstacle_share_ = -1;
+  }
+  double margin() const { return margin_; }
+
   /// Collective. Whether so many guests have come that some have probably drifted away.
   bool has_idle_guests() const;
   /// Collective. Sweep again before using the elements.
@@ -62,10 +69,14 @@ class Surface {
   void box_elements(ElementGroup& group) const;
   void box_obstacles(std::span<const Vec3> x, std::span<const Vec3> move, double share);
   void receive_foreign_triangles();
+  void sweep_foreign(std::vector<Vec3>& x, std::vector<Vec3>& move,
+                     std::vector<std::uint8_t>& fresh, double share);
 
   const Model& model_;
   std::vector<ContactVertex> vertices_;
   std::vector<Thickness> thicknesses_;
+  std::vector<Vec3> rest_;
+  double margin_ = 0, widest_padding_ = 0;
   std::vector<SweptBox> vertex_boxes_;
   ElementGroups groups_;
   /// Mesh ghosts and guests.

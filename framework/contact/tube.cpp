@@ -1,5 +1,7 @@
 #include "framework/contact/tube.hpp"
 
+#include <utility>
+
 #include "framework/algebra/focus.hpp"
 #include "framework/contact/candidate_sieve.hpp"
 
@@ -8,6 +10,13 @@ namespace {
 
 // When there is a search anyway, it takes in vertices that have used this share of their padding.
 constexpr double nearly = 0.6;
+
+std::uint64_t code_of(const ElementGroups& groups, const ElementGroup& other, ElementPair pair) {
+  if (&other == &groups.own && pair.own > pair.other) std::swap(pair.own, pair.other);
+  const std::uint64_t group = &other == &groups.own ? 0 : (&other == &groups.foreign ? 1 : 2);
+  return group << 62 | static_cast<std::uint64_t>(pair.own) << 31 |
+         static_cast<std::uint64_t>(pair.other);
+}
 
 }  // namespace
 
@@ -24,6 +33,7 @@ bool Tube::cover(std::span<const Vec3> x, std::span<const Vec3> move) {
     path_.assign(move.begin(), move.end());
     fresh_.assign(x.size(), 1);
     candidates_.clear();
+    missed_.clear();
     // Enough for a deep stack. Growing would hold two copies, and untouched pages cost nothing.
     candidates_.reserve(32 * static_cast<std::size_t>(surface_.model().owned_count()));
     is_known_ = true;
@@ -69,22 +79,20 @@ void Tube::search() {
   surface_.sweep(origin_, path_, fresh_, 1);
   balls_.resize(origin_.size());
   for (std::size_t v = 0; const auto [radius, padding] : surface_.thicknesses()) {
-    balls_[v] = moving_ball(origin_[v], origin_[v] + path_[v], radius + padding);
+    balls_[v] =
+        moving_ball(origin_[v], origin_[v] + path_[v], radius + padding + surface_.margin());
     ++v;
   }
-  // The other vertices' tubes have only become shorter, so their pairs are known.
-  const CollisionSpec& collision = surface_.model().scene.collision;
-  const auto range = static_cast<float>(collision.range());
-  std::erase_if(candidates_, [&](const Candidate& candidate) {
-    return Focus{false, fresh_}.has_any(candidate.pair.vertices) ||
-           candidate.is_parted(balls_.data(), candidate.pair.scale * range);
-  });
+  drop_stale(candidates_);
   const std::int64_t known = std::ssize(candidates_);
   CandidateSieve sieve(surface_, balls_, fresh_, candidates_);
+  std::vector<std::uint64_t> reported;
   detector_.find(
       surface_.groups(), [&](const ElementGroup& other, std::span<const ElementPair> pairs) {
         sieve.sift(other, pairs);
         work_.leaf_tests += std::ssize(pairs);
+        for (std::size_t k = 0; k < pairs.size() && may_miss(); ++k)
+          reported.push_back(code_of(surface_.groups(), other, pairs[k]));
         // A sample of the pairs is enough for their work.
         constexpr std::size_t stride = 16;
         for (std::size_t k = stride / 2; k < pairs.size() && work_.is_counted(); k += stride)
@@ -93,9 +101,39 @@ void Tube::search() {
       });
   add_planes();
   work_.candidates += std::ssize(candidates_) - known;
+  work_.node_visits += std::exchange(detector_.node_visits, 0);
+  if (may_miss()) find_missed(reported);
   constexpr std::size_t stride = 61;
   for (std::size_t k = stride / 2; k < candidates_.size() && work_.is_counted(); k += stride)
     work_.add_contact(candidates_[k].pair.vertices, stride * Work::of_candidate);
+}
+
+/// The other vertices' tubes have only become shorter, so their pairs are known.
+void Tube::drop_stale(std::vector<Candidate>& candidates) const {
+  const auto range = static_cast<float>(surface_.model().scene.collision.range());
+  std::erase_if(candidates, [&](const Candidate& candidate) {
+    return Focus{false, fresh_}.has_any(candidate.pair.vertices) ||
+           candidate.is_parted(balls_.data(), candidate.pair.scale * range);
+  });
+}
+
+void Tube::find_missed(std::vector<std::uint64_t>& reported) {
+  const auto timer = profile_.time(Phase::backup);
+  std::ranges::sort(reported);
+  drop_stale(missed_);
+  const std::int64_t known = std::ssize(missed_);
+  CandidateSieve sieve(surface_, balls_, fresh_, missed_);
+  std::vector<ElementPair> left_out;
+  backup_->find(
+      surface_.groups(), [&](const ElementGroup& other, std::span<const ElementPair> pairs) {
+        left_out.clear();
+        std::ranges::copy_if(pairs, std::back_inserter(left_out), [&](const ElementPair& pair) {
+          return !std::ranges::binary_search(reported, code_of(surface_.groups(), other, pair));
+        });
+        sieve.sift(other, left_out);
+      });
+  if (needs_every_pair_)
+    candidates_.insert(candidates_.end(), missed_.begin() + known, missed_.end());
 }
 
 void Tube::add_planes() {

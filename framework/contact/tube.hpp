@@ -4,7 +4,7 @@
 
 #include "framework/contact/moving_ball.hpp"
 #include "framework/contact/surface.hpp"
-#include "framework/core/work.hpp"
+#include "framework/core/profile.hpp"
 #include "framework/interfaces/detector.hpp"
 
 namespace weft {
@@ -14,8 +14,14 @@ namespace weft {
 /// it searches again around those alone.
 class Tube {
  public:
-  Tube(Surface& surface, Detector& detector, Work& work)
-      : surface_(surface), detector_(detector), work_(work) {}
+  /// If `needs_every_pair`, what the detector's backup finds is kept as well.
+  Tube(Surface& surface, Detector& detector, bool needs_every_pair, Profile& profile)
+      : surface_(surface),
+        detector_(detector),
+        backup_(detector.backup()),
+        needs_every_pair_(needs_every_pair),
+        profile_(profile),
+        work_(profile.work) {}
 
   /// Collective. Makes sure that it holds a move, which comes extended to the guests. True if the
   /// candidates have changed; there may then be more guests.
@@ -24,6 +30,9 @@ class Tube {
   void forget() { is_known_ = false; }
 
   std::span<Candidate> candidates() { return candidates_; }
+  /// Those that only the backup found.
+  std::span<const Candidate> missed() const { return missed_; }
+  bool may_miss() const { return backup_ != nullptr; }
 
  private:
   /// Collective. The stretch of the axis that is nearest to a move.
@@ -31,10 +40,15 @@ class Tube {
   /// Collective. Whether any vertex leaves its tube. Those that come close to that are `fresh_`.
   bool find_strays(std::span<const Vec3> x, std::span<const Vec3> move, double from, double to);
   void search();
+  void drop_stale(std::vector<Candidate>& candidates) const;
+  void find_missed(std::vector<std::uint64_t>& reported);
   void add_planes();
 
   Surface& surface_;
   Detector& detector_;
+  std::unique_ptr<Detector> backup_;
+  bool needs_every_pair_;
+  Profile& profile_;
   Work& work_;
   bool is_known_ = false;
   /// The axis runs from `origin_` by `path_`.
@@ -42,7 +56,7 @@ class Tube {
   /// The vertices that have just been given a new axis.
   std::vector<std::uint8_t> fresh_;
   std::vector<MovingBall> balls_;
-  std::vector<Candidate> candidates_;
+  std::vector<Candidate> candidates_, missed_;
 };
 
 }  // namespace weft

@@ -9,10 +9,21 @@
 
 namespace weft {
 
-enum class Phase { setup, elasticity, detection, ccd, contact, solve, balance, output, other };
+enum class Phase {
+  setup,
+  elasticity,
+  detection,
+  backup,
+  ccd,
+  contact,
+  solve,
+  balance,
+  output,
+  other
+};
 
-inline constexpr std::array phase_names{"setup", "elasticity", "detection", "ccd",  "contact",
-                                        "solve", "balance",    "output",    "other"};
+inline constexpr std::array phase_names{"setup",   "elasticity", "detection", "backup", "ccd",
+                                        "contact", "solve",      "balance",   "output", "other"};
 
 /// Wall seconds and traffic by phase on one rank. Each moment counts once, for the innermost phase.
 class Profile {

@@ -24,6 +24,8 @@ struct Work {
   /// Over all steps: the pairs of elements that the detector has reported, and the pairs of
   /// primitives that were kept from them.
   std::int64_t leaf_tests = 0, candidates = 0;
+  /// The detector's own count, and the pairs in contact at the end of a step that it left out.
+  std::int64_t node_visits = 0, missed_pairs = 0;
 
   bool is_counted() const { return !elastic.empty(); }
 

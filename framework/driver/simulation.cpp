@@ -49,8 +49,15 @@ void Simulation::make_plugins() {
 
   detector = spec.collision.detector();
   ccd = spec.collision.ccd();
-  pairs = std::make_unique<NearPairs>(model_, *detector, profile_);
   response = spec.collision.response();
+  if (spec.parallel.reproducible && detector->backup() && response->needs_clean_start() &&
+      !response->needs_every_pair())
+    throw CollectiveError(
+        ExitStatus::bad_input,
+        spec.file +
+            ": parallel.reproducible: what this detector misses depends on the ranks; set "
+            "collision.detector to bvh, or collision.response to barrier");
+  pairs = std::make_unique<NearPairs>(model_, *detector, profile_, response->needs_every_pair());
   response->attach({model_, *pairs, *ccd, profile_});
   integrator->attach(dynamics());
 }
@@ -58,14 +65,16 @@ void Simulation::make_plugins() {
 std::optional<BadStart> Simulation::check_start() {
   if (!response().needs_clean_start()) return std::nullopt;
   const auto timer = profile_.time(Phase::setup);
-  return weft::check_start(model_, state_.x, *model_.scene.collision.detector(), pairs());
+  const std::unique_ptr<Detector> detector = model_.scene.collision.detector(),
+                                  backup = detector->backup();
+  return weft::check_start(model_, state_.x, backup ? *backup : *detector, pairs());
 }
 
-bool Simulation::run(std::span<Observer* const> observers, std::function<bool()> should_stop) {
-  const std::function<bool()> is_wanted = std::move(should_stop);
+bool Simulation::run(std::span<Observer* const> observers,
+                     const std::function<bool()>& should_stop) {
   show_frame(observers, steps_taken_ == 0 ? &Observer::on_frame : &Observer::on_resume);
   while (steps_taken_ < schedule_.step_count()) {
-    const Interrupt::Watch watch(interrupt_, is_wanted);
+    const Interrupt::Watch watch(interrupt_, should_stop);
     if (interrupt_.check() || !try_step(observers)) return false;
     if (steps_taken_ % schedule_.steps_per_frame() == 0) show_frame(observers, &Observer::on_frame);
     const auto timer = profile_.time(Phase::output);
@@ -161,6 +170,10 @@ void Simulation::report_step(const VertexField& velocity_before, StepReport& rep
                    plugins_->integrator->has_inertia() ? velocity_before : state_.v, report);
   for (const auto& energy : plugins_->energies) energy->end_step(state_);
   report.imbalance = balancer_.close_step(model_, profile_.work, ghost_count());
+  const Sweeps sweeps = response().take_sweeps();
+  report.contact_sweeps = sweeps.count;
+  report.contact_residual = sweeps.residual;
+  if (response().needs_clean_start()) pairs().count_missed(state_.x);
   if (!observers.empty()) measure_state(dynamics(), state_, pairs(), report);
   for (Observer* observer : observers) observer->on_step(report);
 }

@@ -35,7 +35,8 @@ class Simulation {
 
   /// Shows the observers where it stands, and then runs to the last frame. As soon as `should_stop`
   /// is true on any rank, it drops the step that is under way, and returns false.
-  bool run(std::span<Observer* const> observers = {}, std::function<bool()> should_stop = {});
+  bool run(std::span<Observer* const> observers = {},
+           const std::function<bool()>& should_stop = {});
 
   /// Takes the schedule's next step. One that fails is retried as two halves; if that does not
   /// help, this throws `StepFailure` and says what is in the way.

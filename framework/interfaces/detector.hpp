@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <span>
 
 #include "framework/contact/element.hpp"
@@ -26,6 +27,13 @@ class Detector {
   /// against own, obstacles and foreign. It may report more, and may leave out a pair if neither is
   /// fresh.
   virtual void find(const ElementGroups& groups, const PairSink& sink) = 0;
+
+  /// One that leaves out more, because it holds that they cannot touch, gives a detector that does
+  /// not. That counts its misses, and makes up for them if the response needs every pair.
+  virtual std::unique_ptr<Detector> backup() const { return nullptr; }
+
+  /// How often it has looked at a node of a tree or a cell, or at a pair of them.
+  std::int64_t node_visits = 0;
 };
 
 }  // namespace weft

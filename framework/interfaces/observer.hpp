@@ -21,6 +21,9 @@ struct StepReport {
   std::int64_t contacts = 0;
   /// Between mid-surfaces in contact; infinite if none are.
   double smallest_gap = HUGE_VAL;
+  /// As `Response::take_sweeps`.
+  int contact_sweeps = 0;
+  double contact_residual = 0;
   /// Joules, by term.
   std::map<std::string, double> energies;
   /// Of all the cloth, the second about the origin.

@@ -25,6 +25,13 @@ struct MoveBound {
   bool jammed = false;
 };
 
+/// Of a response that iterates over its contacts.
+struct Sweeps {
+  int count = 0;
+  /// The most that the last sweep changed the velocity of a pair, in m/s.
+  double residual = 0;
+};
+
 /// Keeps surfaces apart, through any of four hooks that the integrator calls. Every function is
 /// collective, and gives the same answer on every rank.
 class Response {
@@ -36,6 +43,9 @@ class Response {
   virtual void attach(const CollisionContext& context) = 0;
   /// Whether a start that intersects must be refused.
   virtual bool needs_clean_start() const { return true; }
+  /// Whether it promises something that one missed pair would break.
+  virtual bool needs_every_pair() const { return false; }
+
   /// Called by the driver before each attempt at a step.
   virtual void begin_step(const State& /*state*/, double /*dt*/) {}
 
@@ -49,6 +59,9 @@ class Response {
   /// After positions are advanced from `before`.
   virtual void correct_positions(State& /*state*/, std::span<const Vec3> /*before*/,
                                  double /*dt*/) {}
+
+  /// The count and the largest residual since the last call.
+  virtual Sweeps take_sweeps() { return {}; }
 
   /// The force of contact on each owned vertex at the end of the last step, in newtons.
   virtual VertexField forces(const State& state) = 0;

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "framework/model/pair_rows.hpp"
 #include "framework/model/routes.hpp"
 
 namespace weft {
@@ -43,6 +44,8 @@ class Sorter {
 
   SortedState::Field sort(Domain domain, int components, std::span<const double> values) const {
     if (domain == Domain::run) return {domain, components, {}, {}, {values.begin(), values.end()}};
+    if (domain == Domain::pair)
+      return {domain, components, sort_pair_rows(model_, values, components), {}, {}};
     if (domain == Domain::triangle)
       return {domain, components, triangles_.collect(values, components), {}, {}};
     const auto obstacles =
@@ -63,6 +66,7 @@ class Sorter {
   std::vector<double> unsort(const SortedState::Field& field) const {
     const int components = field.components;
     if (field.domain == Domain::run) return field.common;
+    if (field.domain == Domain::pair) return deal_pair_rows(model_, field.block, components);
     if (field.domain == Domain::triangle) {
       std::vector<double> values(components * model_.mesh.triangles.size());
       triangles_.fetch<double>(field.block, components, values);
@@ -118,6 +122,10 @@ bool fits(const Model& model, const SortedState& sorted) {
   int vector_fields = 0;
   bool all_fit = true;
   for (const auto& [name, field] : sorted.fields) {
+    if (field.domain == Domain::pair) {
+      all_fit &= are_pair_rows(model, field.block, field.components);
+      continue;
+    }
     const auto [block, on_sides, common] = rows.at(static_cast<int>(field.domain));
     const std::size_t n = field.components;
     all_fit &= field.block.size() == n * block && field.sides.size() == n * on_sides &&

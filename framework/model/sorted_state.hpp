@@ -14,7 +14,7 @@ struct SortedState {
   struct Field {
     State::Domain domain = State::Domain::run;
     int components = 1;
-    /// For this rank's `Blocks` of the cloth's vertices or triangles.
+    /// For this rank's `Blocks` of the cloth's vertices or triangles, or any share of the pairs.
     std::vector<double> block;
     /// Of a vertex field, if the model has edge unknowns: those of the three sides of each triangle
     /// in this rank's block.

@@ -12,8 +12,8 @@ std::span<double> State::field(const Model& model, const std::string& name, Doma
     throw std::logic_error("two different fields are named '" + name + "'");
   }
   if (added) {
-    const std::array<std::size_t, 3> counts{model.mesh.vertices.size(), model.mesh.triangles.size(),
-                                            1};
+    const std::array<std::size_t, 4> counts{model.mesh.vertices.size(), model.mesh.triangles.size(),
+                                            1, 0};
     found.values.resize(counts[static_cast<int>(domain)] * components);
   }
   return found.values;

@@ -15,8 +15,8 @@ using VertexField = std::vector<Vec3>;
 /// Everything that changes in a simulation. Plugins keep their history here and nowhere else, so a
 /// copy of the state is all that it takes to go back.
 struct State {
-  /// What a field has values for.
-  enum class Domain { vertex, triangle, run };
+  /// What a field has values for. Those on pairs come and go, through `remember_pairs`.
+  enum class Domain { vertex, triangle, run, pair };
 
   struct Field {
     Domain domain = Domain::run;

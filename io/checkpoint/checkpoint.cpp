@@ -9,7 +9,7 @@
 namespace weft {
 namespace {
 
-const Words domains{"vertex", "triangle", "run"};
+const Words domains{"vertex", "triangle", "run", "pair"};
 
 /// Those keys of a scene that a stored run depends on.
 const Words fixed_keys{"/cloth",

@@ -110,7 +110,8 @@ void RunRecord::write(const std::string& status, const std::string& message) {
   const std::vector<RankRecord> ranks = model.comm.gather(rank_record(simulation_));
   written_at_ = simulation_.profile().elapsed();
   written_checkpoint_ = checkpointer_.saved_time();
-  std::array counts{simulation_.profile().work.leaf_tests, simulation_.profile().work.candidates};
+  const Work& work = simulation_.profile().work;
+  std::array counts{work.leaf_tests, work.candidates, work.node_visits, work.missed_pairs};
   model.comm.sum_each(counts);
   on_root(model.comm, [&] {
     if (is_final_) return;
@@ -136,7 +137,9 @@ void RunRecord::write(const std::string& status, const std::string& message) {
                                 {"to", simulation_.state().time},
                                 {"wall_seconds", written_at_},
                                 {"leaf_tests", counts[0]},
-                                {"candidates", counts[1]}});
+                                {"candidates", counts[1]},
+                                {"node_visits", counts[2]},
+                                {"missed_pairs", counts[3]}});
     record["wall_seconds"] = written_at_;
     record["steps"] = steps_;
     record["iterations"] = iterations_;

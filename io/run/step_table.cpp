@@ -34,6 +34,8 @@ std::vector<std::pair<std::string, std::string>> cells_of(const StepReport& repo
   cells.emplace_back("cut_by_contact", std::to_string(report.cuts.by_contact));
   cells.emplace_back("cut_by_strain_limit", std::to_string(report.cuts.by_strain_limit));
   cells.emplace_back("cut_by_energy_rise", std::to_string(report.cuts.by_energy));
+  cells.emplace_back("contact_sweeps", std::to_string(report.contact_sweeps));
+  cells.emplace_back("contact_residual", number(report.contact_residual));
   cells.emplace_back("imbalance", fmt::format("{:.4g}", report.imbalance));
   cells.emplace_back("seconds", fmt::format("{:.4g}", report.seconds));
   return cells;

@@ -33,7 +33,7 @@ class Explicit final : public Integrator {
     // Friction opposes the slip since the response's step began, so that must be a little earlier.
     State earlier = state;
     earlier.time -= pace(state)[0];
-    earlier.x = positions_before(state, pace(state)[0]);
+    earlier.x = drifted(state.x, state.v, -pace(state)[0]);
     dynamics_->response.begin_step(earlier, pace(state)[0]);
     StepResult result;
     while (result.failure.empty() && state.time < end) {
@@ -54,10 +54,9 @@ class Explicit final : public Integrator {
     return values;
   }
 
-  static VertexField positions_before(const State& state, double dt) {
-    VertexField earlier(state.x.size());
-    for (std::size_t v = 0; v < earlier.size(); ++v) earlier[v] = state.x[v] - dt * state.v[v];
-    return earlier;
+  static VertexField drifted(VertexField x, const VertexField& velocities, double dt) {
+    for (std::size_t v = 0; v < x.size(); ++v) x[v] += dt * velocities[v];
+    return x;
   }
 
   std::string take_small_step(State& state, double end) {
@@ -79,7 +78,8 @@ class Explicit final : public Integrator {
       }
       if (!is_finite(model, state)) return "the cloth passed its strain limit";
       move_with_corrections(*dynamics_, state, dt, next);
-      if (model.comm.any(!is_gentle(before.x, state.x))) continue;
+      // A correction of positions would not shrink with the step, so it does not count.
+      if (model.comm.any(!is_gentle(before.x, drifted(before.x, state.v, dt)))) continue;
       state.time = next;
       const bool grows = ++calm == calm_steps_to_grow;
       std::ranges::copy(std::array{grows ? growth * wanted : wanted, grows ? 0 : calm},
@@ -93,7 +93,7 @@ class Explicit final : public Integrator {
   /// on the frequency of the springs of contact.
   std::pair<VertexField, double> forces_on(State& state, double dt) const {
     const auto timer = dynamics_->profile.time(Phase::elasticity);
-    const VertexField earlier = positions_before(state, dt);
+    const VertexField earlier = drifted(state.x, state.v, -dt);
     Linearization& sum = dynamics_->linearization;
     sum.clear();
     for (const auto& energy : dynamics_->energies) {

@@ -103,6 +103,7 @@ TEST(BroadPhase, EveryDetectorCountsWhatAllPairsGive) {
   }
   EXPECT_EQ(frames.edges.size(), 235U);
   for (const auto& [name, entry] : plugins().at("detector")) {
+    if (make_plugin<Detector>(name)->backup()) continue;
     const OverlapCounts counts = count_overlaps(frames, *make_plugin<Detector>(name), 0);
     EXPECT_EQ(std::pair(counts.vertex_face, counts.edge_edge),
               std::pair(expected.vertex_face, expected.edge_edge))

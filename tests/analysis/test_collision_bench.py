@@ -22,6 +22,7 @@ def test_a_run_records_queries_and_frames_for_the_benchmarks(weft, scene, tmp_pa
     pair = sorted((tmp_path / "recorded/frames").iterdir())[1:3]
     plain, padded = bench(weft, "broad", *pair), bench(weft, "broad", *pair, "--padding", 0.01)
     for results in (plain, padded):
+        assert 0 < results.pop("curvature")["edge_edge"] < results["brute"]["edge_edge"]
         assert len({(each["vertex_face"], each["edge_edge"]) for each in results.values()}) == 1
     assert 0 < plain["brute"]["edge_edge"] < padded["brute"]["edge_edge"]
     assert list(bench(weft, "broad", *pair, "--method", "{type='grid',cell=3}")) == [
@@ -37,6 +38,7 @@ def test_inclusion_misses_no_public_query(weft, shared):
 def test_detectors_agree_on_the_cloth_and_ball(weft, shared):
     results = bench(weft, "broad", *sorted((shared / "data/cloth-ball/frames").iterdir()))
     assert "brute" not in results and {"bvh", "grid", "octree", "sweep"} <= set(results)
+    assert results.pop("curvature")["edge_edge"] < results["bvh"]["edge_edge"]
     assert len({(each["vertex_face"], each["edge_edge"]) for each in results.values()}) == 1
 
 

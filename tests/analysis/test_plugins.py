@@ -27,7 +27,7 @@ def test_the_suite_catches_faulty_plugins(weft, name, words):
 def test_every_detector_gives_the_same_run(weft, scene, tmp_path):
     shutil.copy(EXAMPLE, tmp_path)
     scene.write_text('plugins = ["libspheres.so"]\n' + scene.read_text())
-    for k, name in enumerate(["brute", "bvh", "grid", "octree", "sweep", "spheres"]):
+    for k, name in enumerate(["brute", "bvh", "grid", "octree", "sweep", "curvature", "spheres"]):
         weft("run", scene, "-o", tmp_path / name, *EXACT, "--set", f"collision.detector={name}",
              ranks=1 + k % 3)
         assert same_run(tmp_path / name, tmp_path / "brute")

@@ -82,7 +82,7 @@ TEST_P(Detectors, FindExactlyTheContactsOfACrumpleAsItMoves) {
 }
 
 INSTANTIATE_TEST_SUITE_P(All, Detectors,
-                         testing::Values("bvh", "brute", "grid", "octree", "sweep"));
+                         testing::Values("bvh", "brute", "grid", "octree", "sweep", "curvature"));
 
 TEST(NearPairs, LayersThatFallTogetherGiveNoCandidates) {
   const auto simulation = simulate(Comm::world(),

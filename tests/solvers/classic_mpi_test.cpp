@@ -80,6 +80,7 @@ TEST(Impulse, KeepsMomentumAndOrderWithImpulsesOrWithZonesAlone) {
 
 TEST(ClassicResponses, ObeyCoulombOnASlope) {
   for (const std::string pair : {"integrator='explicit'\ncollision.response='impulse'",
+                                 "integrator='explicit'\ncollision.response='kinematic'",
                                  "integrator='explicit'\ncollision.response='penalty'"}) {
     for (const double pull : {2.0, 5.0}) {
       const auto simulation = simulate(Comm::self(), pair + R"(

@@ -13,6 +13,27 @@ fabric = { preset = "cotton", young_weft = 2e5, damping = 0.03, strain_limit = 1
 grain = 30
 load = [{ pressure = 3 }, { force = [1, 2, 3] }, { line_force = [0, 1, 0] }, { spring = [5, 0, 9] }])";
 
+TEST(Damping, ItsForcesHaveNoSumAndNoTorque) {
+  const auto simulation = simulate(Comm::self(), loaded_cone);
+  const Model& model = simulation->model();
+  const VertexField past = simulation->state().x;
+  jiggle(*simulation, 0.003, 1);
+  const VertexField x = simulation->state().x;
+  for (const auto& energy :
+       std::array{make_plugin<Effect>("viscosity")->energy(model, 0),
+                  make_plugin<Bending>("hinge")->energy(model, 0),
+                  make_plugin<Membrane>("variable-modulus")->energy(model, 0)}) {
+    energy->begin_step({simulation->state(), 0.01, 100, {{1, past}}});
+    const VertexField gradient = Differentiator(model, *energy).linearize(x).gradient;
+    Vec3 sum, torque;
+    for (std::size_t v = 0; v < x.size(); ++v) {
+      sum += gradient[v];
+      torque += cross(x[v], gradient[v]);
+    }
+    EXPECT_LT(norm(sum) + norm(torque), 1e-12 * std::sqrt(inner(gradient, gradient)));
+  }
+}
+
 TEST(Effects, GradientsMatchDifferencesWithinAStep) {
   std::vector<std::pair<std::string, std::unique_ptr<Material>>> materials;
   for (const auto& [name, entry] : plugins().at("effect"))

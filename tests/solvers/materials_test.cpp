@@ -167,6 +167,32 @@ TEST(VariableModulus, AStripCarriesTheStressOfBothModuliAndContractsByPoisson) {
   }
 }
 
+TEST(Hinge, AnEquilateralMeshStoresAPlatesEnergyOnACylinderInAnyDirection) {
+  constexpr int n = 121;
+  const double edge = 0.01, height = edge * std::sqrt(0.75), radius = 0.25;
+  std::string text;
+  for (int v = 0; v < n * n; ++v) {
+    const int row = v / n;
+    text += fmt::format("v {} {} 0\n", edge * (v % n + row / 2.0), height * row);
+    if (v % n > 0 && row > 0)
+      text += fmt::format("f {0} {1} {2}\nf {1} {3} {2}\n", v - n, v - n + 1, v, v + 1);
+  }
+  const auto simulation =
+      simulate(Comm::self(),
+               fmt::format("[[cloth]]\nmesh = '{}'", scratch_file("lattice.obj", text).string()));
+  const auto energy = energy_of("hinge", simulation->model());
+  const double area = edge * height * (n - 1) * (n - 1),
+               rigidity = simulation->model().fabric_of(0).bending_stiffness();
+  for (const double angle : {0.0, 0.3, 0.9}) {
+    VertexField x = simulation->state().x;
+    for (Vec3& p : x) {
+      p = rotation({0, 0, 1}, angle) * p;
+      p = {radius * std::sin(p.x / radius), p.y, radius * std::cos(p.x / radius)};
+    }
+    EXPECT_NEAR(energy->value(x) / (area * rigidity / (2 * radius * radius)), 1, 0.02) << angle;
+  }
+}
+
 TEST(Averaged, StoresAPlatesEnergyOnACylinder) {
   const auto simulation = simulate(Comm::self(),
                                    "[[cloth]]\ngrid = { size = [1, 0.1], vertices = [201, 21] "

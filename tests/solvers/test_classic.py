@@ -6,7 +6,8 @@ from runs import EXACT, frames, same_run
 
 PAIRS = [("semi-implicit", "impulse", "additive"), ("semi-implicit", "impulse", "cubic"),
          ("explicit", "impulse", "additive"), ("explicit", "penalty", "additive"),
-         ("vbd", "barrier", "additive"), ("xpbd", "impulse", "additive")]
+         ("vbd", "barrier", "additive"), ("xpbd", "impulse", "additive"),
+         ("explicit", "kinematic", "additive"), ("xpbd", "kinematic", "additive")]
 
 
 @pytest.mark.parametrize("integrator, response, ccd", PAIRS)
@@ -28,7 +29,9 @@ def test_a_stack_drapes_in_order_on_any_ranks(weft, scene, tmp_path, integrator,
 @pytest.mark.parametrize("settings, words", [
     (["collision.response=impulse"], "set integrator to explicit, semi-implicit or xpbd"),
     (["integrator=explicit"], "set integrator to newton or vbd"),
-    (["integrator=xpbd", "collision.response=penalty"], "collision.response to impulse or none"),
+    (["integrator=xpbd", "collision.response=penalty"], "collision.response to impulse, kinematic or none"),
+    (["integrator=xpbd", "collision.response=kinematic", "collision.detector=curvature",
+      "parallel.reproducible=true"], "set collision.detector to bvh"),
     (["integrator=vbd", "cloth.0.bending=midedge"], "use averaged or hinge"),
 ])
 def test_a_pair_that_cannot_work_is_refused_with_those_that_can(weft, scene, settings, words):

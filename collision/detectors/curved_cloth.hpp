@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+
+#include "collision/detectors/contour.hpp"
+#include "collision/detectors/normal_cone.hpp"
+
+namespace weft {
+
+/// Finds a cloth's overlapping triangles, but for those in a patch that is too flat to touch itself
+/// (Volino and Magnenat-Thalmann 1994). Its triangles are a rank's own, and then the fringe.
+class CurvedCloth {
+ public:
+  using Visit = std::function<void(std::int32_t, std::int32_t)>;
+
+  /// A patch is flat if its normals fit a cone of this angle, in radians.
+  CurvedCloth(const ElementGroups& groups, double widest_angle);
+
+  /// Takes the triangles' boxes, with `margin` more between any two.
+  void take_boxes(const ElementGroups& groups, double margin);
+  /// Visits each pair once, in no order, and gives the number of nodes and pairs of nodes that it
+  /// met.
+  std::int64_t traverse(const ClothShape& shape, const Visit& visit);
+
+  const PatchTree& tree() const { return tree_; }
+  const SweptBox& box(std::int32_t triangle) const { return boxes_[triangle]; }
+
+ private:
+  void refit();
+  bool is_flat(const NormalCone& cone, std::span<const std::int32_t> contour);
+  void search_within(std::int32_t node);
+  void search_between(std::int32_t a, std::int32_t b, bool may_adjoin);
+
+  PatchTree tree_;
+  double widest_angle_, margin_ = 0;
+  /// By node.
+  std::vector<SweptBox> boxes_;
+  std::vector<NormalCone> cones_;
+  ContourTest contour_test_;
+  std::vector<std::int32_t> joined_;
+  /// Of the traversal that is under way.
+  const ClothShape* shape_ = nullptr;
+  const Visit* visit_ = nullptr;
+  bool is_moving_ = false;
+  std::int64_t visits_ = 0;
+};
+
+}  // namespace weft

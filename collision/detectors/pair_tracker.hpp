@@ -1,0 +1,31 @@
+#pragma once
+
+#include "collision/detectors/curved_cloth.hpp"
+#include "framework/interfaces/detector.hpp"
+
+namespace weft {
+
+/// Follows a cloth's overlapping triangles between traversals (Volino, Courchesne and
+/// Magnenat-Thalmann 1995). A triangle keeps one partner in each stretch of cloth that it is near.
+/// That walks to the closest neighbour, and the other partners are found in rings around it.
+class PairTracker {
+ public:
+  /// From all pairs of a traversal, each with the lower triangle first.
+  void restart(const CurvedCloth& cloth, const ClothShape& shape, std::vector<ElementPair> pairs);
+  /// Twice the largest displacement since then, less the mean one. No pair has closed by more.
+  double closing(const ClothShape& shape) const;
+  /// Visits once each pair that it can reach, with the lower triangle first.
+  void follow(const CurvedCloth& cloth, const CurvedCloth::Visit& visit);
+
+ private:
+  /// Marks the stretch of partners around a track, and visits those that were not marked.
+  void spread(const CurvedCloth& cloth, ElementPair track, const CurvedCloth::Visit& visit);
+
+  /// In order of their first triangle.
+  std::vector<ElementPair> tracks_;
+  std::vector<Vec3> starts_, ends_;
+  /// The last triangle that each was tried against.
+  std::vector<std::int32_t> tried_for_, waiting_;
+};
+
+}  // namespace weft

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "framework/contact/element.hpp"
+
+namespace weft {
+
+/// A binary tree over triangles, in which each node is a connected patch of them. It follows from
+/// the rest shape alone, and so is built once.
+class PatchTree {
+ public:
+  struct Node {
+    /// -1 in a leaf.
+    std::array<std::int32_t, 2> children{-1, -1};
+    /// Its triangles have the places from `first` up to `last`.
+    std::int32_t first = 0, last = 1;
+    /// False for the nodes that join the connected parts, which have no contour.
+    bool is_patch = true;
+    /// The sides around it. Side 3 t + k runs from corner k of triangle t to the next.
+    std::vector<std::int32_t> contour = {};
+
+    bool is_leaf() const { return children[0] < 0; }
+    std::int32_t size() const { return last - first; }
+  };
+
+  PatchTree() = default;
+  /// Without a rest shape, nothing is connected. `centres` serve to group the parts.
+  PatchTree(std::vector<Element> elements, std::span<const Vec3> rest,
+            std::span<const Vec3> centres);
+
+  const std::vector<Element>& elements() const { return elements_; }
+  /// Triangle t is node t. Parents follow their children, and the root is last.
+  const std::vector<Node>& nodes() const { return nodes_; }
+  std::array<LocalIndex, 2> ends(std::int32_t side) const {
+    const auto& corners = elements_[side / 3].vertices;
+    return {corners[side % 3], corners[(side + 1) % 3]};
+  }
+  /// The triangle that is wound alike on the other side, or -1.
+  std::int32_t across(std::int32_t side) const { return across_[side]; }
+
+  /// The contour of two patches together. False if they share no side.
+  bool join_contours(const Node& a, const Node& b, std::vector<std::int32_t>& contour) const;
+
+ private:
+  void link_sides();
+  std::vector<std::int32_t> grow_patches(std::span<const Vec3> rest);
+  void join_parts(std::vector<std::int32_t> roots, std::span<const Vec3> centres);
+  std::int32_t add_parent(std::int32_t a, std::int32_t b);
+  void give_places();
+
+  std::vector<Element> elements_;
+  std::vector<std::int32_t> across_;
+  std::vector<Node> nodes_;
+};
+
+}  // namespace weft

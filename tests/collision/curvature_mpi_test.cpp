@@ -1,0 +1,134 @@
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <numbers>
+
+#include "tests/support/scenes.hpp"
+
+namespace weft {
+namespace {
+
+constexpr double pi = std::numbers::pi;
+
+/// With cells of 5 mm.
+std::unique_ptr<Simulation> sheet(int nx, int ny, const std::string& detector,
+                                  const Words& settings = {}) {
+  return simulate(
+      Comm::world(),
+      fmt::format("integrator = 'xpbd'\ncollision = {{ response = 'impulse', detector = {} "
+                  "}}\n[[cloth]]\ngrid = {{ size = [{}, {}], vertices = [{}, {}] }}",
+                  detector, 0.005 * nx, 0.005 * ny, nx + 1, ny + 1),
+      settings);
+}
+
+template <class Place>
+void shape(Simulation& simulation, Place place) {
+  for (LocalIndex v = 0; v < simulation.model().vertex_count(); ++v)
+    simulation.state().x[v] = place(simulation.model().mesh.vertices[v].rest);
+}
+
+/// Rolls what lies past a line over into a loop, whose end lies on the sheet at some height.
+Vec3 folded(const Vec3& rest, const Vec3& across, double line, double height) {
+  constexpr double radius = 0.005;
+  const double past = std::max(0.0, dot(rest, across) - line),
+               turn = std::min(pi + 0.35, past / radius), straight = past - radius * turn;
+  const double z = radius * (1 - std::cos(turn)) + straight * std::sin(turn);
+  return rest + (radius * std::sin(turn) + straight * std::cos(turn) - past) * across +
+         Vec3{0, 0, turn > pi ? std::max(z, height) : z};
+}
+
+std::vector<std::array<VertexId, 4>> contacts_of(Simulation& simulation) {
+  std::vector<std::array<VertexId, 4>> ids;
+  for (const Contact& contact : simulation.pairs().contacts(simulation.state().x))
+    std::ranges::transform(contact.pair.vertices, ids.emplace_back().begin(),
+                           [&](LocalIndex v) { return simulation.pairs().surface()[v].vertex.id; });
+  return ids;
+}
+
+std::int64_t leaf_tests(Simulation& simulation) {
+  contacts_of(simulation);
+  return Comm::world().sum(simulation.profile().work.leaf_tests);
+}
+
+TEST(Curvature, AGentleSheetNeedsNoLeafTest) {
+  for (const int cells : {23, 224}) {
+    const auto simulation = sheet(cells, cells, "'curvature'");
+    const double size = 0.005 * cells;
+    shape(*simulation, [&](const Vec3& p) {
+      return Vec3{p.x, p.y, 0.03 * size * std::sin(4 * p.x / size) * std::cos(3 * p.y / size)};
+    });
+    // Where a border between ranks turns, a box may reach past the mesh halo.
+    EXPECT_LE(leaf_tests(*simulation), 8 * (Comm::world().size() - 1)) << cells;
+  }
+}
+
+TEST(Curvature, LeafTestsFollowTheFoldAndNotTheMesh) {
+  std::vector<std::int64_t> counts;
+  for (const int cells : {40, 160}) {
+    const auto simulation = sheet(cells, cells, "'curvature'");
+    const Vec3 across = normalized(Vec3{1, 1, 0});
+    shape(*simulation,
+          [&](const Vec3& p) { return folded(p, across, 0.005 * cells * across.x - 0.07, 8e-4); });
+    EXPECT_GT(Comm::world().sum<std::int64_t>(std::ssize(contacts_of(*simulation))), 100);
+    counts.push_back(leaf_tests(*simulation));
+  }
+  EXPECT_LT(counts[1], 2 * counts[0]);
+}
+
+TEST(Curvature, FindsWhereAFlatRingStripCrossesItself) {
+  const auto simulation = sheet(100, 4, "'curvature'");
+  shape(*simulation, [](const Vec3& p) {
+    const double angle = (p.x + 0.25) * 5 * pi, radius = 1.15 - 15 * p.y;
+    return Vec3{radius * std::cos(angle), radius * std::sin(angle),
+                0.01 * std::pow(angle - 1.25 * pi, 2)};
+  });
+  const auto verdict_of = [&](const std::string& name) {
+    return check_start(simulation->model(), simulation->state().x, *make_plugin<Detector>(name),
+                       simulation->pairs())
+        .value_or(BadStart{})
+        .message;
+  };
+  EXPECT_NE(verdict_of("brute"), "");
+  EXPECT_EQ(verdict_of("curvature"), verdict_of("brute"));
+}
+
+TEST(Curvature, GivesTheNearPairsOfARollingFoldWithOrWithoutTracking) {
+  const auto brute = sheet(28, 6, "'brute'"),
+             tracked = sheet(28, 6, "{ type = 'curvature', tracking = 3 }"),
+             traversed = sheet(28, 6, "{ type = 'curvature', tracking = 0 }");
+  for (int step = 0; step < 30; ++step) {
+    for (Simulation* each : {brute.get(), tracked.get(), traversed.get()})
+      shape(*each, [&](const Vec3& p) {
+        return folded(p, {0.96, 0.28, 0}, 0.02 - 3e-4 * step, 1.3e-3 - 3e-5 * step);
+      });
+    const auto expected = contacts_of(*brute);
+    EXPECT_EQ(contacts_of(*tracked), expected) << step;
+    EXPECT_EQ(contacts_of(*traversed), expected) << step;
+  }
+  EXPECT_GT(Comm::world().sum<std::int64_t>(std::ssize(contacts_of(*brute))), 100);
+  EXPECT_LT(Comm::world().sum(tracked->profile().work.node_visits),
+            Comm::world().sum(traversed->profile().work.node_visits));
+}
+
+TEST(Curvature, ItsMissesAreCountedAndTheBarrierMakesUpForThem) {
+  // Flat, but so crushed that its vertices are in range of each other.
+  const auto crush = [](const Vec3& p) { return Vec3{0.1 * p.x, p.y, 0}; };
+  const auto brute = sheet(2, 2, "'brute'"), bare = sheet(2, 2, "'curvature'"),
+             backed =
+                 sheet(2, 2, "'curvature'", {"integrator=newton", "collision.response=barrier"});
+  for (Simulation* each : {brute.get(), bare.get(), backed.get()}) shape(*each, crush);
+  const auto expected = contacts_of(*brute);
+  EXPECT_EQ(contacts_of(*backed), expected);
+  bare->pairs().count_missed(bare->state().x);
+  const auto count = [](Simulation& simulation) {
+    return Comm::world().sum<std::int64_t>(
+        std::ranges::count_if(simulation.pairs().contacts(simulation.state().x),
+                              [&](const Contact& c) { return simulation.pairs().counts(c.pair); }));
+  };
+  const std::int64_t missed = Comm::world().sum(bare->profile().work.missed_pairs);
+  EXPECT_GT(missed, 0);
+  EXPECT_EQ(count(*bare) + missed, count(*brute));
+}
+
+}  // namespace
+}  // namespace weft
