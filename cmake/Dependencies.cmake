@@ -5,6 +5,7 @@ find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
 pkg_check_modules(PETSc REQUIRED IMPORTED_TARGET PETSc)
 find_package(nlohmann_json REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
 
 # weft_find_library(<target> HEADER <file> NAMES <library>... [SUFFIXES <folder>...])
 # An imported target for a library that ships no usable CMake package.

@@ -5,10 +5,10 @@ build_packages=(
   g++ cmake ninja-build pkg-config ccache openmpi-bin libopenmpi-dev libpetsc-real-dev
   libtrilinos-zoltan-dev libhdf5-openmpi-dev libvtk9-dev libtomlplusplus-dev libcli11-dev
   nlohmann-json3-dev libfmt-dev libgmp-dev libopenblas0-serial xvfb xauth libgl1-mesa-dri
-  python3-matplotlib libbenchmark-dev
+  python3-matplotlib libbenchmark-dev libeigen3-dev libpng-dev libzip-dev libtinygltf-dev
 )
 test_packages=(libgtest-dev libgmock-dev python3-pytest python3-numpy python3-scipy python3-h5py ffmpeg)
-full_test_packages=(slurmctld slurmd slurm-client munge iproute2 libcgal-dev)
+full_test_packages=(slurmctld slurmd slurm-client munge iproute2 libcgal-dev blender chromium)
 lint_packages=(clang-format-19 clang-tidy-19 flake8 mypy shellcheck git)
 
 install_missing() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <vector>
 
 #include "framework/algebra/block_matrix.hpp"
@@ -44,6 +45,10 @@ struct Linearization {
   std::vector<Coupling> couplings;
   /// The vertices that couplings number after the model's own.
   std::vector<Address> guests;
+  /// Each adds to `result` the product of some more of the Hessian with `x`, both by owned vertex.
+  /// They are collective, and couple too widely to be stored. A solver may leave them out, so the
+  /// rest must be no softer without them.
+  std::vector<std::function<void(std::span<const Vec3> x, std::span<Vec3> result)>> wide_terms;
   /// Other rows than these hold nothing of use.
   Focus focus;
   /// How much of a membrane's negative curvature to keep: 0 makes the Hessian positive
@@ -70,6 +75,7 @@ struct Linearization {
     reserve_for_refill(couplings, couplings.size() * 3 / 2);
     couplings.clear();
     guests.clear();
+    wide_terms.clear();
     came_from = {};
     may_steer = is_steered = false;
   }

@@ -13,6 +13,7 @@
 #include "framework/model/grid.hpp"
 #include "framework/model/motion.hpp"
 #include "framework/model/selection.hpp"
+#include "framework/model/track.hpp"
 
 namespace weft {
 
@@ -129,6 +130,12 @@ struct OutputSpec {
   bool single_precision = false;
 };
 
+/// Free vertices start up to `size` away along each axis, in metres.
+struct PerturbSpec {
+  double size = 0;
+  std::int64_t seed = 0;
+};
+
 /// What to simulate. It is small, and the same on every rank.
 struct Scene {
   std::string file;
@@ -144,6 +151,8 @@ struct Scene {
   OutputSpec output;
   std::vector<ClothSpec> cloths;
   std::vector<ObstacleSpec> obstacles;
+  std::optional<TrackSpec> track;
+  PerturbSpec perturb;
   /// The input with every default filled in.
   Value resolved;
 };

@@ -2,6 +2,8 @@
 
 #include <stdexcept>
 
+#include "framework/core/noise.hpp"
+
 namespace weft {
 
 std::span<double> State::field(const Model& model, const std::string& name, Domain domain,
@@ -35,7 +37,10 @@ State initial_state(const Model& model) {
     if (model.mesh.vertices[i].is_edge()) continue;
     const Object& object = model.object_of(i);
     state.x[i] = object.placement(model.mesh.vertices[i].rest);
-    if (!model.is_driven(i)) state.v[i] = model.scene.cloths[object.spec].velocity;
+    if (model.is_driven(i)) continue;
+    state.v[i] = model.scene.cloths[object.spec].velocity;
+    if (const auto [size, seed] = model.scene.perturb; size > 0)
+      state.x[i] += size * noise_vector(seed, model.mesh.vertices[i].id);
   }
   model.set_targets(0, state.x);
   return state;

@@ -9,8 +9,15 @@ namespace weft {
 void write_obj(const std::filesystem::path& path, const Mesh& mesh) {
   std::string text;
   for (const Vec3& p : mesh.points) text += fmt::format("v {} {} {}\n", p.x, p.y, p.z);
-  for (const auto& [a, b, c] : mesh.triangles)
-    text += fmt::format("f {} {} {}\n", a + 1, b + 1, c + 1);
+  for (const auto& corners : mesh.uv) {
+    for (const Vec2& p : corners) text += fmt::format("vt {} {}\n", p.x, p.y);
+  }
+  for (std::size_t t = 0; const auto& [a, b, c] : mesh.triangles) {
+    text += mesh.uv.empty()
+                ? fmt::format("f {} {} {}\n", a + 1, b + 1, c + 1)
+                : fmt::format("f {}/{} {}/{} {}/{}\n", a + 1, t + 1, b + 1, t + 2, c + 1, t + 3);
+    t += 3;
+  }
   write_file(path, text);
 }
 

@@ -6,7 +6,7 @@
 
 namespace weft {
 
-/// Points and triangles, with every bit kept. Throws `RunError`.
+/// Points, triangles and any texture coordinates, with every bit kept. Throws `RunError`.
 void write_obj(const std::filesystem::path& path, const Mesh& mesh);
 
 }  // namespace weft

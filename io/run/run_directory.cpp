@@ -22,6 +22,9 @@ constexpr const char* checkpoint_file = "checkpoint.h5";
 /// The checkpoint is the first to go, so that a kill cannot leave it beside half a run.
 constexpr std::array run_files{checkpoint_file, "run.json",         "steps.csv",     "cloth.vtkhdf",
                                "cloth.xdmf",    "obstacles.vtkhdf", "obstacles.xdmf"};
+/// What only some runs have.
+constexpr std::array extra_files{
+    "recorded", "maps", "curves.vtkhdf", "curves.xdmf", "compression.vtkhdf", "compression.xdmf"};
 constexpr const char* evidence_file = "intersections.obj";
 
 void make_folder(const fs::path& folder) {
@@ -145,16 +148,24 @@ void check_run_directory(const Comm& comm, const fs::path& folder, bool overwrit
   });
 }
 
+std::unique_ptr<FolderLock> claim_run_directory(const Comm& comm, const fs::path& folder) {
+  on_root(comm, [&] { make_folder(folder); });
+  auto lock = std::make_unique<FolderLock>(comm, folder);
+  on_root(comm, [&] {
+    const bool held_a_run = exists(folder / "run.json");
+    remove_files(folder, run_files);
+    fs::remove(folder / evidence_file);
+    for (const char* name : extra_files) {
+      if (held_a_run) remove_all(folder / name);
+    }
+  });
+  return lock;
+}
+
 void record_run(Simulation& simulation, const fs::path& folder,
                 std::span<Observer* const> more_observers, WallClock::time_point started) {
   refuse_bad_start(simulation, folder);
-  const Comm& comm = simulation.model().comm;
-  on_root(comm, [&] { make_folder(folder); });
-  const FolderLock lock(comm, folder);
-  on_root(comm, [&] {
-    remove_files(folder, run_files);
-    fs::remove(folder / evidence_file);
-  });
+  const std::unique_ptr<FolderLock> lock = claim_run_directory(simulation.model().comm, folder);
   Checkpointer checkpointer(simulation, folder, started);
   checkpointer.write();
   carry_out(simulation, folder, 0, checkpointer, more_observers);

@@ -14,6 +14,10 @@ namespace weft {
 /// unless `overwrite` is set. Changes nothing.
 void check_run_directory(const Comm& comm, const std::filesystem::path& folder, bool overwrite);
 
+/// Collective. Makes a folder, and empties it of any earlier run. The lock keeps other runs out.
+std::unique_ptr<FolderLock> claim_run_directory(const Comm& comm,
+                                                const std::filesystem::path& folder);
+
 /// Collective. Runs a simulation into a folder, replacing the files of any earlier run. A bad start
 /// is refused before those are touched, and leaves intersections.obj. A run that fails keeps its
 /// frames and a checkpoint. So does one that a signal or its wall limit stops, which throws

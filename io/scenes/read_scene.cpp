@@ -8,6 +8,7 @@
 #include "io/scenes/placement.hpp"
 #include "io/scenes/plugin_choice.hpp"
 #include "io/scenes/read_cloth.hpp"
+#include "io/scenes/read_track.hpp"
 #include "io/scenes/toml_value.hpp"
 
 namespace weft {
@@ -86,6 +87,12 @@ CheckpointSpec read_checkpoint_spec(const Setting& table) {
           table.get("wall_limit", usual.wall_limit).number(at_least(0))};
 }
 
+PerturbSpec read_perturb(const Setting& table) {
+  table.allow({"size", "seed"});
+  return {table.get("size", 1e-6).number(between(0, 1)),
+          table.get("seed", 0).integer(between(0, 1e9))};
+}
+
 OutputSpec read_output(const Setting& table) {
   table.allow({"fields", "precision"});
   const Words known = OutputSpec().fields;
@@ -147,7 +154,7 @@ Scene make_scene(Value input, const std::filesystem::path& file,
 
   const Setting root(scene.resolved);
   root.allow({"time", "world", "integrator", "collision", "parallel", "checkpoint", "output",
-              "plugins", "cloth", "obstacle"});
+              "track", "perturb", "plugins", "cloth", "obstacle"});
   load_libraries(root, file.parent_path());
   scene.time = read_time(root.table("time"));
   read_world(root.table("world"), scene);
@@ -156,6 +163,10 @@ Scene make_scene(Value input, const std::filesystem::path& file,
   scene.parallel = read_parallel(root.table("parallel"));
   scene.checkpoint = read_checkpoint_spec(root.table("checkpoint"));
   scene.output = read_output(root.table("output"));
+  if (const std::optional<Setting> track = root.find("track"))
+    scene.track = read_track(*track, file.parent_path(), scene.time);
+  if (const std::optional<Setting> perturb = root.find("perturb"))
+    scene.perturb = read_perturb(*perturb);
   Surroundings around{file.parent_path(), read_friction(root.table("collision"), 0.3), {}};
   for (const Setting& table : root.tables("cloth")) {
     ClothSpec& cloth = scene.cloths.emplace_back(read_cloth(table, around.folder));

@@ -1,11 +1,15 @@
 #include "io/series/series.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <optional>
 
 #include "framework/core/error.hpp"
 #include "framework/core/text.hpp"
 #include "io/meshes/read_mesh.hpp"
+#include "io/series/npz.hpp"
+#include "io/series/pc2.hpp"
 #include "io/series/vtkhdf_reader.hpp"
 
 namespace weft {
@@ -19,13 +23,19 @@ class RunSeries final : public Series {
     if (exists(folder / "obstacles.vtkhdf")) obstacles_.emplace(folder / "obstacles.vtkhdf");
   }
   std::int64_t frame_count() const override { return cloth_.frame_count(); }
+  double time(std::int64_t number) const override { return cloth_.time(number); }
+
   SeriesFrame frame(std::int64_t number) const override {
-    return {cloth_.time(number),
-            cloth_.mesh(number),
-            obstacles_ ? obstacles_->mesh(number) : Mesh{},
-            cloth_.cell_field(number, "stretch"),
-            cloth_.point_field(number, "object"),
-            cloth_.point_field(number, "pressure")};
+    SeriesFrame frame{cloth_.time(number),
+                      cloth_.mesh(number),
+                      obstacles_ ? obstacles_->mesh(number) : Mesh{},
+                      cloth_.cell_field(number, "stretch"),
+                      cloth_.point_field(number, "object"),
+                      cloth_.point_field(number, "pressure")};
+    const std::vector<double> rest = cloth_.point_field(number, "rest");
+    for (std::size_t k = 0; k < rest.size() && rest.size() == 3 * frame.cloth.points.size(); k += 3)
+      frame.rest.push_back({rest[k], rest[k + 1], rest[k + 2]});
+    return frame;
   }
 
  private:
@@ -38,18 +48,42 @@ class MeshSeries final : public Series {
   MeshSeries(std::vector<fs::path> files, double frame_rate)
       : files_(std::move(files)), frame_rate_(frame_rate) {}
   std::int64_t frame_count() const override { return std::ssize(files_); }
+  double time(std::int64_t number) const override {
+    return static_cast<double>(number) / frame_rate_;
+  }
   SeriesFrame frame(std::int64_t number) const override {
-    return {static_cast<double>(number) / frame_rate_,
-            read_mesh(files_[number], MeshUse::surface),
-            {},
-            {},
-            {}};
+    return {time(number), read_mesh(files_[number], MeshUse::surface), {}, {}, {}};
   }
 
  private:
   std::vector<fs::path> files_;
   double frame_rate_;
 };
+
+class WithRest final : public Series {
+ public:
+  WithRest(std::unique_ptr<Series> series, std::vector<Vec3> rest)
+      : series_(std::move(series)), rest_(std::move(rest)) {}
+
+  std::int64_t frame_count() const override { return series_->frame_count(); }
+  double time(std::int64_t number) const override { return series_->time(number); }
+  SeriesFrame frame(std::int64_t number) const override {
+    SeriesFrame frame = series_->frame(number);
+    if (frame.cloth.points.size() == rest_.size()) frame.rest = rest_;
+    return frame;
+  }
+
+ private:
+  std::unique_ptr<Series> series_;
+  std::vector<Vec3> rest_;
+};
+
+std::optional<Mesh> first_with_count(const std::vector<std::string>& files, std::size_t count) {
+  for (const std::string& file : files) {
+    if (Mesh mesh = read_mesh(file, MeshUse::surface); mesh.points.size() == count) return mesh;
+  }
+  return std::nullopt;
+}
 
 /// Pads each run of digits with zeros, so that "frame2" sorts before "frame10".
 std::string natural_key(const fs::path& file) {
@@ -82,23 +116,61 @@ std::vector<fs::path> frame_files(const fs::path& folder) {
 
 }  // namespace
 
-std::unique_ptr<Series> open_series(const fs::path& path, double frame_rate) {
+std::vector<std::int32_t> SeriesFrame::objects() const {
+  std::vector<std::int32_t> numbers(object.size());
+  std::ranges::transform(object, numbers.begin(), [](double number) {
+    return std::abs(number) < 1e9 ? static_cast<std::int32_t>(number) : 0;
+  });
+  return numbers;
+}
+
+std::unique_ptr<Series> open_series(const fs::path& path, const SeriesOptions& options) {
   std::error_code error;
+  if (!(options.frame_rate > 0) || std::isinf(options.frame_rate))
+    throw InputError("--frame-rate: give a number above 0");
   if (!exists(path, error))
     throw InputError(path.string() + ": there is no such run or folder; check the path");
+  const std::string extension =
+      is_regular_file(path, error) ? lower_case(path.extension().string()) : "";
   std::unique_ptr<Series> series;
   if (path.filename() == "cloth.vtkhdf") {
     series = std::make_unique<RunSeries>(path.parent_path());
   } else if (exists(path / "cloth.vtkhdf", error)) {
     series = std::make_unique<RunSeries>(path);
+  } else if (extension == ".npz" || extension == ".pc2") {
+    series = (extension == ".npz" ? open_npz : open_pc2)(path, options);
   } else {
     series = std::make_unique<MeshSeries>(
-        is_directory(path) ? frame_files(path) : std::vector{path}, frame_rate);
+        is_directory(path) ? frame_files(path) : std::vector{path}, options.frame_rate);
   }
-  if (series->frame_count() > 0) return series;
-  throw InputError(
-      path.string() +
-      ": there are no frames here; name a run directory, or a folder of OBJ or PLY files");
+  if (series->frame_count() == 0)
+    throw InputError(path.string() +
+                     ": there are no frames here; name a run directory, a folder of OBJ or PLY "
+                     "files, or an npz or PC2 file");
+  if (options.rests.empty()) return series;
+  std::optional<Mesh> rest = first_with_count(options.rests, series->frame(0).cloth.points.size());
+  if (rest) return std::make_unique<WithRest>(std::move(series), std::move(rest->points));
+  return series;
+}
+
+Mesh mesh_for_points(const fs::path& path, std::size_t count, const SeriesOptions& options) {
+  std::vector<std::string> files = options.rests;
+  for (const char* extension : {".obj", ".ply", ".OBJ", ".PLY"}) {
+    if (const fs::path beside = fs::path(path).replace_extension(extension); exists(beside))
+      files.push_back(beside);
+  }
+  if (std::optional<Mesh> mesh = first_with_count(files, count)) return std::move(*mesh);
+  throw InputError(fmt::format("{}: this has no triangles; put a mesh with its {} vertices in {}",
+                               path.string(), count,
+                               fs::path(path).replace_extension(".obj").string()));
+}
+
+std::optional<std::int64_t> first_change_of_mesh(const Series& series) {
+  const Mesh first = series.frame(0).cloth;
+  for (std::int64_t k = 1; k < series.frame_count(); ++k) {
+    if (!is_same_mesh(first, series.frame(k).cloth)) return k;
+  }
+  return std::nullopt;
 }
 
 }  // namespace weft

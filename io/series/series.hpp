@@ -2,6 +2,8 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "framework/geometry/mesh.hpp"
@@ -17,6 +19,11 @@ struct SeriesFrame {
   std::vector<double> stretch;
   /// The object of each cloth vertex, and the pressure on it, likewise.
   std::vector<double> object, pressure = {};
+  /// Where each is at rest, likewise.
+  std::vector<Vec3> rest = {};
+
+  /// `object`, in whole numbers.
+  std::vector<std::int32_t> objects() const;
 };
 
 /// Frames on disk, read one at a time by one process. Throws `InputError`.
@@ -24,11 +31,35 @@ class Series {
  public:
   virtual ~Series() = default;
   virtual std::int64_t frame_count() const = 0;
+  virtual double time(std::int64_t number) const = 0;
   virtual SeriesFrame frame(std::int64_t number) const = 0;
 };
 
-/// A run directory, a folder of OBJ or PLY frames in natural order, or a single mesh. Frames
-/// without times are `frame_rate` to the second. There is at least one frame.
-std::unique_ptr<Series> open_series(const std::filesystem::path& path, double frame_rate = 25);
+struct SeriesOptions {
+  /// For frames without times, in Hz.
+  double frame_rate = 25;
+  /// Mesh files. The first that has as many vertices as a series is its rest shape, in place of any
+  /// that it stores, and gives its triangles if it has none.
+  std::vector<std::string> rests = {};
+};
+
+/// A run directory, a folder of OBJ or PLY frames in natural order, an npz or PC2 file, or a single
+/// mesh. There is at least one frame.
+std::unique_ptr<Series> open_series(const std::filesystem::path& path,
+                                    const SeriesOptions& options);
+inline std::unique_ptr<Series> open_series(const std::filesystem::path& path,
+                                           double frame_rate = 25) {
+  return open_series(path, SeriesOptions{frame_rate});
+}
+
+/// For a file of points alone: one of the rest meshes, or else an OBJ or PLY file of the same name.
+Mesh mesh_for_points(const std::filesystem::path& path, std::size_t count,
+                     const SeriesOptions& options);
+
+inline bool is_same_mesh(const Mesh& a, const Mesh& b) {
+  return a.points.size() == b.points.size() && a.triangles == b.triangles;
+}
+/// The first frame whose cloth has other vertices or triangles than frame 0.
+std::optional<std::int64_t> first_change_of_mesh(const Series& series);
 
 }  // namespace weft

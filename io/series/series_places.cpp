@@ -51,7 +51,8 @@ XdmfFrame SeriesPlaces::describe(const FrameShape& shape, double time) const {
   return frame;
 }
 
-void SeriesPlaces::lay_out(Hdf5Layout& file, const FrameShape& shape, std::int64_t count) const {
+void SeriesPlaces::lay_out(Hdf5Layout& file, const FrameShape& shape, std::int64_t count,
+                           std::int64_t usual_rows) const {
   if (frames_ == 0) begin_series(file);
   std::vector<std::pair<std::string, Slice>> views;
   Tables tables;
@@ -64,7 +65,8 @@ void SeriesPlaces::lay_out(Hdf5Layout& file, const FrameShape& shape, std::int64
         views.emplace_back(ahead.view_of(array.name), ahead.slice(array.name));
     }
   }
-  for (const auto& [name, place] : ahead.places_) file.grow_to(place.slice, place.slice.rows);
+  for (const auto& [name, place] : ahead.places_)
+    file.grow_to(place.slice, std::max(usual_rows, place.slice.rows));
   file.grow_to({"/VTKHDF/Steps/Values", frames_, count, 0, H5T_NATIVE_DOUBLE}, 0);
   for (const auto& [name, table] : tables)
     file.append("/VTKHDF/" + name, table.second, table.first);

@@ -37,7 +37,8 @@ class SeriesPlaces {
   XdmfFrame describe(const FrameShape& shape, double time) const;
 
   /// Makes room for some frames after the latest, and all the structure of a series with none.
-  void lay_out(Hdf5Layout& file, const FrameShape& shape, std::int64_t count) const;
+  void lay_out(Hdf5Layout& file, const FrameShape& shape, std::int64_t count,
+               std::int64_t usual_rows) const;
 
  private:
   struct Place {

@@ -83,7 +83,7 @@ struct SeriesWriter::File {
     on_root(comm, [&] {
       const auto lay_out = [&](const fs::path& file) {
         Hdf5Layout layout(file, room == 0 ? Hdf5Layout::Mode::create : Hdf5Layout::Mode::extend);
-        places.lay_out(layout, shape, count);
+        places.lay_out(layout, shape, count, plan.usual_rows);
         layout.close();
       };
       if (room > 0 && plan.frames_to_come <= 0) return lay_out(path);

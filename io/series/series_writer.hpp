@@ -56,6 +56,8 @@ struct SeriesPlan {
   /// file can then be read at any moment, and no kill can harm the frames that it has.
   std::int64_t frames_to_come = 0;
   bool single_precision = false;
+  /// A guess at the rows of later frames, if they may have many more than the first.
+  std::int64_t usual_rows = 0;
 };
 
 /// Writes `<stem>.vtkhdf` from all ranks at once, and `<stem>.xdmf` beside it.

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+
+#include "framework/core/image.hpp"
+#include "framework/geometry/adjacency.hpp"
+#include "framework/geometry/mesh_search.hpp"
+#include "framework/model/fabric.hpp"
+
+namespace weft {
+
+/// The coarse cloth of an animation that is to get wrinkles. Every rank has all of it.
+struct Guide {
+  /// In one piece, and about as large as at rest. It has texture coordinates from 0 to 1. Its
+  /// triangles face away from the body, and each of its vertices is in one.
+  Mesh mesh;
+  Adjacency adjacency;
+  /// The rest shape of each triangle. It is the mesh's own, unless that was cut into panels.
+  std::vector<std::array<Vec3, 3>> rest;
+  /// For each vertex, its number in the animation, and its object.
+  std::vector<VertexId> sources;
+  std::vector<std::int32_t> objects;
+  Fabric fabric;
+  /// Heights that the user has painted.
+  std::vector<Image> patterns;
+
+  std::int32_t triangle_count() const { return static_cast<std::int32_t>(rest.size()); }
+  /// From those of a frame of the animation.
+  std::vector<Vec3> positions(std::span<const Vec3> points) const;
+};
+
+/// From an animation's first frame and its rest shape, which has the same triangles in the same
+/// order. `objects` and the body may be empty. Throws `InputError`, naming `origin` for the rest
+/// shape.
+Guide make_guide(const Mesh& first, const Mesh& rest, std::span<const std::int32_t> objects,
+                 const MeshSearch& body, const std::string& origin);
+
+}  // namespace weft
