@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "framework/geometry/shapes.hpp"
 #include "io/scenes/plugin_choice.hpp"
 #include "io/scenes/read_scene.hpp"
 
@@ -13,6 +14,16 @@ std::string setting_for(const std::string& kind, const std::string& name) {
   if (kind == "integrator") return kind + value;
   return (kind == "membrane" || kind == "bending" ? "cloth.0." : "collision.") + kind + value;
 }
+
+/// For an effect that tracks a series.
+class SinkingFloor final : public TrackedSeries {
+ public:
+  Mesh rest() const override { return square_mesh({}, {0, 0, 1}, 1); }
+  std::vector<std::int32_t> objects() const override { return {}; }
+  std::vector<Vec3> positions(double time) override {
+    return square_mesh({0, 0, -time}, {0, 0, 1}, 1).points;
+  }
+};
 
 /// The defaults first, and a response that does nothing last.
 std::vector<Words> partner_choices() {
@@ -38,8 +49,10 @@ std::unique_ptr<Simulation> Subject::simulate(const Comm& on, const std::string&
   for (Words all : partner_choices()) {
     all.insert(all.end(), settings.begin(), settings.end());
     try {
-      return std::make_unique<Simulation>(
-          on, parse_scene("time.duration = 100\n" + scene, "conformance", all));
+      Scene parsed = parse_scene("time.duration = 100\n" + scene, "conformance", all);
+      if (kind == "effect")
+        parsed.track = TrackSpec{"conformance", [] { return std::make_unique<SinkingFloor>(); }};
+      return std::make_unique<Simulation>(on, std::move(parsed));
     } catch (const Mismatch& mismatch) {
       if (refusal.empty()) refusal = mismatch.what();
     }
@@ -49,6 +62,7 @@ std::unique_ptr<Simulation> Subject::simulate(const Comm& on, const std::string&
 
 std::vector<ConformanceCheck> checks_for(const Subject& subject) {
   if (subject.kind == "detector") return detector_checks();
+  if (subject.kind == "wrinkle") return wrinkle_checks();
   if (subject.kind == "ccd") return ccd_checks(subject);
   if (subject.kind == "integrator" || subject.kind == "response") return motion_checks(subject);
   return material_checks(subject);
@@ -63,17 +77,6 @@ std::string failure_of(const ConformanceCheck& check, const Subject& subject) {
     return error.what();
   }
   return "";
-}
-
-double noise(std::uint64_t seed, std::int64_t number) {
-  std::uint64_t hash = (seed * 0xD1B54A32D192ED03U + number + 1) * 0x9E3779B97F4A7C15U;
-  hash = (hash ^ hash >> 30) * 0xBF58476D1CE4E5B9U;
-  hash = (hash ^ hash >> 27) * 0x94D049BB133111EBU;
-  return std::ldexp(static_cast<double>(hash >> 11), -52) - 1;
-}
-
-Vec3 noise_vector(std::uint64_t seed, std::int64_t number) {
-  return {noise(3 * seed, number), noise(3 * seed + 1, number), noise(3 * seed + 2, number)};
 }
 
 void crumple(Simulation& simulation, double size, std::uint64_t seed) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "framework/core/noise.hpp"
 #include "framework/driver/simulation.hpp"
 
 namespace weft {
@@ -31,16 +32,13 @@ struct ConformanceCheck {
 /// What a plugin of some kind must do.
 std::vector<ConformanceCheck> checks_for(const Subject& subject);
 std::vector<ConformanceCheck> detector_checks();
+std::vector<ConformanceCheck> wrinkle_checks();
 std::vector<ConformanceCheck> ccd_checks(const Subject& subject);
 std::vector<ConformanceCheck> material_checks(const Subject& subject);
 std::vector<ConformanceCheck> motion_checks(const Subject& subject);
 
 /// Collective. Performs a check, and gives every rank the first thing that any found wrong.
 std::string failure_of(const ConformanceCheck& check, const Subject& subject);
-
-/// Uniform in [-1, 1], and a function of its arguments alone.
-double noise(std::uint64_t seed, std::int64_t number);
-Vec3 noise_vector(std::uint64_t seed, std::int64_t number);
 
 /// Moves each cloth vertex by up to `size` along each axis, alike on any ranks.
 void crumple(Simulation& simulation, double size, std::uint64_t seed);

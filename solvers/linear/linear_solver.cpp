@@ -47,6 +47,10 @@ struct LinearSolver::Parts {
       rows.halo().update(guess);
       coloured ? coloured->mirrored().subtract_product(rows, guess, change)
                : rows.subtract_product(guess, change);
+      if (!system.wide_terms.empty()) {
+        for (Vec3& value : guess) value = -value;
+        for (const auto& add_product : system.wide_terms) add_product(guess, change);
+      }
     }
     std::ranges::fill(residual, Vec3{});
     for (const LocalIndex i : rows.free_rows()) residual[i] = change[i] - system.gradient[i];

@@ -57,6 +57,7 @@ class SsorOperator {
   void sweep_backward(std::span<const Float4> in);
   void sweep_backward(std::span<const Float4> in, std::size_t from, std::size_t to,
                       const Block* end);
+  void add_wide_terms();
   template <class Done>
   void sweep_forward(Done&& done);
   template <class Done>
@@ -82,6 +83,7 @@ class SsorOperator {
   /// By column.
   std::vector<Float4> backward_, forward_;
   const Comm* comm_ = nullptr;
+  const Linearization* system_ = nullptr;
 };
 
 }  // namespace weft

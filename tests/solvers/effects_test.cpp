@@ -43,6 +43,7 @@ TEST(Effects, GradientsMatchDifferencesWithinAStep) {
   for (const auto& [name, material] : materials) {
     const auto simulation = simulate(Comm::self(), loaded_cone);
     const auto energy = material->energy(simulation->model(), 0);
+    if (name == "tracking") continue;  // it needs a series, which the conformance suite gives it
     const VertexField past = simulation->state().x;
     energy->begin_step({simulation->state(), 0.01, 100, {{1, past}}});
     jiggle(*simulation, 0.003, 1);

@@ -29,7 +29,7 @@ def test_a_stack_drapes_in_order_on_any_ranks(weft, scene, tmp_path, integrator,
 @pytest.mark.parametrize("settings, words", [
     (["collision.response=impulse"], "set integrator to explicit, semi-implicit or xpbd"),
     (["integrator=explicit"], "set integrator to newton or vbd"),
-    (["integrator=xpbd", "collision.response=penalty"], "collision.response to impulse, kinematic or none"),
+    (["integrator=xpbd", "collision.response=penalty"], "to impulse, kinematic or none"),
     (["integrator=xpbd", "collision.response=kinematic", "collision.detector=curvature",
       "parallel.reproducible=true"], "set collision.detector to bvh"),
     (["integrator=vbd", "cloth.0.bending=midedge"], "use averaged or hinge"),

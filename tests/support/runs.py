@@ -79,3 +79,13 @@ def frames(run, name="cloth", arrays=ARRAYS):
 
 def same_run(a, b):
     return frames(a) == frames(b) != [] and steps(a) == steps(b)
+
+
+def points(run, frame, name="cloth"):
+    with h5py.File(run / f"{name}.vtkhdf") as file:
+        return file[f"Frames/{frame}/Points"][:]
+
+
+def table(path):
+    with open(path, newline="") as file:
+        return list(csv.DictReader(file))

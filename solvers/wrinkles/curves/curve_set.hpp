@@ -1,0 +1,38 @@
+#pragma once
+
+#include "solvers/wrinkles/curves/tracer.hpp"
+
+namespace weft {
+
+/// The wrinkle curves of a cloth, which keep their identities from frame to frame.
+class CurveSet {
+ public:
+  /// A curve moves sideways at `speed` at most, in m/s, and takes `fade` seconds to come or go.
+  CurveSet(const Charts& charts, const Tracer& tracer, double speed, double fade)
+      : charts_(charts),
+        tracer_(tracer),
+        speed_(speed),
+        fade_(fade),
+        index_(charts),
+        last_index_(charts) {}
+
+  /// To the tracer's present field. After an infinite time, nothing is left to fade in.
+  void advance(double dt);
+  /// Oldest first.
+  const std::vector<Curve>& curves() const { return curves_; }
+
+ private:
+  void slide(Curve& curve, double most) const;
+  void add_new_curves();
+  double owned_width(const Curve& curve, std::size_t k) const;
+  void age(Curve& curve, double share) const;
+
+  const Charts& charts_;
+  const Tracer& tracer_;
+  double speed_, fade_;
+  std::vector<Curve> curves_;
+  std::int64_t next_id_ = 0;
+  SampleIndex index_, last_index_;
+};
+
+}  // namespace weft

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "solvers/wrinkles/curves/stretch_field.hpp"
+
+namespace weft {
+
+/// What a place asks of wrinkles. They run along `direction`.
+struct Demand : StretchField::Stretch {
+  /// The share of its width that it has lost.
+  double amount = 0;
+  /// That over the threshold; above 1, it wrinkles.
+  double strength = 0;
+  bool is_from_tension = false;
+
+  /// The direction that is nearer to a unit `heading`; or that itself, if the stretches are alike.
+  Planar along(const Planar& heading) const {
+    if (larger - smaller < 1e-3) return heading;
+    return dot(direction, heading) < 0 ? -direction : direction;
+  }
+};
+
+/// The cross-section of a fold: a circle whose centre is sunk below the cloth.
+struct FoldProfile {
+  double radius = 0, depth = 0;
+  /// From 0 to 1, as it fades in.
+  double weight = 0;
+
+  double height() const { return radius - depth; }
+};
+
+/// How far apart folds lie, and how large each is. These rules are weft's own.
+struct FoldLaw {
+  /// Lengths are in metres.
+  double min_radius = 5e-3, threshold = 0.02, thickness = 5e-4, poisson = 0.3;
+  bool has_tension = false;
+
+  Demand demand(const StretchField::Stretch& stretch) const;
+  /// At rest. That of tension wrinkles depends on the length of cloth that is pulled (Cerda and
+  /// Mahadevan 2003).
+  double spacing(const Demand& demand, double pulled_length) const;
+  /// Of a fold that takes up the loss of a rest `width`, and has come a share `life` into being.
+  FoldProfile profile(const Demand& demand, double width, double life) const;
+};
+
+/// 3 z^2 - 2 z^3, with z held from 0 to 1.
+inline double smooth(double z) {
+  z = std::clamp(z, 0.0, 1.0);
+  return z * z * (3 - 2 * z);
+}
+
+}  // namespace weft

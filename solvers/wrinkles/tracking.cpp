@@ -1,0 +1,103 @@
+#include <fmt/core.h>
+
+#include "framework/core/text.hpp"
+#include "framework/driver/schedule.hpp"
+#include "framework/geometry/mesh_search.hpp"
+#include "framework/model/state.hpp"
+#include "solvers/materials/element_energy.hpp"
+#include "solvers/wrinkles/local_averages.hpp"
+
+namespace weft {
+namespace {
+
+/// Holds a cloth's local averages to a coarse animation by stiff springs, and leaves finer detail
+/// free, in the spirit of Bergou, Mathur, Wardetzky and Grinspun (2007). An exact constraint would
+/// crush wrinkled cloth against a body that the coarse cloth lay on.
+class Tracking final : public Energy {
+ public:
+  static bool applies(const Scene& scene, int /*cloth*/) { return scene.track.has_value(); }
+
+  Tracking(const Model& model, int cloth) : model_(model) {
+    const TrackSpec spec = model.scene.track.value_or(TrackSpec{});
+    stiffness_ = spec.stiffness / std::pow(Schedule(model.scene.time).step(), 2);
+    std::vector<LocalAverages::Tie> ties;
+    Mesh coarse;
+    collectively(model.comm, [&] {
+      series_ = spec.open();
+      coarse = series_->rest();
+      ties = tie_to(RestSearch(coarse, series_->objects()), cloth, spec.place);
+    });
+    averages_ = std::make_unique<LocalAverages>(model.comm, coarse, std::move(ties));
+  }
+
+  std::string name() const override { return "tracking"; }
+
+  void begin_step(const StepStart& start) override {
+    collectively(model_.comm, [&] { coarse_ = series_->positions(start.end_time); });
+  }
+
+  void add_value(std::span<const Vec3> x, Sum& sum) override {
+    const std::vector<Vec3> errors = errors_at(x);
+    for (std::size_t c = 0; c < errors.size() && model_.comm.is_root(); ++c)
+      sum += averages_->masses()[c] * stiffness_ / 2 * squared_norm(errors[c]);
+  }
+
+  void linearize(std::span<const Vec3> x, Linearization& sum) override {
+    const std::vector<Vec3> errors = errors_at(x);
+    if (errors.empty()) return;
+    for (LocalIndex v = 0; v < model_.owned_count(); ++v) {
+      sum.gradient[v] += stiffness_of(v) * averages_->interpolated(errors, v);
+      sum.elastic.diagonal(v) += Mat3::identity(stiffness_of(v));
+    }
+    // That is a spring on each vertex, which would hold the detail back too.
+    sum.wide_terms.emplace_back([this](std::span<const Vec3> move, std::span<Vec3> result) {
+      const std::vector<Vec3> averages = averages_->of(move);
+      for (LocalIndex v = 0; v < model_.owned_count(); ++v)
+        result[v] += stiffness_of(v) * (averages_->interpolated(averages, v) - move[v]);
+    });
+  }
+
+ private:
+  std::vector<LocalAverages::Tie> tie_to(const RestSearch& coarse, int cloth,
+                                         const std::string& place) const {
+    std::vector<LocalAverages::Tie> ties(model_.owned_count());
+    for (LocalIndex v = 0; v < model_.owned_count(); ++v) {
+      const Vertex& vertex = model_.mesh.vertices[v];
+      if (model_.object_of(v).spec != cloth || model_.mass[v] == 0) continue;
+      const auto [found, distance] = coarse.find(vertex.rest, vertex.object);
+      if (distance > coarse.tolerance())
+        throw InputError(
+            fmt::format("{}: the series has nothing at the rest position of vertex {} of '{}'; "
+                        "track a run of the same cloth",
+                        place, vertex.id - model_.object_of(v).first_vertex,
+                        printable(model_.object_of(v).name)));
+      ties[v] = {found, model_.mass[v]};
+    }
+    return ties;
+  }
+
+  double stiffness_of(LocalIndex v) const { return stiffness_ * averages_->ties()[v].mass; }
+
+  /// Collective. There are none before the first step.
+  std::vector<Vec3> errors_at(std::span<const Vec3> x) const {
+    if (coarse_.empty()) return {};
+    VertexField offsets(model_.owned_count());
+    for (std::size_t v = 0; v < offsets.size(); ++v)
+      offsets[v] = x[v] - averages_->interpolated(coarse_, v);
+    return averages_->of(offsets);
+  }
+
+  const Model& model_;
+  /// Per unit of mass.
+  double stiffness_ = 0;
+  std::unique_ptr<TrackedSeries> series_;
+  std::unique_ptr<LocalAverages> averages_;
+  /// At the end of the present step.
+  std::vector<Vec3> coarse_;
+};
+
+const Registration<Effect, SimpleMaterial<Effect, Tracking>> entry{
+    "tracking", "Holds the cloth's local averages to the series under [track]."};
+
+}  // namespace
+}  // namespace weft

@@ -1,0 +1,111 @@
+#include <gtest/gtest.h>
+
+#include "framework/geometry/body.hpp"
+#include "framework/geometry/shapes.hpp"
+#include "solvers/wrinkles/height_patterns.hpp"
+#include "tests/support/guides.hpp"
+#include "tests/support/random.hpp"
+
+namespace weft {
+namespace {
+
+Vec3 squeezed(const Vec3& p) { return {0.8 * p.x, p.y, 0}; }
+
+double area_of(const DensePart& part) {
+  double area = 0;
+  for (std::int64_t t = 0; t < std::ssize(part.triangles); ++t)
+    area += norm(area_vector(corners_of(part.triangles, part.points, t)));
+  return area;
+}
+
+TEST(TwoMesh, ACompressedStripBucklesKeepsItsLengthAndFollowsTheCoarseOne) {
+  // Relaxing takes many reductions, which is slow on more ranks than cores.
+  const Comm comm = Comm::world().size() <= 2 ? Comm::world() : Comm::self();
+  if (comm.size() < Comm::world().size() && !Comm::world().is_root()) return;
+  Wrinkler wrinkler(comm, guide_of(sheet_mesh(0.1, 0.05, 3, 2)), "two-mesh", "steps = 3000");
+  const DensePart part = wrinkler.next(squeezed);
+  const Mesh& coarse = wrinkler.guide.mesh;
+  std::vector<Vec3> moments(coarse.points.size());
+  double length = 0;
+  for (const auto& corners : part.triangles) {
+    for (int k = 0; k < 3; ++k) {
+      const VertexId a = corners[k], b = corners[(k + 1) % 3];
+      const Place& place = part.places[a];
+      const Vec3 rest = point_at(coarse, place), next = point_at(coarse, part.places[b]);
+      for (int j = 0; j < 3; ++j)
+        moments[coarse.triangles[place.triangle][j]] +=
+            place.weights[j] * (part.points[a] - squeezed(rest));
+      if (std::abs(rest.y) + std::abs(next.y) < 1e-12)
+        length += norm(part.points[a] - part.points[b]) / 2;
+    }
+  }
+  EXPECT_GT(std::ranges::max(part.points, {}, &Vec3::z).z, 2e-3);
+  EXPECT_NEAR(length, 0.1, 1e-3);
+  for (const Vec3& moment : moments) EXPECT_LT(norm(moment), 1e-10);
+}
+
+TEST(WrinkleMesh, StaysWithinItsReachAndOffANearBody) {
+  for (const bool has_body : {false, true}) {
+    Wrinkler wrinkler(Comm::world(), guide_of(sheet_mesh(0.1, 0.05, 3, 2)), "wrinkle-mesh",
+                      "reach = 0.002");
+    DensePart part;
+    for (int k = 0; k < 5; ++k)
+      part = wrinkler.next(squeezed, has_body ? square_mesh({0, 0, -0.001}, {0, 0, 1}, 1) : Mesh{});
+    for (std::size_t v = 0; v < part.points.size(); ++v)
+      EXPECT_LE(norm(part.points[v] - squeezed(point_at(wrinkler.guide.mesh, part.places[v]))),
+                0.002 + 1e-15);
+    EXPECT_GT(area_of(part), 1.05 * 0.8 * 0.005);
+    EXPECT_EQ(std::ranges::min(part.points, {}, &Vec3::z).z < 0, !has_body);
+  }
+}
+
+TEST(Texture, RestoresATrianglesAreaAndIgnoresShearThatKeepsIt) {
+  Random random(1);
+  std::vector<Planar> gradients(20);
+  for (Planar& gradient : gradients) gradient = {random.number(), random.number()};
+  const RestFrame rest({Vec3{}, {1, 0, 0}, {0, 1, 0}});
+  const Deformation shrunk(rest, {}, {0.8, 0.1, 0}, {0, 0.9, 0.2});
+  const double factor = area_keeping_factor(shrunk, gradients, 0);
+  const Vec3 normal = normalized(cross(shrunk.u, shrunk.v));
+  double area = 0;
+  for (const Planar& g : gradients)
+    area +=
+        norm(cross(shrunk.u + factor * g.real() * normal, shrunk.v + factor * g.imag() * normal)) /
+        20;
+  EXPECT_NEAR(area, 1, 1e-6);
+
+  const Guide guide = guide_of(sheet_mesh(0.2, 0.1, 4, 3));
+  const Deform sheared = [](const Vec3& p) { return Vec3{0.8 * p.x, 1.25 * p.y, 0}; };
+  EXPECT_NEAR(area_of(Wrinkler(Comm::world(), guide, "texture", "refine = 4").next(squeezed)), 0.02,
+              4e-4);
+  EXPECT_NEAR(area_of(Wrinkler(Comm::world(), guide, "texture").next(sheared)), 0.02, 1e-9);
+  EXPECT_GT(area_of(Wrinkler(Comm::world(), guide, "curves").next(sheared)), 0.023);
+}
+
+TEST(Subdivide, ComesCloserToASphereThanItsCoarseMesh) {
+  const Mesh ball{
+      {{1, 0, 0}, {0, 1, 0}, {-1, 0, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}},
+      {{0, 4, 1}, {1, 2, 4}, {2, 3, 4}, {3, 0, 4}, {1, 0, 5}, {2, 1, 5}, {3, 2, 5}, {0, 5, 3}},
+      {}};
+  const DensePart part =
+      Wrinkler(Comm::world(), guide_of(ball), "subdivide", "refine = 2").next([](const Vec3& p) {
+        return p;
+      });
+  EXPECT_EQ(part.triangles.size(), 128U);
+  for (std::int64_t t = 0; t < std::ssize(part.triangles); ++t) {
+    const auto corners = corners_of(part.triangles, part.points, t);
+    EXPECT_GT(dot(area_vector(corners), corners[0]), 0);
+    EXPECT_NEAR(norm(corners[0]), 0.88, 0.1201);
+  }
+}
+
+TEST(Body, StopsAPointBeforeAnyOfItsTriangles) {
+  const MeshSearch floor(square_mesh({}, {0, 0, -1}, 1));
+  EXPECT_NEAR(stop_short_of(floor, {0.1, 0, 0.005}, {0.1, 0, -0.02}, 1e-3).z, 1e-3, 1e-15);
+  EXPECT_EQ(stop_short_of(floor, {0.1, 0, 5e-4}, {0.1, 0, 1e-4}, 1e-3).z, 5e-4);
+  EXPECT_EQ(stop_short_of(floor, {0.1, 0, 5e-4}, {0.1, 0, 0.01}, 1e-3).z, 0.01);
+  EXPECT_EQ(stop_short_of(floor, {2, 0, 0.01}, {2, 0, -0.01}, 1e-3).z, -0.01);
+}
+
+}  // namespace
+}  // namespace weft
