@@ -4,7 +4,7 @@ weft_find_library(Gmpxx HEADER gmpxx.h NAMES gmpxx)
 set(cgal_source "${CMAKE_CURRENT_SOURCE_DIR}/bench/cgal/overlaps.cpp")
 weft_layer(analysis "${cgal_source}")
 target_link_libraries(weft_analysis PUBLIC weft::solvers weft::collision weft::io
-                      PRIVATE benchmark::benchmark Gmpxx Gmp)
+                      PRIVATE Eigen3::Eigen benchmark::benchmark Gmpxx Gmp)
 
 find_path(CGAL_HEADERS CGAL/box_intersection_d.h)
 if(CGAL_HEADERS)

@@ -36,10 +36,9 @@ void print_json(const std::vector<FrameAudit>& audits, std::int64_t total) {
 class Audit final : public Command {
  public:
   std::vector<Argument> arguments() override {
-    return {
-        {"SERIES", &path_, "A run directory, a folder of OBJ or PLY frames, or one mesh.", true},
-        {"--frame-rate", &frame_rate_, "For frames without times, in Hz (25)."},
-        {"--json", &json_, "Prints JSON in place of a table."}};
+    return {{"SERIES", &path_, series_help, true},
+            {"--frame-rate", &frame_rate_, "For frames without times, in Hz (25)."},
+            {"--json", &json_, "Prints JSON in place of a table."}};
   }
 
   ExitStatus run(const Comm& comm) override {

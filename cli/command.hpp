@@ -21,6 +21,9 @@ struct Argument {
   bool required = false;
 };
 
+inline constexpr const char* series_help =
+    "A run directory, a folder of OBJ or PLY frames, an npz or PC2 file, or one mesh.";
+
 /// A subcommand of `weft`.
 class Command {
  public:

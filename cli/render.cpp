@@ -15,16 +15,15 @@ namespace {
 class Render final : public Command {
  public:
   std::vector<Argument> arguments() override {
-    return {
-        {"SERIES", &series_, "A run directory, a folder of OBJ or PLY frames, or one mesh.", true},
-        {"-o,--output", &output_, "A picture (.png) or a film (.mp4, .webm, .gif).", true},
-        {"--frame", &frame_, "For a picture; negative numbers count from the end (-1)."},
-        {"--color", &color_, "object or stretch (object)."},
-        {"--width", &width_, "In pixels (1200)."},
-        {"--height", &height_, "In pixels (900)."},
-        {"--azimuth", &azimuth_, "Degrees round z, from a view along +y (30)."},
-        {"--elevation", &elevation_, "Degrees above the horizon (20)."},
-        {"--frame-rate", &frame_rate_, "For frames without times, in Hz (25)."}};
+    return {{"SERIES", &series_, series_help, true},
+            {"-o,--output", &output_, "A picture (.png) or a film (.mp4, .webm, .gif).", true},
+            {"--frame", &frame_, "For a picture; negative numbers count from the end (-1)."},
+            {"--color", &color_, "object or stretch (object)."},
+            {"--width", &width_, "In pixels (1200)."},
+            {"--height", &height_, "In pixels (900)."},
+            {"--azimuth", &azimuth_, "Degrees round z, from a view along +y (30)."},
+            {"--elevation", &elevation_, "Degrees above the horizon (20)."},
+            {"--frame-rate", &frame_rate_, "For frames without times, in Hz (25)."}};
   }
 
   ExitStatus run(const Comm& comm) override {

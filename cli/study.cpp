@@ -4,6 +4,7 @@
 #include "analysis/study/run_measures.hpp"
 #include "analysis/study/study_runner.hpp"
 #include "analysis/study/study_tables.hpp"
+#include "analysis/study/wrinkle_study.hpp"
 #include "cli/command.hpp"
 #include "framework/core/text.hpp"
 #include "io/files.hpp"
@@ -36,7 +37,7 @@ class RunStudy final : public Command {
           "a study starts its own runs; run it without mpirun or srun, and give 'ranks' in " +
               file_);
     Study study;
-    on_root(comm, [&] { study = read_study(file_); });
+    on_root(comm, [&] { study = read_study(file_, fs::path(folder_) / "runs"); });
     check_run_directory(comm, folder_, true);
     on_root(comm, [&] {
       if (fs::exists(fs::path(folder_) / "run.json"))
@@ -75,6 +76,11 @@ class RunStudy final : public Command {
     write_file(folder / "study.tex", study_latex(study, outcomes));
     plot("plot_study.py", {folder});
     fmt::print("\n{}", study_markdown(study, outcomes));
+    if (study.wrinkle_methods.empty()) return;
+    const std::string text = carry_out_wrinkles(study, outcomes, folder);
+    write_file(folder / "wrinkles.md", text);
+    fmt::print("\n{0}\nThe reports are {1}/free/report.html and {1}/tracked/report.html.\n", text,
+               folder_);
   }
 
   std::string file_, folder_;

@@ -16,7 +16,10 @@ Json read_record(const std::filesystem::path& folder);
 template <class Use>
 auto with_record(const std::filesystem::path& folder, Use&& use) {
   try {
-    return use(read_record(folder));
+    const Json record = read_record(folder);
+    if (record.contains("wrinkle"))
+      throw InputError(folder.string() + ": this is from 'weft wrinkle'; name a simulated run");
+    return use(record);
   } catch (const Json::exception&) {
     refuse_record(folder);
   }

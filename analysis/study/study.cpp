@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/study/wrinkle_study.hpp"
 #include "framework/core/text.hpp"
 #include "io/scenes/plugin_choice.hpp"
 #include "io/scenes/read_scene.hpp"
@@ -38,14 +39,6 @@ void for_each_leaf(const Setting& table, const std::string& prefix,
       visit(prefix + item.key, table.at(item.key));
     }
   }
-}
-
-Words read_settings(const Setting& table) {
-  Words settings;
-  for_each_leaf(table, "", [&](const std::string& key, const Setting& leaf) {
-    settings.push_back(key + "=" + to_text(leaf.value()));
-  });
-  return settings;
 }
 
 /// A list that is not empty, or one item alone.
@@ -111,11 +104,19 @@ std::vector<StudyRun> combinations(const StudyRun& base, std::span<const Axis> a
 
 }  // namespace
 
-Study read_study(const fs::path& file) {
+Words read_settings(const Setting& table) {
+  Words settings;
+  for_each_leaf(table, "", [&](const std::string& key, const Setting& leaf) {
+    settings.push_back(key + "=" + to_text(leaf.value()));
+  });
+  return settings;
+}
+
+Study read_study(const fs::path& file, const fs::path& runs_folder) {
   Value input = parse_toml(read_toml_text(file), file.string());
   const Setting root(input);
   root.allow({"scene", "scenes", "set", "case", "grid", "reference", "ranks", "launcher", "timeout",
-              "plugins"});
+              "plugins", "wrinkles"});
   load_libraries(root, file.parent_path());
   Study study{{"scene"}, {}, root.get("timeout", 0).number(at_least(0)), {}};
   for (const Setting& word : one_or_more(root.get("launcher", Words{"mpirun", "-n"})))
@@ -144,6 +145,16 @@ Study read_study(const fs::path& file) {
       text = read_toml_text(base.scene);
     } catch (const InputError& error) {
       scene.fail(error.what());
+    }
+    if (const std::optional<Setting> wrinkles = root.find("wrinkles")) {
+      if (count > 1 || axes.size() > 1 || root.find("reference"))
+        wrinkles->fail(
+            "a study of wrinkles has one scene and one rank count, and makes its own references; "
+            "remove case, grid and reference");
+      base.ranks = axes.front().options.front().ranks.value_or(1);
+      plan_wrinkle_study(
+          *wrinkles, base, runs_folder, [&](StudyRun& run) { finish(scene, text, run); }, study);
+      break;
     }
     if (const std::optional<Setting> reference = root.find("reference")) {
       base.reference = study.runs.size();

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "framework/core/setting.hpp"
+
 namespace weft {
 
 /// One run of a study.
@@ -24,6 +26,12 @@ struct StudyRun {
   std::optional<std::size_t> reference;
 };
 
+/// A method of `weft wrinkle`, with its settings.
+struct WrinkleCase {
+  std::string name;
+  Words settings;
+};
+
 struct Study {
   std::vector<std::string> axes;
   /// Each scene's reference comes before its other runs.
@@ -32,9 +40,16 @@ struct Study {
   double timeout = 0;
   /// What starts a run on several ranks, when followed by their number.
   std::vector<std::string> launcher;
+  /// Both are empty unless it is a study of wrinkles.
+  std::vector<WrinkleCase> wrinkle_methods = {};
+  Words compare_options = {};
 };
 
-/// Reads a study file, and checks the scene of each of its runs. Throws `InputError`.
-Study read_study(const std::filesystem::path& file);
+/// Reads a study file, and checks the scene of each of its runs, which are to go into a folder.
+/// Throws `InputError`.
+Study read_study(const std::filesystem::path& file, const std::filesystem::path& runs_folder);
+
+/// A table of keys, each as "dotted.key=value".
+Words read_settings(const Setting& table);
 
 }  // namespace weft

@@ -9,6 +9,7 @@
 #include "framework/core/error.hpp"
 #include "framework/core/plugin_library.hpp"
 #include "framework/core/profile.hpp"
+#include "framework/core/text.hpp"
 #include "io/files.hpp"
 #include "io/process.hpp"
 #include "io/run/folder_lock.hpp"
@@ -22,21 +23,22 @@ namespace fs = std::filesystem;
 // How long a run has to stop in good order, and then to end at all.
 constexpr double grace = 20, last_grace = 3;
 
-std::vector<std::string> command_for(const Study& study, const StudyRun& run,
-                                     const fs::path& folder) {
-  std::vector<std::string> words;
-  if (run.ranks > 1) {
+Words command_for(const Study& study, int ranks, const Words& arguments) {
+  Words words;
+  if (ranks > 1) {
     words = study.launcher;
-    words.push_back(std::to_string(run.ranks));
+    words.push_back(std::to_string(ranks));
   }
   words.push_back(fs::read_symlink("/proc/self/exe"));
-  if (exists(folder / "checkpoint.h5")) {
-    words.insert(words.end(), {"resume", absolute(folder)});
-  } else {
-    words.insert(words.end(), {"run", absolute(run.scene), "-o", absolute(folder), "--overwrite"});
-    for (const std::string& setting : run.settings) words.push_back("--set=" + setting);
-  }
+  words.insert(words.end(), arguments.begin(), arguments.end());
   for (const std::string& library : plugin_libraries()) words.push_back("--plugin=" + library);
+  return words;
+}
+
+Words arguments_for(const StudyRun& run, const fs::path& folder) {
+  if (exists(folder / "checkpoint.h5")) return {"resume", absolute(folder)};
+  Words words{"run", absolute(run.scene), "-o", absolute(folder), "--overwrite"};
+  for (const std::string& setting : run.settings) words.push_back("--set=" + setting);
   return words;
 }
 
@@ -53,6 +55,18 @@ std::optional<int> wait_or_stop(Process& process, double seconds) {
       return *status == 0 ? status : std::nullopt;
   }
   return std::nullopt;
+}
+
+std::optional<int> launch(const Study& study, int ranks, const Words& arguments,
+                          const fs::path& log) {
+  Process process(command_for(study, ranks, arguments), "check the study's launcher", log,
+                  Process::Environment::original);
+  const std::optional<int> status =
+      wait_or_stop(process, study.timeout > 0 ? study.timeout : HUGE_VAL);
+  if (stop_signal() != nullptr)
+    throw Error(ExitStatus::resumable,
+                fmt::format("stopped by {}; give the same command to go on", stop_signal()));
+  return status;
 }
 
 std::string last_message(const fs::path& log) {
@@ -81,14 +95,7 @@ Json carry_out(const Study& study, const StudyRun& run, const fs::path& runs_fol
 
   create_directories(folder);
   fs::remove(outcome_file);
-  Process process(command_for(study, run, folder), "check the study's launcher", log,
-                  Process::Environment::original);
-  const std::optional<int> status =
-      wait_or_stop(process, study.timeout > 0 ? study.timeout : HUGE_VAL);
-  if (stop_signal() != nullptr)
-    throw Error(ExitStatus::resumable,
-                fmt::format("stopped by {}; give the same command to go on", stop_signal()));
-
+  const std::optional<int> status = launch(study, run.ranks, arguments_for(run, folder), log);
   Json outcome{{"status", "done"}};
   if (!status || *status == static_cast<int>(ExitStatus::resumable)) {
     outcome = {{"status", "timed out"}};
@@ -100,6 +107,20 @@ Json carry_out(const Study& study, const StudyRun& run, const fs::path& runs_fol
   outcome.update(measure_run(folder));
   write_file(outcome_file, to_text(outcome));
   return outcome;
+}
+
+void carry_out_once(const Study& study, int ranks, const Words& arguments, const fs::path& folder) {
+  const fs::path receipt = folder / "command.json", log = folder / "log.txt";
+  if (Json::parse(std::ifstream(receipt), nullptr, false) == Json::parse(to_text(Json(arguments))))
+    return;
+  create_directories(folder);
+  fs::remove(receipt);
+  fmt::print("{} {}\n", arguments.front(), printable(folder.filename().string()));
+  std::fflush(stdout);
+  if (const std::optional<int> status = launch(study, ranks, arguments, log); status != 0)
+    throw RunError(status ? last_message(log)
+                          : folder.string() + ": this timed out; raise the study's timeout");
+  write_file(receipt, to_text(Json(arguments)));
 }
 
 }  // namespace weft

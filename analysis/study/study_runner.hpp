@@ -12,4 +12,9 @@ namespace weft {
 Json carry_out(const Study& study, const StudyRun& run, const std::filesystem::path& runs_folder,
                bool retry);
 
+/// Runs another of weft's commands, with its log in a folder, unless that shows that the same one
+/// has succeeded. Throws `Error` if it does not.
+void carry_out_once(const Study& study, int ranks, const Words& arguments,
+                    const std::filesystem::path& folder);
+
 }  // namespace weft

@@ -7,6 +7,7 @@
 #include "framework/core/profile.hpp"
 #include "framework/core/setting.hpp"
 #include "io/csv.hpp"
+#include "io/tables.hpp"
 
 namespace weft {
 namespace {
@@ -35,45 +36,23 @@ std::string number_in(const Json& outcome, const Column& column) {
              : "";
 }
 
-/// The headings, and then the rows. The first `text_columns` are words.
-struct Table {
-  std::vector<Words> rows;
-  std::size_t text_columns = 0;
-
-  Table(const Study& study, std::span<const Json> outcomes) : rows(1 + outcomes.size()) {
-    const auto add = [&](const std::string& heading, const auto& cell_of) {
-      rows[0].push_back(heading);
-      for (std::size_t r = 0; r < outcomes.size(); ++r) rows[1 + r].push_back(cell_of(r));
-    };
-    for (std::size_t axis = 0; axis < study.axes.size(); ++axis) {
-      if (std::ranges::any_of(study.runs, [&](const StudyRun& run) {
-            return run.labels[axis] != study.runs.front().labels[axis];
-          }))
-        add(study.axes[axis], [&](std::size_t r) { return study.runs[r].labels[axis]; });
-    }
-    add("status", [&](std::size_t r) { return outcomes[r].at("status").get<std::string>(); });
-    text_columns = rows[0].size();
-    for (const Column& column : main_columns)
-      add(column.heading, [&](std::size_t r) { return number_in(outcomes[r], column); });
+TextTable table_of(const Study& study, std::span<const Json> outcomes) {
+  TextTable table{std::vector<Words>(1 + outcomes.size())};
+  const auto add = [&](const std::string& heading, const auto& cell_of) {
+    table.rows[0].push_back(heading);
+    for (std::size_t r = 0; r < outcomes.size(); ++r) table.rows[1 + r].push_back(cell_of(r));
+  };
+  for (std::size_t axis = 0; axis < study.axes.size(); ++axis) {
+    if (std::ranges::any_of(study.runs, [&](const StudyRun& run) {
+          return run.labels[axis] != study.runs.front().labels[axis];
+        }))
+      add(study.axes[axis], [&](std::size_t r) { return study.runs[r].labels[axis]; });
   }
-
-  /// Each cell is escaped.
-  std::string row(std::size_t r, const std::map<char, std::string>& escapes,
-                  const char* between) const {
-    Words cells;
-    for (const std::string& text : rows[r]) {
-      std::string& cell = cells.emplace_back();
-      for (const char c : text)
-        cell += escapes.contains(c) ? escapes.at(c) : std::string(1, c >= 0 && c < ' ' ? ' ' : c);
-    }
-    return fmt::format("{}", fmt::join(cells, between));
-  }
-};
-
-std::map<char, std::string> with_backslashes(std::string_view characters,
-                                             std::map<char, std::string> others) {
-  for (const char c : characters) others[c] = std::string("\\") + c;
-  return others;
+  add("status", [&](std::size_t r) { return outcomes[r].at("status").get<std::string>(); });
+  table.text_columns = table.rows[0].size();
+  for (const Column& column : main_columns)
+    add(column.heading, [&](std::size_t r) { return number_in(outcomes[r], column); });
+  return table;
 }
 
 }  // namespace
@@ -97,33 +76,11 @@ std::string study_csv(const Study& study, std::span<const Json> outcomes) {
 }
 
 std::string study_markdown(const Study& study, std::span<const Json> outcomes) {
-  const Table table(study, outcomes);
-  const auto escapes =
-      with_backslashes("\\`*_[]|$~", {{'<', "&lt;"}, {'>', "&gt;"}, {'&', "&amp;"}});
-  std::string text = "| " + table.row(0, escapes, " | ") + " |\n|";
-  for (std::size_t k = 0; k < table.rows[0].size(); ++k)
-    text += k < table.text_columns ? "---|" : "--:|";
-  for (std::size_t r = 1; r < table.rows.size(); ++r)
-    text += "\n| " + table.row(r, escapes, " | ") + " |";
-  return text + "\n";
+  return table_of(study, outcomes).markdown();
 }
 
 std::string study_latex(const Study& study, std::span<const Json> outcomes) {
-  const Table table(study, outcomes);
-  const auto escapes = with_backslashes("&%$#_{}", {{'\\', "\\textbackslash{}"},
-                                                    {'~', "\\textasciitilde{}"},
-                                                    {'^', "\\textasciicircum{}"},
-                                                    {'<', "\\textless{}"},
-                                                    {'>', "\\textgreater{}"},
-                                                    {'|', "\\textbar{}"},
-                                                    {'[', "{[}"},
-                                                    {']', "{]}"},
-                                                    {'*', "{*}"}});
-  std::string text = "\\begin{tabular}{" + std::string(table.text_columns, 'l') +
-                     std::string(main_columns.size(), 'r') + "}\n\\hline\n";
-  for (std::size_t r = 0; r < table.rows.size(); ++r)
-    text += table.row(r, escapes, " & ") + (r == 0 ? " \\\\\n\\hline\n" : " \\\\\n");
-  return text + "\\hline\n\\end{tabular}\n";
+  return table_of(study, outcomes).latex();
 }
 
 }  // namespace weft

@@ -14,7 +14,7 @@ def test_check_accepts_every_shipped_scene(weft, root):
 
 
 def test_the_reference_names_every_plugin_and_parameter(weft, root):
-    manual = (root / "docs/scenes.md").read_text()
+    manual = (root / "docs/scenes.md").read_text() + (root / "docs/wrinkles.md").read_text()
     lines = weft("list").stdout.splitlines()
     names = {line.split()[0] for line in lines if not line.startswith(" " * 8)}
     assert len(names) > 10 and [name for name in names if f"`{name}`" not in manual] == []

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "analysis/compare/shape.hpp"
+
+namespace weft {
+
+/// What is left of a shape when a smoothed copy of it is taken away.
+struct Relief {
+  /// At each vertex, in metres.
+  std::vector<double> heights;
+  /// At each vertex, a vector along the crests around it, of either sign. Its length is their mean
+  /// squared slope, less that across them.
+  std::vector<Vec3> crests;
+  /// Of the sine wave that has the same mean squares of height and of slope, in metres. The first
+  /// is NaN if there is no relief.
+  double wavelength = NAN, amplitude = 0;
+};
+
+/// Waves much longer than `scale` count as shape, and shorter ones as relief.
+Relief relief_of(const Shape& shape, double scale);
+
+}  // namespace weft

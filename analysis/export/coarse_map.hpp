@@ -1,0 +1,15 @@
+#pragma once
+
+#include "io/series/npz.hpp"
+
+namespace weft {
+
+/// Through the rest shapes. Each series must keep one mesh. The names are for messages. Throws
+/// `InputError`.
+CoarseMap map_to_coarse(const Series& dense, const std::string& dense_name, const Series& coarse,
+                        const std::string& coarse_name);
+
+/// A row for each dense vertex.
+std::string map_csv(const CoarseMap& map);
+
+}  // namespace weft

@@ -1,0 +1,144 @@
+#include "analysis/study/wrinkle_study.hpp"
+
+#include <fmt/format.h>
+
+#include "analysis/runs/stored_record.hpp"
+#include "analysis/study/study_runner.hpp"
+#include "analysis/wrinkle/wrinkle_settings.hpp"
+#include "io/files.hpp"
+#include "io/scenes/read_scene.hpp"
+#include "io/scenes/toml_value.hpp"
+#include "io/tables.hpp"
+
+namespace weft {
+namespace {
+
+namespace fs = std::filesystem;
+
+const std::array<std::string, 2> references{"free", "tracked"};
+
+Words joined(Words words, const Words& more) {
+  words.insert(words.end(), more.begin(), more.end());
+  return words;
+}
+
+std::vector<WrinkleCase> read_methods(const Setting& table, std::int64_t refine) {
+  const auto& known = plugins().at(Augmenter::kind);
+  Words names;
+  for (const auto& [name, entry] : known) names.push_back(name);
+  const Setting changes = table.table("set");
+  changes.allow(names);
+  std::vector<WrinkleCase> methods;
+  for (const Setting& item : table.get("methods", names).items()) {
+    WrinkleCase& method = methods.emplace_back(WrinkleCase{item.word(names), {}});
+    if (std::ranges::count(known.at(method.name).parameters, "refine", &Parameter::name) > 0)
+      method.settings.push_back(fmt::format("refine={}", refine));
+    method.settings = joined(method.settings, read_settings(changes.table(method.name)));
+    try {
+      read_wrinkle_settings(method.name, method.settings, {});
+    } catch (const InputError& error) {
+      changes.at(method.name).fail(error.what());
+    }
+  }
+  if (methods.empty()) table.at("methods").fail("this list is empty; add a method, or remove it");
+  return methods;
+}
+
+}  // namespace
+
+void plan_wrinkle_study(const Setting& table, const StudyRun& base, const fs::path& runs_folder,
+                        const std::function<void(StudyRun&)>& finish, Study& study) {
+  table.allow({"refine", "coarse", "dense", "reruns", "methods", "set", "compare"});
+  const std::int64_t refine = table.get("refine", 3).integer(between(1, 8)),
+                     reruns = table.get("reruns", 1).integer(between(0, 100));
+  study.wrinkle_methods = read_methods(table, refine);
+  const Setting compare = table.table("compare");
+  compare.allow({"every", "scale", "azimuth", "elevation"});
+  for (const auto& [key, range] :
+       {std::pair{"scale", above(0, 1e6)}, {"azimuth", Range{}}, {"elevation", between(-90, 90)}}) {
+    if (const std::optional<Setting> given = compare.find(key))
+      study.compare_options.push_back(fmt::format("--{}={}", key, given->number(range)));
+  }
+  study.compare_options.push_back(
+      fmt::format("--every={}", compare.get("every", 1).integer(between(1, 1e9))));
+
+  const auto add = [&](const std::string& label, const Words& settings) {
+    StudyRun run = base;
+    run.labels = {base.labels.front(), label, std::to_string(base.ranks)};
+    run.settings = joined(base.settings, settings);
+    finish(run);
+    study.runs.push_back(std::move(run));
+  };
+  add("coarse", read_settings(table.table("coarse")));
+  Words free{"perturb.size=1e-5"};
+  if (study.runs.front().refusal.empty()) {
+    const Scene scene =
+        parse_scene(read_toml_text(base.scene), base.scene, study.runs.front().settings);
+    for (std::size_t k = 0; k < scene.cloths.size(); ++k)
+      free.push_back(fmt::format("cloth.{}.refine={}", k, scene.cloths[k].refine + refine));
+  }
+  free = joined(free, read_settings(table.table("dense")));
+  const std::array dense{
+      free,
+      joined(free, {"track.series=" +
+                    to_text(to_value(absolute(runs_folder / study.runs.front().name).string()))})};
+  for (std::int64_t seed = 0; seed <= reruns; ++seed) {
+    for (int k = 0; k < 2; ++k)
+      add(references[k] + (seed > 0 ? fmt::format(", rerun {}", seed) : ""),
+          joined(dense[k], {fmt::format("perturb.seed={}", seed)}));
+  }
+  study.axes = {"scene", "run", "ranks"};
+}
+
+std::string carry_out_wrinkles(const Study& study, std::span<const Json> outcomes,
+                               const fs::path& folder) {
+  const auto path_of = [&](std::size_t run) {
+    return absolute(folder / "runs" / study.runs[run].name).string();
+  };
+  TextTable costs{{{"run", "time (s)"}}};
+  for (std::size_t k = 0; k < outcomes.size(); ++k) {
+    if (outcomes[k].at("status") != "done")
+      throw RunError(
+          fmt::format("{}: the run '{}' is not done, so there is nothing to compare; see "
+                      "study.csv, and go on with --retry",
+                      folder.string(), study.runs[k].labels[1]));
+    if (k < 3)
+      costs.rows.push_back(
+          {study.runs[k].labels[1], fmt::format("{:.1f}", outcomes[k].value("wall_seconds", 0.0))});
+  }
+  const int ranks = study.runs.front().ranks;
+  Words series, names;
+  for (const auto& [name, settings] : study.wrinkle_methods) {
+    const std::string output = absolute(
+        folder / "runs" /
+        fmt::format(
+            "{}-{:012x}", name,
+            text_hash(fmt::format("{} {}", study.runs[0].name, fmt::join(settings, "\n"))) >> 16));
+    Words words{"wrinkle", path_of(0), "--method", name, "-o", output, "--overwrite"};
+    for (const std::string& setting : settings) words.push_back("--set=" + setting);
+    carry_out_once(study, ranks, words, output);
+    costs.rows.push_back(
+        {name, fmt::format("{:.1f}", read_record(output).value("wall_seconds", 0.0))});
+    series.push_back(output);
+    names.push_back("--name=" + name);
+  }
+  carry_out_once(study, 1,
+                 {"export", path_of(1), "--format", "map", "--coarse", path_of(0), "-o",
+                  absolute(folder / "map/map.csv"), "--overwrite"},
+                 folder / "map");
+  std::string text = "## Cost\n\n" + costs.markdown();
+  for (std::size_t k = 0; k < 2; ++k) {
+    const fs::path output = absolute(folder / references[k]);
+    Words words =
+        joined(joined(joined({"compare"}, series), names),
+               joined({"--reference", path_of(1 + k), "-o", output}, study.compare_options));
+    for (std::size_t rerun = 3 + k; rerun < study.runs.size(); rerun += 2)
+      words.push_back("--noise=" + path_of(rerun));
+    carry_out_once(study, ranks, words, output);
+    text += fmt::format("\n## Against the {} reference\n\n{}", references[k],
+                        read_file(output / "summary.md", 1 << 24));
+  }
+  return text + "\nTracking uses the coupling of two-mesh, and so favours it.\n";
+}
+
+}  // namespace weft

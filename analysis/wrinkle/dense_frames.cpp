@@ -1,0 +1,114 @@
+#include "analysis/wrinkle/dense_frames.hpp"
+
+#include <fmt/core.h>
+
+#include "framework/geometry/strain.hpp"
+#include "framework/parallel/exchange.hpp"
+#include "io/files.hpp"
+#include "io/meshes/write_obj.hpp"
+#include "io/png.hpp"
+
+namespace weft {
+namespace {
+
+Vec3 rest_at(const Guide& guide, const Place& place) {
+  return place.weights * Mat3{guide.rest[place.triangle]};
+}
+
+}  // namespace
+
+DenseFrames::DenseFrames(Comm comm, const Guide& guide, std::filesystem::path folder,
+                         std::int64_t fixed_count)
+    : comm_(std::move(comm)),
+      guide_(guide),
+      folder_(std::move(folder)),
+      is_fixed_(fixed_count > 0),
+      cloth_(comm_, folder_ / "cloth", {fixed_count, false, is_fixed_ ? 0 : 1 << 16}) {}
+
+/// Against the guide's mesh, which has no seams.
+std::vector<Vec2> DenseFrames::stretches(const DensePart& part) const {
+  std::vector<std::int64_t> ends(comm_.size());
+  const std::int64_t first = comm_.sum_before(std::ssize(part.points)),
+                     end = first + std::ssize(part.points);
+  ends[comm_.rank()] = end;
+  comm_.sum_each(ends);
+  const auto is_mine = [&](VertexId v) { return v >= first && v < end; };
+  const auto both = [&](VertexId v) {
+    return std::array{point_at(guide_.mesh, part.places[v - first]), part.points[v - first]};
+  };
+  std::vector<VertexId> wanted;
+  for (const auto& corners : part.triangles)
+    std::ranges::remove_copy_if(corners, std::back_inserter(wanted), is_mine);
+  const auto answers = ask(
+      comm_, wanted,
+      [&](VertexId v) {
+        return static_cast<int>(std::ranges::upper_bound(ends, v) - ends.begin());
+      },
+      both);
+  std::vector<Vec2> values;
+  values.reserve(part.triangles.size());
+  auto answer = answers.begin();
+  for (const auto& corners : part.triangles) {
+    std::array<std::array<Vec3, 2>, 3> at;
+    for (int k = 0; k < 3; ++k) at[k] = is_mine(corners[k]) ? both(corners[k]) : *answer++;
+    values.push_back(
+        Deformation(RestFrame({at[0][0], at[1][0], at[2][0]}), at[0][1], at[1][1], at[2][1])
+            .stretches());
+  }
+  return values;
+}
+
+void DenseFrames::append(const GuideFrame& frame, const DensePart& part) {
+  const std::size_t count = part.points.size();
+  std::vector<std::int32_t> objects(count), ranks(count, comm_.rank());
+  std::vector<Vec3> rest(count);
+  for (std::size_t v = 0; v < count; ++v) {
+    objects[v] = guide_.objects[guide_.mesh.triangles[part.places[v].triangle][0]];
+    rest[v] = rest_at(guide_, part.places[v]);
+  }
+  const std::vector<Vec2> stretch = stretches(part);
+  cloth_.append(frame.time, {part.points,
+                             part.triangles,
+                             is_fixed_,
+                             false,
+                             {field("object", objects, is_fixed_), field("rest", rest, is_fixed_),
+                              field("rank", ranks, is_fixed_)},
+                             {field("stretch", stretch)}});
+  on_root(comm_, [&] { append_beside(frame, part); });
+  ++count_;
+}
+
+SeriesWriter& DenseFrames::writer_for(const std::string& name) {
+  return others_.try_emplace(name, Comm::self(), folder_ / name, SeriesPlan{0, false, 1 << 13})
+      .first->second;
+}
+
+void DenseFrames::append_beside(const GuideFrame& frame, const DensePart& part) {
+  if (const Mesh& body = frame.body.mesh(); !body.points.empty()) {
+    writer_for("obstacles")
+        .append(frame.time, {body.points,
+                             body.triangles,
+                             body.triangles == last_body_.triangles,
+                             body.points == last_body_.points,
+                             {},
+                             {}});
+    last_body_ = body;
+  }
+  for (const auto& [name, overlay] : part.overlays) {
+    FramePart stored{overlay.mesh.points, overlay.mesh.triangles, false, false, {}, {}};
+    for (const auto& [label, values] : overlay.numbers)
+      stored.point_fields.push_back(field(label, values));
+    for (const auto& [label, values] : overlay.vectors)
+      stored.point_fields.push_back(field(label, values));
+    writer_for(name).append(frame.time, stored);
+  }
+  if (!part.maps.empty() && count_ == 0) {
+    create_directories(folder_ / "maps");
+    write_obj(folder_ / "maps/charts.obj",
+              {{frame.x.begin(), frame.x.end()}, guide_.mesh.triangles, guide_.mesh.uv});
+  }
+  for (const auto& [name, image] : part.maps)
+    write_file(folder_ / "maps" / fmt::format("{}_{:04}.png", name, count_), png_bytes(image));
+}
+
+}  // namespace weft

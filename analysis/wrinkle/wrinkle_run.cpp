@@ -1,0 +1,161 @@
+#include "analysis/wrinkle/wrinkle_run.hpp"
+
+#include <fmt/core.h>
+
+#include "analysis/wrinkle/dense_frames.hpp"
+#include "framework/geometry/body.hpp"
+#include "io/files.hpp"
+#include "io/json.hpp"
+#include "io/meshes/read_mesh.hpp"
+#include "io/run/run_directory.hpp"
+#include "io/series/hdf5.hpp"
+#include "io/series/series.hpp"
+
+namespace weft {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A rest shape that is this many times larger or smaller than the first frame has other units.
+constexpr double most_size_ratio = 5;
+
+double area_of(const Mesh& mesh) {
+  double area = 0;
+  for (std::int64_t t = 0; t < std::ssize(mesh.triangles); ++t)
+    area += norm(area_vector(corners_of(mesh.triangles, mesh.points, t)));
+  return area;
+}
+
+/// The coarse animation and its body, as one rank reads them. Throws `InputError`.
+class Animation {
+ public:
+  explicit Animation(const WrinkleJob& job)
+      : job_(job),
+        series_(open_series(
+            job.series,
+            SeriesOptions{job.frame_rate, job.rest.empty() ? Words{} : Words{job.rest}})),
+        first_(series_->frame(0)) {
+    if (!job.body.empty()) bodies_ = open_series(job.body, job.frame_rate);
+    if (bodies_ && bodies_->frame_count() > 1 && bodies_->frame_count() < frame_count())
+      throw InputError(fmt::format(
+          "{}: this has {} frames, and the cloth has {}; give a body with as many, or with one",
+          job.body, bodies_->frame_count(), frame_count()));
+    load(0);
+    Mesh rest = job.rest.empty()
+                    ? Mesh{first_.rest.empty() ? first_.cloth.points : first_.rest, {}, {}}
+                    : read_mesh(job.rest, MeshUse::surface);
+    if (rest.points.size() == first_.cloth.points.size() &&
+        rest.triangles != first_.cloth.triangles)
+      rest = {rest.points, first_.cloth.triangles, {}};
+    const std::string origin = job.rest.empty() ? job.series : job.rest;
+    guide = make_guide(first_.cloth, rest, first_.objects(), *body_, origin);
+    if (const double ratio = std::sqrt(area_of(rest) / area_of(first_.cloth));
+        ratio > most_size_ratio || ratio < 1 / most_size_ratio)
+      throw InputError(fmt::format(
+          "{}: the rest shape is {:.3g} times the size of the first frame; give both in metres",
+          origin, ratio));
+  }
+
+  std::int64_t frame_count() const { return series_->frame_count(); }
+
+  /// It is good until the next call.
+  GuideFrame load(std::int64_t number) {
+    SeriesFrame frame = series_->frame(number);
+    if (!is_same_mesh(frame.cloth, first_.cloth))
+      throw InputError(
+          fmt::format("{}: frame {} has other vertices or triangles than frame 0; give an "
+                      "animation of one mesh",
+                      job_.series, number));
+    if (bodies_ && body_ && bodies_->frame_count() == 1) {
+      frame.obstacles = body_->mesh();
+    } else if (bodies_) {
+      frame.obstacles = bodies_->frame(number).cloth;
+    }
+    if (!body_ || body_->mesh().points != frame.obstacles.points ||
+        body_->mesh().triangles != frame.obstacles.triangles)
+      body_ = std::make_unique<MeshSearch>(std::move(frame.obstacles));
+    x_ = guide.positions(frame.cloth.points);
+    return {frame.time, x_, *body_};
+  }
+
+  Guide guide;
+
+ private:
+  const WrinkleJob& job_;
+  std::unique_ptr<Series> series_, bodies_;
+  SeriesFrame first_;
+  std::unique_ptr<MeshSearch> body_;
+  std::vector<Vec3> x_;
+};
+
+void keep_out_of_body(const Guide& guide, const GuideFrame& frame, double clearance,
+                      DensePart& part) {
+  for (std::size_t v = 0; v < part.points.size(); ++v)
+    part.points[v] = stop_short_of(frame.body, blend(guide.mesh.triangles, frame.x, part.places[v]),
+                                   part.points[v], clearance);
+}
+
+}  // namespace
+
+std::string add_wrinkles(const Comm& comm, const WrinkleJob& job) {
+  const Profile clock;
+  const fs::path folder = job.folder;
+  WrinkleSettings settings;
+  std::unique_ptr<Animation> animation;
+  collectively(comm, [&] {
+    std::error_code error;
+    for (const fs::path input : {job.series, job.body}) {
+      if (equivalent(input.filename() == "cloth.vtkhdf" ? absolute(input).parent_path() : input,
+                     folder, error))
+        throw InputError(job.folder + ": this is the input; choose another folder");
+    }
+    settings = read_wrinkle_settings(job.method, job.overrides, job.series);
+    animation = std::make_unique<Animation>(job);
+  });
+  Guide& guide = animation->guide;
+  guide.fabric = settings.fabric;
+  guide.patterns = std::move(settings.patterns);
+  const std::unique_ptr<Augmenter> method = settings.method();
+  method->attach(comm, guide);
+
+  const std::unique_ptr<FolderLock> lock = claim_run_directory(comm, folder);
+  const std::int64_t count = comm.min(animation->frame_count());
+  std::string steps = "time,triangles,seconds\n";
+  const auto record = [&](const std::string& status) {
+    on_root(comm, [&] {
+      write_file(folder / "steps.csv", steps);
+      write_file(folder / "run.json",
+                 to_text(Json{{"format", series_format},
+                              {"status", status},
+                              {"ranks", comm.size()},
+                              {"series", absolute(fs::path(job.series)).string()},
+                              {"wrinkle", to_json(settings.resolved)},
+                              {"frames", count},
+                              {"wall_seconds", clock.elapsed()}}));
+    });
+  };
+  record("running");
+  DenseFrames frames(comm, guide, folder, method->keeps_mesh() ? count : 0);
+  std::int64_t most_triangles = 0;
+  try {
+    for (std::int64_t number = 0; number < count; ++number) {
+      const double began = clock.elapsed();
+      std::unique_ptr<GuideFrame> frame;
+      collectively(comm, [&] { frame = std::make_unique<GuideFrame>(animation->load(number)); });
+      DensePart part = method->augment(*frame);
+      keep_out_of_body(guide, *frame, settings.clearance, part);
+      frames.append(*frame, part);
+      const auto triangles = comm.sum<std::int64_t>(std::ssize(part.triangles));
+      most_triangles = std::max(most_triangles, triangles);
+      steps += fmt::format("{:.12g},{},{:.4g}\n", frame->time, triangles, clock.elapsed() - began);
+    }
+  } catch (const CollectiveError&) {
+    record("failed");
+    throw;
+  }
+  record("done");
+  return fmt::format("Wrote {} frames of up to {} triangles to {} in {:.1f} s.", count,
+                     most_triangles, job.folder, clock.elapsed());
+}
+
+}  // namespace weft

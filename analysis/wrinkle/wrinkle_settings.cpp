@@ -1,0 +1,60 @@
+#include "analysis/wrinkle/wrinkle_settings.hpp"
+
+#include "analysis/runs/stored_record.hpp"
+#include "io/png.hpp"
+#include "io/scenes/read_fabric.hpp"
+#include "io/scenes/toml_value.hpp"
+
+namespace weft {
+namespace {
+
+Value fabric_of(const std::filesystem::path& series) {
+  std::error_code error;
+  if (!series.empty() && exists(series / "run.json", error)) {
+    const Json record = read_record(series);
+    for (const char* key : {"/scene/cloth/0/fabric", "/wrinkle/fabric"}) {
+      if (const Json::json_pointer pointer(key); record.contains(pointer))
+        return to_value(record[pointer], (series / "run.json").string());
+    }
+  }
+  return parse_value("{ preset = 'cotton' }", "--set");
+}
+
+}  // namespace
+
+WrinkleSettings read_wrinkle_settings(const std::string& method, const Words& overrides,
+                                      const std::filesystem::path& series) {
+  Value all;
+  all.origin = "--set";
+  all.set("fabric", fabric_of(series));
+  for (const std::string& assignment : overrides) apply_override(all, assignment);
+  const Setting root(all);
+
+  Value name = to_value(method);
+  name.origin = "--method";
+  choose_plugin<Augmenter>(Setting(name), "");
+  const Words own{"fabric", "clearance", "patterns"};
+  Words keys = own;
+  for (const Parameter& parameter : plugins().at(Augmenter::kind).at(lower_case(method)).parameters)
+    keys.push_back(parameter.name);
+  root.allow(keys);
+
+  WrinkleSettings settings{{}, read_fabric(root.at("fabric"), ".")};
+  settings.clearance = root.get("clearance", settings.clearance).number(between(0, 1e3));
+  if (const std::optional<Setting> given = root.find("patterns")) {
+    for (const Setting& file :
+         given->value().kind == Value::Kind::text ? std::vector{*given} : given->items())
+      settings.patterns.push_back(read_png(file.text()));
+  }
+  settings.resolved = all;
+  settings.resolved.items.remove_if(
+      [&](const Value& item) { return std::ranges::count(own, item.key) > 0; });
+  settings.resolved.set("type", to_value(lower_case(method)));
+  settings.method = choose_plugin<Augmenter>(Setting(settings.resolved), "");
+  for (const std::string& key : own) {
+    if (const Value* value = all.find(key)) settings.resolved.set(key, *value);
+  }
+  return settings;
+}
+
+}  // namespace weft

@@ -1,0 +1,42 @@
+#include <fmt/core.h>
+
+#include "analysis/wrinkle/wrinkle_run.hpp"
+#include "cli/command.hpp"
+#include "io/run/run_directory.hpp"
+
+namespace weft {
+namespace {
+
+class Wrinkle final : public Command {
+ public:
+  std::vector<Argument> arguments() override {
+    return {
+        {"SERIES", &job_.series, series_help, true},
+        {"--method", &job_.method, "One of those that 'weft list wrinkle' prints.", true},
+        {"-o,--output", &job_.folder, "The run directory.", true},
+        {"--rest", &job_.rest,
+         "A mesh of the rest shape or bind pose (a run's own, or else the first frame)."},
+        {"--body", &job_.body, "A mesh or a series that wrinkles stay out of (a run's obstacles)."},
+        {"--set", &job_.overrides,
+         "Changes a parameter of the method, or fabric, clearance or patterns. May be repeated."},
+        {"--frame-rate", &job_.frame_rate, "For frames without times, in Hz (25)."},
+        {"--overwrite", &overwrite_, "Replaces a run that is in the directory."},
+        {"-q,--quiet", &quiet_, "Prints errors only."}};
+  }
+
+  ExitStatus run(const Comm& comm) override {
+    check_run_directory(comm, job_.folder, overwrite_);
+    const std::string summary = add_wrinkles(comm, job_);
+    if (comm.is_root() && !quiet_) fmt::print("{}\n", summary);
+    return ExitStatus::done;
+  }
+
+ private:
+  WrinkleJob job_;
+  bool overwrite_ = false, quiet_ = false;
+};
+
+const CommandRegistration<Wrinkle> entry{"wrinkle", "Adds wrinkles to a coarse animation."};
+
+}  // namespace
+}  // namespace weft
