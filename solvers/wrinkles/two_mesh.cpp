@@ -52,6 +52,8 @@ class TwoMesh final : public Augmenter {
       const Mat3& block = forces_->elastic.diagonal(v);
       mobilities_.push_back(boldness / (block[0].x + block[1].y + block[2].z));
     }
+    // Hinges that have no place in the matrix skip their Hessians.
+    energies_[1] = cloth.bending()->energy(model, 0);
     filter_ = std::make_unique<DetailFilter>(comm, *averages_, mobilities_);
   }
 

@@ -11,6 +11,9 @@ namespace {
 constexpr int most_steps = 20000;
 // Of the sharpest turn in one step.
 constexpr double least_cosine = std::numbers::sqrt2 / 2;
+// A curve that is further than this cosine from the field is left to fade, and a new one takes its
+// place. Sliding alone would leave it lying across the others for seconds.
+constexpr double least_agreement = 0.94;
 
 }  // namespace
 
@@ -109,7 +112,8 @@ Tracer::Half Tracer::trace_half(const Curve& curve, Planar heading, double sign,
     const Vec3 tangent = old.tangent();
     if (result == Stride::refused ||
         (tangent != Vec3{} &&
-         sign * dot(tangent, normalized(charts_.to_space(place.triangle, heading))) < least_cosine))
+         sign * dot(tangent, normalized(charts_.to_space(place.triangle, heading))) <
+             least_agreement))
       break;
     CurveSample sample{place, charts_.point(place), law_.spacing(demand_at(place), pulled)};
     const double along = sign * k * step();
