@@ -9,6 +9,9 @@
 namespace weft {
 namespace {
 
+// Over the scale. A lower RMS height is round-off, or the perturbation of a start.
+constexpr double least_relief = 2e-4;
+
 /// One implicit step of diffusion along a surface, which leaves 1 / (1 + (k length)^2) of a wave
 /// with the wavenumber k.
 class Smoother {
@@ -102,7 +105,8 @@ Relief relief_of(const Shape& shape, double scale) {
   slopes = smoothed(slopes);
   for (std::size_t v = 0; v < base.size(); ++v)
     relief.crests.push_back(crest_of(slopes[v], normals[v]));
-  if (!(height_squares > 1e-14 * scale * scale * area && slope_squares > 0)) return relief;
+  if (!(height_squares > std::pow(least_relief * scale, 2) * area && slope_squares > 0))
+    return relief;
 
   // The two passes weaken a wave, by an amount that its length gives away.
   const double ratio = slope_squares / height_squares * std::pow(scale / whole_turn, 2),

@@ -118,7 +118,8 @@ Tracer::Half Tracer::trace_half(const Curve& curve, Planar heading, double sign,
     CurveSample sample{place, charts_.point(place), law_.spacing(demand_at(place), pulled)};
     const double along = sign * k * step();
     // It need not look again before it could have used up the room that it saw.
-    if ((clearance -= step()) < sample.spacing / 2)
+    clearance -= step();
+    if (clearance < sample.spacing / 2)
       clearance = index.clearance(
           place, sample.spacing / 2, 0.75 * sample.spacing, [&](const SampleIndex::Entry& entry) {
             return entry.curve != curve.id || std::abs(entry.along - along) > sample.spacing;
