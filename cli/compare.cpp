@@ -44,7 +44,7 @@ class Compare final : public Command {
     collectively(comm, [&] { comparison = open(); });
     check_run_directory(comm, folder_, true);
     const fs::path folder = folder_;
-    on_root(comm, [&] { create_directories(folder); });
+    on_root(comm, [&] { make_folder(folder); });
     const FolderLock lock(comm, folder);
     for (int k = 1; k <= reruns_; ++k) {
       noise_.push_back(folder / fmt::format("rerun_{}", k));

@@ -99,12 +99,17 @@ class Export final : public Command {
     return series;
   }
 
-  void refuse_to_replace(const fs::path& file) const {
+  /// A mesh that is put among the input's frames would become one of them.
+  void protect_input(const fs::path& output, const fs::path& folder) const {
     std::error_code error;
-    const bool is_frame = equivalent(file.parent_path(), path_, error) &&
-                          !exists(fs::path(path_) / "cloth.vtkhdf", error);
-    if (is_frame || equivalent(file, path_, error))
-      throw InputError(file.string() + ": this is part of the input; choose another name");
+    const bool adds_frames = (format_ == "obj" || format_ == "ply" || format_ == "pc2") &&
+                             !exists(folder / "cloth.vtkhdf", error);
+    if ((adds_frames && equivalent(folder, path_, error)) ||
+        (output != folder && equivalent(output, path_, error)))
+      throw InputError(output.string() + ": this would change the input; choose another place");
+  }
+
+  void refuse_to_replace(const fs::path& file) const {
     if (!overwrite_)
       throw InputError(file.string() +
                        ": this exists already; choose another name, or add --overwrite");
@@ -113,15 +118,18 @@ class Export final : public Command {
   void prepare_file(const fs::path& file) const {
     if (is_directory(file) || !file.has_filename())
       throw InputError(file.string() + ": this is a folder; give the name of a file");
+    protect_input(file, absolute(file).parent_path());
     if (exists(file)) refuse_to_replace(file);
-    create_directories(absolute(file).parent_path());
+    make_folder(absolute(file).parent_path());
   }
 
   void clear_folder(const fs::path& folder) const {
-    create_directories(folder);
+    protect_input(folder, folder);
+    make_folder(folder);
     const std::regex ours("frame_\\d+\\." + format_);
     for (const fs::path& file : std::vector<fs::path>(fs::directory_iterator(folder), {})) {
       if (!std::regex_match(file.filename().string(), ours)) continue;
+      protect_input(file, folder);
       refuse_to_replace(file);
       fs::remove(file);
     }

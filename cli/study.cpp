@@ -42,7 +42,7 @@ class RunStudy final : public Command {
     on_root(comm, [&] {
       if (fs::exists(fs::path(folder_) / "run.json"))
         throw InputError(folder_ + ": this holds a run; choose another folder for the study");
-      fs::create_directories(folder_);
+      make_folder(folder_);
     });
     const FolderLock lock(comm, folder_);
     catch_stop_signals();

@@ -27,14 +27,6 @@ constexpr std::array extra_files{
     "recorded", "maps", "curves.vtkhdf", "curves.xdmf", "compression.vtkhdf", "compression.xdmf"};
 constexpr const char* evidence_file = "intersections.obj";
 
-void make_folder(const fs::path& folder) {
-  std::error_code error;
-  create_directories(folder, error);
-  if (error)
-    throw InputError(folder.string() + ": cannot be made (" + error.message() +
-                     "); choose another folder");
-}
-
 void refuse_bad_start(Simulation& simulation, const fs::path& folder) {
   const std::optional<BadStart> bad = simulation.check_start();
   if (!bad) return;
@@ -129,6 +121,14 @@ std::int64_t frames_to_keep(const fs::path& file, const Simulation& simulation) 
 }
 
 }  // namespace
+
+void make_folder(const fs::path& folder) {
+  std::error_code error;
+  create_directories(folder, error);
+  if (error)
+    throw InputError(folder.string() + ": cannot be made (" + error.message() +
+                     "); choose another folder");
+}
 
 void check_run_directory(const Comm& comm, const fs::path& folder, bool overwrite) {
   on_root(comm, [&] {

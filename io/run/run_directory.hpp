@@ -10,6 +10,9 @@
 
 namespace weft {
 
+/// With its parents. Throws `InputError`.
+void make_folder(const std::filesystem::path& folder);
+
 /// Collective. Refuses, as bad input, a folder that cannot be made or written, or that holds a run
 /// unless `overwrite` is set. Changes nothing.
 void check_run_directory(const Comm& comm, const std::filesystem::path& folder, bool overwrite);

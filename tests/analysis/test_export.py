@@ -26,6 +26,13 @@ def test_each_format_reads_back(weft, coarse, tmp_path, kind, name, error):
     assert "add --overwrite" in weft(*words, status=2).stderr
 
 
+def test_the_input_is_never_changed(weft, tmp_path):
+    (tmp_path / "pose.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    for series, output in [(tmp_path, tmp_path), (tmp_path / "pose.obj", tmp_path / "pose.obj")]:
+        said = weft("export", series, "--format", "obj", "-o", output, "--overwrite", status=2)
+        assert "would change the input" in said.stderr
+
+
 def test_a_changing_mesh_goes_into_all_but_pc2(weft, folded, tmp_path):
     as_npz(weft, folded, tmp_path / "a.npz")
     data = as_npz(weft, tmp_path / "a.npz", tmp_path / "b.npz")

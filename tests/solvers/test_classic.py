@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from runs import EXACT, frames, same_run
 
-PAIRS = [("semi-implicit", "impulse", "additive"), ("semi-implicit", "impulse", "cubic"),
-         ("explicit", "impulse", "additive"), ("explicit", "penalty", "additive"),
-         ("vbd", "barrier", "additive"), ("xpbd", "impulse", "additive"),
-         ("explicit", "kinematic", "additive"), ("xpbd", "kinematic", "additive")]
+PAIRS = [("semi-implicit", "impulse", "additive"), ("vbd", "barrier", "additive"),
+         ("explicit", "kinematic", "additive"), ("xpbd", "kinematic", "additive"),
+         *(pytest.param(*pair, marks=pytest.mark.slow) for pair in [
+             ("semi-implicit", "impulse", "cubic"), ("explicit", "impulse", "additive"),
+             ("explicit", "penalty", "additive"), ("xpbd", "impulse", "additive")])]
 
 
 @pytest.mark.parametrize("integrator, response, ccd", PAIRS)
