@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "analysis/sew/sewing.hpp"
 #include "cli/scene_arguments.hpp"
 #include "framework/driver/simulation.hpp"
 #include "framework/model/capacity.hpp"
@@ -20,6 +21,7 @@ double disk_bytes(const OutputSpec& output, double frames, double vertices, doub
                                                {"contact_force", frames * 3 * real * vertices},
                                                {"pressure", frames * real * vertices},
                                                {"rank", frames * 4 * vertices},
+                                               {"ease", frames * real * vertices},
                                                {"stretch", frames * 2 * real * triangles}};
   // The positions, the triangles, and two checkpoints while one replaces the other.
   double bytes = frames * 3 * real * vertices + 32 * triangles + 2 * 48 * vertices;
@@ -70,14 +72,22 @@ class Check final : public Command {
   }
 
   ExitStatus run(const Comm& comm) override {
-    Simulation simulation(comm, scene_.read(comm));
-    if (const std::optional<BadStart> bad = simulation.check_start()) {
+    Scene scene = scene_.read(comm);
+    if (has_patterns(scene)) {
+      const Sewing sewing(comm, scene, [&](const std::string& line) {
+        if (comm.is_root()) fmt::print("{}\n", line);
+      });
+    }
+    const bool is_sewn = !has_patterns(scene);
+    Simulation simulation(comm, std::move(scene));
+    if (const std::optional<BadStart> bad = is_sewn ? simulation.check_start() : std::nullopt) {
       throw CollectiveError(
           ExitStatus::bad_input,
           scene_.file + ": " + bad->message + ". 'weft run' leaves a file that shows where");
     }
     const Box extent = cloth_extent(simulation.model(), simulation.state());
     if (comm.is_root()) print_sizes(simulation.model(), simulation.schedule(), extent);
+    if (comm.is_root() && simulation.repair()) fmt::print("{}\n", simulation.repair()->text());
     return ExitStatus::done;
   }
 

@@ -29,11 +29,13 @@ class PartOf final : public Series {
   double time(std::int64_t number) const override { return whole_->time(number); }
   SeriesFrame frame(std::int64_t number) const override {
     const SeriesFrame all = whole_->frame(number);
-    return {all.time,
-            is_rest_ ? Mesh{all.rest, all.cloth.triangles, all.cloth.uv} : all.obstacles,
-            {},
-            {},
-            {}};
+    if (is_rest_ && all.panels) return {all.time, *all.panels, {}, {}, {}};
+    if (is_rest_) return {all.time, {all.rest, all.cloth.triangles, all.cloth.uv}, {}, {}, {}};
+    SeriesFrame frame{all.time, all.obstacles, {}, {}, {}};
+    frame.looks = all.looks;
+    for (Look& look : frame.looks) look.colour = look.colour.value_or(usual_obstacle_colour);
+    if (!all.obstacle_object.empty()) frame.object = all.obstacle_object;
+    return frame;
   }
 
  private:

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "cli/command.hpp"
+#include "cli/render/colour_maps.hpp"
 #include "framework/core/text.hpp"
 #include "io/process.hpp"
 #include "io/series/series.hpp"
@@ -18,11 +19,15 @@ class Render final : public Command {
     return {{"SERIES", &series_, series_help, true},
             {"-o,--output", &output_, "A picture (.png) or a film (.mp4, .webm, .gif).", true},
             {"--frame", &frame_, "For a picture; negative numbers count from the end (-1)."},
-            {"--color", &color_, "object or stretch (object)."},
+            {"--color", &color_,
+             "object, for the looks; or stretch, ease, pressure or layer (object)."},
             {"--width", &width_, "In pixels (1200)."},
             {"--height", &height_, "In pixels (900)."},
             {"--azimuth", &azimuth_, "Degrees round z, from a view along +y (30)."},
             {"--elevation", &elevation_, "Degrees above the horizon (20)."},
+            {"--zoom", &zoom_, "Below 1 shows more than the cloth (1)."},
+            {"--follow", &follows_, "The camera goes along with the cloth."},
+            {"--edges", &shows_edges_, "Draws the cloth's edges."},
             {"--frame-rate", &frame_rate_, "For frames without times, in Hz (25)."}};
   }
 
@@ -44,8 +49,11 @@ class Render final : public Command {
       throw InputError(output_ + ": unknown format; end the name in " + alternatives(formats));
     }
     color_ = lower_case(color_);
-    if (color_ != "object" && color_ != "stretch")
-      throw InputError("--color: give object or stretch");
+    std::vector<std::string> colors{"object"};
+    for (const ColourMap& map : colour_maps) colors.push_back(map.name);
+    if (std::ranges::count(colors, color_) == 0)
+      throw InputError("--color: give " + alternatives(colors));
+    if (!(zoom_ >= 1e-3 && zoom_ <= 1e3)) throw InputError("--zoom: give from 0.001 to 1000");
     if (std::min(width_, height_) < 16 || std::max(width_, height_) > 4096)
       throw InputError("--width, --height: give from 16 to 4096 pixels");
     if (!std::isfinite(azimuth_) || !(std::abs(elevation_) <= 90))
@@ -65,17 +73,19 @@ class Render final : public Command {
     const char* display = std::getenv("DISPLAY");
     if (display == nullptr || *display == '\0')
       words = {"xvfb-run", "--auto-servernum", "--server-args=-screen 0 640x480x24 -nolisten tcp"};
-    words.insert(words.end(),
-                 {std::filesystem::read_symlink("/proc/self/exe").replace_filename("weft-render"),
-                  series_, output_, std::to_string(frame_), color_, std::to_string(width_),
-                  std::to_string(height_), fmt::format("{}", azimuth_),
-                  fmt::format("{}", elevation_), fmt::format("{}", frame_rate_)});
+    words.insert(
+        words.end(),
+        {std::filesystem::read_symlink("/proc/self/exe").replace_filename("weft-render"), series_,
+         output_, std::to_string(frame_), color_, std::to_string(width_), std::to_string(height_),
+         fmt::format("{}", azimuth_), fmt::format("{}", elevation_), fmt::format("{}", frame_rate_),
+         fmt::format("{}", zoom_), fmt::format("{}", follows_), fmt::format("{}", shows_edges_)});
     return Process(words, "without a display, install xvfb and xauth").wait();
   }
 
   std::string series_, output_, color_ = "object";
   int frame_ = -1, width_ = 1200, height_ = 900;
-  double azimuth_ = 30, elevation_ = 20, frame_rate_ = 25;
+  double azimuth_ = 30, elevation_ = 20, frame_rate_ = 25, zoom_ = 1;
+  bool follows_ = false, shows_edges_ = false;
 };
 
 const CommandRegistration<Render> entry{"render",

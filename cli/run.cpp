@@ -1,4 +1,5 @@
 #include "analysis/bench/recorder.hpp"
+#include "analysis/sew/sewing.hpp"
 #include "cli/running_command.hpp"
 #include "cli/scene_arguments.hpp"
 #include "io/run/run_directory.hpp"
@@ -22,9 +23,11 @@ class Run final : public RunningCommand {
     const WallClock::time_point started = WallClock::now();
     catch_stop_signals();
     Scene scene = scene_.read(comm);
+    protect_garments(comm, scene, folder_);
     check_run_directory(comm, folder_, overwrite_);
     if (record_ < 0 || record_ > 10000000)
       throw CollectiveError(ExitStatus::bad_input, "--record: give a number from 0 to 10000000");
+    scene = sew_and_fit(comm, std::move(scene), [&](const std::string& line) { say(comm, line); });
     std::optional<Recorder> recorder;
     if (record_ > 0) recorder.emplace(scene, record_);
     Simulation simulation(comm, std::move(scene));

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/runs/stored_record.hpp"
 #include "cli/command.hpp"
 #include "io/run/progress.hpp"
 #include "io/run/stop_signals.hpp"
@@ -36,8 +37,13 @@ class RunningCommand : public Command {
     if (!simulation.model().comm.is_root()) return ExitStatus::done;
     for (const std::string& option : unused_petsc_options())
       fmt::print(stderr, "weft: PETSc did not use the option -{}\n", option);
+    if (simulation.repair()) say(simulation.model().comm, simulation.repair()->text());
+    if (const Json record = read_record(folder); record.contains("largest_deviation"))
+      say(simulation.model().comm, fmt::format("The body yielded by up to {:.3g} mm.",
+                                               1e3 * record.value("largest_deviation", 0.0)));
     say(simulation.model().comm,
-        fmt::format("Reached frame {} of {} in {}.", simulation.schedule().last_frame(), folder,
+        fmt::format("Reached frame {} of {} in {}.",
+                    simulation.steps_taken() / simulation.schedule().steps_per_frame(), folder,
                     duration_text(simulation.profile().elapsed())));
     return ExitStatus::done;
   }

@@ -2,6 +2,7 @@
 
 #include "analysis/resources.hpp"
 #include "analysis/study/run_measures.hpp"
+#include "analysis/study/study_comparison.hpp"
 #include "analysis/study/study_runner.hpp"
 #include "analysis/study/study_tables.hpp"
 #include "analysis/study/wrinkle_study.hpp"
@@ -76,7 +77,10 @@ class RunStudy final : public Command {
     write_file(folder / "study.tex", study_latex(study, outcomes));
     plot("plot_study.py", {folder});
     fmt::print("\n{}", study_markdown(study, outcomes));
-    if (study.wrinkle_methods.empty()) return;
+    if (study.compare_options.empty()) return;
+    if (study.wrinkle_methods.empty())
+      return fmt::print("\n{}\nThe report is {}/compare/report.html.\n",
+                        compare_runs(study, outcomes, folder), folder_);
     const std::string text = carry_out_wrinkles(study, outcomes, folder);
     write_file(folder / "wrinkles.md", text);
     fmt::print("\n{0}\nThe reports are {1}/free/report.html and {1}/tracked/report.html.\n", text,

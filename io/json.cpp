@@ -1,5 +1,11 @@
 #include "io/json.hpp"
 
+#include <fmt/format.h>
+
+#include "framework/core/error.hpp"
+#include "framework/core/text.hpp"
+#include "io/files.hpp"
+
 namespace weft {
 
 Json to_json(const Value& value) {
@@ -33,6 +39,36 @@ Value to_value(const Json& json, const std::string& origin) {
   }
   value.origin = origin;
   return value;
+}
+
+void require_shallow_json(std::string_view text, const std::string& file) {
+  constexpr int deepest = 64;
+  int depth = 0;
+  bool is_quoted = false;
+  for (std::size_t k = 0; k < text.size(); ++k) {
+    if (text[k] == '"') is_quoted = !is_quoted;
+    if (is_quoted) {
+      k += text[k] == '\\' ? 1 : 0;
+    } else if (text[k] == ']' || text[k] == '}') {
+      --depth;
+    } else if ((text[k] == '[' || text[k] == '{') && ++depth > deepest) {
+      throw InputError(fmt::format(
+          "{}: values are nested over {} deep; check that this is the right file", file, deepest));
+    }
+  }
+}
+
+Json read_json(const std::filesystem::path& path) {
+  constexpr std::uintmax_t most_bytes = 64 << 20;
+  const std::string text = decode_text(read_file(path, most_bytes));
+  require_shallow_json(text, path.string());
+  try {
+    return Json::parse(text);
+  } catch (const Json::exception& error) {
+    const std::string reason = error.what();
+    throw InputError(fmt::format("{}: {}; correct the JSON there", path.string(),
+                                 printable(reason.substr(reason.find(']') + 2))));
+  }
 }
 
 std::string to_text(const Json& json) {

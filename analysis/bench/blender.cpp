@@ -15,9 +15,12 @@ namespace fs = std::filesystem;
 
 bool is_plain_drop(const Scene& scene) {
   const auto is_free = [](const ClothSpec& cloth) {
-    return cloth.pins.empty() && cloth.loads.empty() && cloth.velocity == Vec3{};
+    return cloth.panels.empty() && cloth.pins.empty() && cloth.loads.empty() &&
+           cloth.velocity == Vec3{};
   };
-  const auto is_still = [](const ObstacleSpec& obstacle) { return obstacle.motion.is_still(); };
+  const auto is_still = [](const ObstacleSpec& obstacle) {
+    return obstacle.motion.is_still() && !std::holds_alternative<FigureSpec>(obstacle.shape);
+  };
   return !scene.air && scene.drag == 0 && std::ranges::all_of(scene.cloths, is_free) &&
          std::ranges::all_of(scene.obstacles, is_still);
 }

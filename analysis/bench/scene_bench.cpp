@@ -6,6 +6,7 @@
 
 #include "analysis/audit/audit.hpp"
 #include "analysis/bench/blender.hpp"
+#include "analysis/sew/sewing.hpp"
 #include "framework/model/capacity.hpp"
 #include "io/run/run_directory.hpp"
 #include "io/scenes/read_scene.hpp"
@@ -109,7 +110,9 @@ std::optional<Scene> tightened(const Comm& comm, const fs::path& file, Scene sce
   // A step that ran out of iterations would be halved, and so be another step.
   if (Value* const limit = integrator.find("max_iterations")) limit->integer = 100000;
   overrides.push_back("integrator=" + to_text(integrator));
-  return read_scene(comm, file, overrides);
+  Scene tight = read_scene(comm, file, overrides);
+  tight.cloths = scene.cloths;
+  return tight;
 }
 
 }  // namespace
@@ -118,7 +121,7 @@ SceneBench bench_scene(const Comm& comm, const fs::path& file, const fs::path& f
                        const BenchOptions& options) {
   SceneBench bench;
   bench.name = folder.filename();
-  const Scene scene = read_scene(comm, file, options.overrides);
+  const Scene scene = sew_and_fit(comm, read_scene(comm, file, options.overrides));
   warm_up(comm, folder);
   std::vector<SavedState> saved;
   for (int repeat = 0; repeat < options.repeats; ++repeat) {

@@ -63,6 +63,8 @@ std::unique_ptr<Simulation> Subject::simulate(const Comm& on, const std::string&
 std::vector<ConformanceCheck> checks_for(const Subject& subject) {
   if (subject.kind == "detector") return detector_checks();
   if (subject.kind == "wrinkle") return wrinkle_checks();
+  if (subject.kind == "skin") return skin_checks();
+  if (subject.kind == "untangle") return untangle_checks();
   if (subject.kind == "ccd") return ccd_checks(subject);
   if (subject.kind == "integrator" || subject.kind == "response") return motion_checks(subject);
   return material_checks(subject);

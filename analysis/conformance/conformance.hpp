@@ -33,6 +33,8 @@ struct ConformanceCheck {
 std::vector<ConformanceCheck> checks_for(const Subject& subject);
 std::vector<ConformanceCheck> detector_checks();
 std::vector<ConformanceCheck> wrinkle_checks();
+std::vector<ConformanceCheck> skin_checks();
+std::vector<ConformanceCheck> untangle_checks();
 std::vector<ConformanceCheck> ccd_checks(const Subject& subject);
 std::vector<ConformanceCheck> material_checks(const Subject& subject);
 std::vector<ConformanceCheck> motion_checks(const Subject& subject);

@@ -77,9 +77,12 @@ std::string keeps_history_in_the_state(const Subject& subject) {
 
 std::vector<ConformanceCheck> motion_checks(const Subject& subject) {
   std::vector<ConformanceCheck> checks{
-      {"lets cloth fall freely", falls_freely},
+
       {"takes pins to their targets", follows_pins},
       {"has the same bits on any ranks, and after a resume", keeps_history_in_the_state}};
+  // Such a method has its own drag, and knows only a body.
+  if (subject.offers(Integrator::has_own_contact)) return checks;
+  checks.push_back({"lets cloth fall freely", falls_freely});
   if (subject.kind != "response" || make_plugin<Response>(subject.name)->needs_clean_start())
     checks.push_back({"stacks two sheets in order", stacks_in_order});
   return checks;

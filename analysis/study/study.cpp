@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "analysis/study/study_comparison.hpp"
 #include "analysis/study/wrinkle_study.hpp"
+#include "analysis/wrinkle/wrinkle_settings.hpp"
 #include "framework/core/text.hpp"
 #include "io/scenes/plugin_choice.hpp"
 #include "io/scenes/read_scene.hpp"
@@ -20,6 +22,7 @@ struct Option {
   std::string label;
   Words settings;
   std::optional<int> ranks = {};
+  std::optional<WrinkleCase> wrinkle = {};
 };
 
 struct Axis {
@@ -48,12 +51,31 @@ std::vector<Setting> one_or_more(const Setting& setting) {
   return setting.items();
 }
 
+/// A method's name, or a table of its `type` and its settings.
+WrinkleCase read_wrinkle_case(const Setting& setting) {
+  const bool is_table = setting.value().kind == Value::Kind::table;
+  WrinkleCase method{(is_table ? setting.at("type") : setting).text(),
+                     is_table ? read_settings(setting) : Words{}};
+  std::erase_if(method.settings, [](const std::string& each) { return each.starts_with("type="); });
+  try {
+    read_wrinkle_settings(method.name, method.settings, {});
+  } catch (const InputError& error) {
+    setting.fail(error.what());
+  }
+  return method;
+}
+
 std::vector<Axis> read_axes(const Setting& root) {
   std::vector<Axis> axes;
   Axis cases{"case", {}};
   for (const Setting& table : root.tables("case")) {
-    table.allow({"name", "set"});
+    table.allow({"name", "set", "wrinkle"});
     cases.options.push_back({table.at("name").text(), read_settings(table.table("set"))});
+    if (const std::optional<Setting> wrinkle = table.find("wrinkle")) {
+      if (!root.find("compare"))
+        wrinkle->fail("wrinkles are added for a comparison; add a [compare] table");
+      cases.options.back().wrinkle = read_wrinkle_case(*wrinkle);
+    }
   }
   if (!cases.options.empty()) axes.push_back(cases);
   for_each_leaf(root.table("grid"), "", [&](const std::string& key, const Setting& list) {
@@ -97,6 +119,7 @@ std::vector<StudyRun> combinations(const StudyRun& base, std::span<const Axis> a
     run.labels.push_back(option.label);
     run.settings.insert(run.settings.end(), option.settings.begin(), option.settings.end());
     run.ranks = option.ranks.value_or(run.ranks);
+    if (option.wrinkle) run.wrinkle = option.wrinkle;
     std::ranges::move(combinations(run, axes.subspan(1)), std::back_inserter(runs));
   }
   return runs;
@@ -116,13 +139,18 @@ Study read_study(const fs::path& file, const fs::path& runs_folder) {
   Value input = parse_toml(read_toml_text(file), file.string());
   const Setting root(input);
   root.allow({"scene", "scenes", "set", "case", "grid", "reference", "ranks", "launcher", "timeout",
-              "plugins", "wrinkles"});
+              "plugins", "wrinkles", "compare"});
   load_libraries(root, file.parent_path());
   Study study{{"scene"}, {}, root.get("timeout", 0).number(at_least(0)), {}};
   for (const Setting& word : one_or_more(root.get("launcher", Words{"mpirun", "-n"})))
     study.launcher.push_back(word.text());
   const std::vector<Setting> scenes = one_or_more(root.at(root.one_of({"scene", "scenes"})));
   const std::vector<Axis> axes = read_axes(root);
+  if (const std::optional<Setting> compare = root.find("compare")) {
+    if (scenes.size() > 1 || !root.find("reference"))
+      compare->fail("a comparison has one scene and a reference; add that, or split the study");
+    study.compare_options = read_compare_options(*compare);
+  }
   auto count = static_cast<double>(scenes.size());
   for (const Axis& axis : axes) {
     study.axes.push_back(axis.name);

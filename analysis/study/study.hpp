@@ -9,6 +9,12 @@
 
 namespace weft {
 
+/// A method of `weft wrinkle`, with its settings.
+struct WrinkleCase {
+  std::string name;
+  Words settings;
+};
+
 /// One run of a study.
 struct StudyRun {
   std::filesystem::path scene;
@@ -24,12 +30,8 @@ struct StudyRun {
   std::string refusal;
   /// Which of the study's runs it is measured against.
   std::optional<std::size_t> reference;
-};
-
-/// A method of `weft wrinkle`, with its settings.
-struct WrinkleCase {
-  std::string name;
-  Words settings;
+  /// What is added to it before it is compared.
+  std::optional<WrinkleCase> wrinkle = {};
 };
 
 struct Study {
@@ -40,8 +42,9 @@ struct Study {
   double timeout = 0;
   /// What starts a run on several ranks, when followed by their number.
   std::vector<std::string> launcher;
-  /// Both are empty unless it is a study of wrinkles.
+  /// Empty unless it is a study of wrinkles.
   std::vector<WrinkleCase> wrinkle_methods = {};
+  /// Empty unless its runs are compared.
   Words compare_options = {};
 };
 

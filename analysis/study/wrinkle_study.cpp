@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "analysis/runs/stored_record.hpp"
+#include "analysis/study/study_comparison.hpp"
 #include "analysis/study/study_runner.hpp"
 #include "analysis/wrinkle/wrinkle_settings.hpp"
 #include "io/files.hpp"
@@ -52,15 +53,7 @@ void plan_wrinkle_study(const Setting& table, const StudyRun& base, const fs::pa
   const std::int64_t refine = table.get("refine", 3).integer(between(1, 8)),
                      reruns = table.get("reruns", 1).integer(between(0, 100));
   study.wrinkle_methods = read_methods(table, refine);
-  const Setting compare = table.table("compare");
-  compare.allow({"every", "scale", "azimuth", "elevation"});
-  for (const auto& [key, range] :
-       {std::pair{"scale", above(0, 1e6)}, {"azimuth", Range{}}, {"elevation", between(-90, 90)}}) {
-    if (const std::optional<Setting> given = compare.find(key))
-      study.compare_options.push_back(fmt::format("--{}={}", key, given->number(range)));
-  }
-  study.compare_options.push_back(
-      fmt::format("--every={}", compare.get("every", 1).integer(between(1, 1e9))));
+  study.compare_options = read_compare_options(table.table("compare"));
 
   const auto add = [&](const std::string& label, const Words& settings) {
     StudyRun run = base;
@@ -108,15 +101,9 @@ std::string carry_out_wrinkles(const Study& study, std::span<const Json> outcome
   }
   const int ranks = study.runs.front().ranks;
   Words series, names;
-  for (const auto& [name, settings] : study.wrinkle_methods) {
-    const std::string output = absolute(
-        folder / "runs" /
-        fmt::format(
-            "{}-{:012x}", name,
-            text_hash(fmt::format("{} {}", study.runs[0].name, fmt::join(settings, "\n"))) >> 16));
-    Words words{"wrinkle", path_of(0), "--method", name, "-o", output, "--overwrite"};
-    for (const std::string& setting : settings) words.push_back("--set=" + setting);
-    carry_out_once(study, ranks, words, output);
+  for (const WrinkleCase& method : study.wrinkle_methods) {
+    const std::string &name = method.name,
+                      output = wrinkle_run_of(study, study.runs[0], method, folder);
     costs.rows.push_back(
         {name, fmt::format("{:.1f}", read_record(output).value("wall_seconds", 0.0))});
     series.push_back(output);

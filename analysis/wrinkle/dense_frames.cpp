@@ -9,13 +9,6 @@
 #include "io/png.hpp"
 
 namespace weft {
-namespace {
-
-Vec3 rest_at(const Guide& guide, const Place& place) {
-  return place.weights * Mat3{guide.rest[place.triangle]};
-}
-
-}  // namespace
 
 DenseFrames::DenseFrames(Comm comm, const Guide& guide, std::filesystem::path folder,
                          std::int64_t fixed_count)
@@ -64,7 +57,7 @@ void DenseFrames::append(const GuideFrame& frame, const DensePart& part) {
   std::vector<Vec3> rest(count);
   for (std::size_t v = 0; v < count; ++v) {
     objects[v] = guide_.objects[guide_.mesh.triangles[part.places[v].triangle][0]];
-    rest[v] = rest_at(guide_, part.places[v]);
+    rest[v] = point_at(guide_.mesh, part.places[v]);
   }
   const std::vector<Vec2> stretch = stretches(part);
   cloth_.append(frame.time, {part.points,

@@ -27,9 +27,9 @@ double area_of(const Mesh& mesh) {
 }
 
 /// The coarse animation and its body, as one rank reads them. Throws `InputError`.
-class Animation {
+class CoarseAnimation {
  public:
-  explicit Animation(const WrinkleJob& job)
+  explicit CoarseAnimation(const WrinkleJob& job)
       : job_(job),
         series_(open_series(
             job.series,
@@ -44,6 +44,7 @@ class Animation {
     Mesh rest = job.rest.empty()
                     ? Mesh{first_.rest.empty() ? first_.cloth.points : first_.rest, {}, {}}
                     : read_mesh(job.rest, MeshUse::surface);
+    if (job.rest.empty() && first_.panels) rest = *first_.panels;
     if (rest.points.size() == first_.cloth.points.size() &&
         rest.triangles != first_.cloth.triangles)
       rest = {rest.points, first_.cloth.triangles, {}};
@@ -101,7 +102,7 @@ std::string add_wrinkles(const Comm& comm, const WrinkleJob& job) {
   const Profile clock;
   const fs::path folder = job.folder;
   WrinkleSettings settings;
-  std::unique_ptr<Animation> animation;
+  std::unique_ptr<CoarseAnimation> animation;
   collectively(comm, [&] {
     std::error_code error;
     for (const fs::path input : {job.series, job.body}) {
@@ -110,7 +111,7 @@ std::string add_wrinkles(const Comm& comm, const WrinkleJob& job) {
         throw InputError(job.folder + ": this is the input; choose another folder");
     }
     settings = read_wrinkle_settings(job.method, job.overrides, job.series);
-    animation = std::make_unique<Animation>(job);
+    animation = std::make_unique<CoarseAnimation>(job);
   });
   Guide& guide = animation->guide;
   guide.fabric = settings.fabric;

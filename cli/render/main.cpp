@@ -12,15 +12,16 @@
 namespace weft {
 namespace {
 
-/// Widens the view, and the scale of stretch if there is one, to take in a frame.
+/// Widens the view, and the scale of colours if there is one, to take in a frame.
 void take_in(const SeriesFrame& frame, const std::string& path, ViewOptions& options) {
+  const Vec3 origin = options.origin_in(frame);
   for (const auto& triangle : frame.cloth.triangles) {
-    for (const VertexId v : triangle) options.extent.add(frame.cloth.points[v]);
+    for (const VertexId v : triangle) options.extent.add(frame.cloth.points[v] - origin);
   }
-  if (options.top_stretch == 0) return;
-  if (frame.stretch.empty())
-    throw InputError(path + ": this stores no stretch; use --color object");
-  options.top_stretch = std::max(options.top_stretch, std::ranges::max(frame.stretch));
+  if (options.map == nullptr) return;
+  if (options.map->at_corners(frame).empty())
+    throw InputError(path + ": this stores no " + options.map->name + "; use --color object");
+  options.top = std::max(options.top, options.map->top(frame));
 }
 
 void make_film(const Series& series, const ViewOptions& options,
@@ -43,15 +44,15 @@ void make_film(const Series& series, const ViewOptions& options,
 }
 
 void render(const std::vector<std::string>& words) {
-  if (words.size() != 9) throw InputError("this program is part of 'weft render'; run that");
+  if (words.size() != 12) throw InputError("this program is part of 'weft render'; run that");
   const std::filesystem::path output = words[1];
   const std::unique_ptr<Series> series = open_series(words[0], std::stod(words[8]));
-  ViewOptions options{std::stoi(words[4]),
-                      std::stoi(words[5]),
-                      std::stod(words[6]),
-                      std::stod(words[7]),
-                      {},
-                      words[3] == "stretch" ? 1.001 : 0};
+  ViewOptions options{std::stoi(words[4]), std::stoi(words[5]), std::stod(words[6]),
+                      std::stod(words[7]), std::stod(words[9]), words[10] == "true",
+                      words[11] == "true"};
+  if (const auto map = std::ranges::find(colour_maps, words[3], &ColourMap::name);
+      map != colour_maps.end())
+    options.map = &*map;
   std::error_code ignored;  // the write will say what is wrong
   create_directories(output.parent_path(), ignored);
   if (lower_case(output.extension().string()) != ".png") {

@@ -94,7 +94,11 @@ double BarrierEnergy::stiffness_of(const ContactPair& pair) const {
   const auto of = [&](const ContactVertex& v) {
     return elastic_stiffness_[v.vertex.object] + inertial_stiffness_ * v.mass;
   };
-  return std::min(of(pairs_.surface()[pair.vertices[0]]), of(pairs_.surface()[pair.vertices[3]]));
+  const Surface& surface = pairs_.surface();
+  const LocalIndex first = pair.vertices[0], last = pair.vertices[3];
+  // A pinch presses far harder than cloth's own weight, and narrow gaps would cut every move short.
+  const bool may_pinch = surface.object_of(first).yields() || surface.object_of(last).yields();
+  return (may_pinch ? 10 : 1) * std::min(of(surface[first]), of(surface[last]));
 }
 
 void BarrierEnergy::add_value(std::span<const Vec3> x, Sum& sum) {

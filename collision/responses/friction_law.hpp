@@ -16,7 +16,8 @@ class FrictionLaw {
       const Object& object = model.objects[k];
       if (object.radius == 0) continue;
       const Motion& motion = model.scene.obstacles[object.spec].motion;
-      turns_[k] = object.radius * (motion.at(time + dt).linear * transpose(motion.at(time).linear) -
+      turns_[k] = object.radius * (motion.at(model.clock(time + dt)).linear *
+                                       transpose(motion.at(model.clock(time)).linear) -
                                    Mat3::identity());
     }
   }

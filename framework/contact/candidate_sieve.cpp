@@ -12,7 +12,7 @@ constexpr int width = Floats::width;
 // Two triangles with the corners 0, 1, 2 and 3, 4, 5 have 15 pairs of primitives: each corner
 // against the other triangle, and then each side against each side.
 constexpr int point_pairs = 6, all_pairs = 15;
-constexpr auto corners_of = [] {
+constexpr auto pair_corners = [] {
   std::array<std::array<std::uint8_t, 4>, all_pairs + 1> table{};
   const auto set = [&](int number, std::array<int, 4> corners) {
     for (int k = 0; k < 4; ++k) table[number][k] = static_cast<std::uint8_t>(corners[k]);
@@ -31,8 +31,9 @@ constexpr auto disjoint_pairs = [] {
   std::array<std::uint16_t, 512> table{};
   for (int number = 0; number < all_pairs; ++number) {
     unsigned shared = 0;
-    for (const int i : corners_of[number]) {
-      for (const int j : corners_of[number]) shared |= i < 3 && j >= 3 ? 1U << (3 * i + j - 3) : 0;
+    for (const int i : pair_corners[number]) {
+      for (const int j : pair_corners[number])
+        shared |= i < 3 && j >= 3 ? 1U << (3 * i + j - 3) : 0;
     }
     for (unsigned same = 0; same < table.size(); ++same)
       table[same] |= (same & shared) != 0 ? 0 : 1U << number;
@@ -150,6 +151,16 @@ CandidateSieve::CandidateSieve(const Surface& surface, std::span<const MovingBal
       range_(static_cast<float>(surface.model().scene.collision.range())) {}
 
 void CandidateSieve::sift(const ElementGroup& other, std::span<const ElementPair> pairs) {
+  if (const Model& model = surface_.model(); model.has_flesh()) {
+    // Real bodies cross themselves, so obstacles never meet.
+    with_cloth_.clear();
+    std::ranges::copy_if(pairs, std::back_inserter(with_cloth_),
+                         [&, &own = surface_.groups().own.ids](const ElementPair& pair) {
+                           return std::min(own[pair.own], other.ids[pair.other]) <
+                                  model.cloth_triangle_count;
+                         });
+    pairs = with_cloth_;
+  }
   for (std::size_t first = 0; first < pairs.size(); first += batch_size)
     sift_batch(other, pairs.subspan(first, std::min(batch_size, pairs.size() - first)));
 }
@@ -180,7 +191,8 @@ template <PairKind Kind>
     std::array<std::array<LocalIndex, width>, 4> vertices;
     for (int lane = 0; lane < width; ++lane) {
       const Code code = codes[first + lane];
-      for (int k = 0; k < 4; ++k) vertices[k][lane] = corners_[code / 16][corners_of[code % 16][k]];
+      for (int k = 0; k < 4; ++k)
+        vertices[k][lane] = corners_[code / 16][pair_corners[code % 16][k]];
     }
     const auto at = [&](int half) {
       return std::array{
@@ -208,6 +220,7 @@ template <PairKind Kind>
       (fresh_[a] | fresh_[b] | fresh_[c] | fresh_[d]) == 0)
     return;
   if (c == d) pair.kind = PairKind::point_edge;
+  if (!surface_.model().seams.stitches.empty() && is_joined(surface_, pair)) return;
   if (order_by_id(surface_, pair)) {
     for (float& component : candidate.direction) component = -component;
   }

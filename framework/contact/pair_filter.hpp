@@ -40,6 +40,17 @@ inline float rest_scale(const Surface& surface, const ContactPair& pair) {
   return static_cast<float>(std::min(1.0, ratio));
 }
 
+/// Whether open seams will give the two primitives a vertex in common. Real panels start touching.
+inline bool is_joined(const Surface& surface, const ContactPair& pair) {
+  const int split = pair.kind == PairKind::edge_edge ? 2 : 1;
+  for (int i = 0; i < split; ++i) {
+    for (int j = split; j < 4; ++j) {
+      if (surface[pair.vertices[i]].group == surface[pair.vertices[j]].group) return true;
+    }
+  }
+  return false;
+}
+
 /// Calls `visit(k)` for each bit k that is set.
 template <class Visit>
 void for_each_bit(unsigned bits, Visit&& visit) {

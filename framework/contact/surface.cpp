@@ -56,7 +56,7 @@ ElementGroup obstacle_elements(const Model& model) {
       if (a != b && edges.insert(std::minmax(a, b)).second) element.edges |= 1U << k;
       met[a] = true;
     }
-    group.ids.push_back(model.cloth_triangle_count + std::ssize(group.elements));
+    group.ids.push_back(model.mesh_triangle_count + std::ssize(group.elements));
     group.elements.push_back(element);
   }
   for (const Object& object : model.objects) {
@@ -84,10 +84,12 @@ Surface::Surface(const Model& model)
       collision_halo_(model),
       guest_halo_(model.comm) {
   groups_.shape.fringe = fringe_elements(model.mesh);
+  const Joins joins(model.seams.stitches);
   double widest = 0;
   vertices_.reserve(model.mesh.vertices.size());
   for (LocalIndex v = 0; v < model.first_obstacle_vertex(); ++v) {
-    vertices_.push_back({model.mesh.vertices[v], model.mesh.addresses[v], model.mass[v]});
+    vertices_.push_back({model.mesh.vertices[v], model.mesh.addresses[v], model.mass[v],
+                         joins.group(model.mesh.vertices[v].id)});
     // An edge's unknown can stray as it likes.
     thicknesses_.push_back({0, model.mesh.vertices[v].is_edge() ? 1e9 : padding_of(model, v)});
     widest = std::max(widest, padding_of(model, v));
@@ -95,11 +97,15 @@ Surface::Surface(const Model& model)
   }
   // A moving obstacle needs room too, or each iteration would call for a new sweep.
   widest_padding_ = model.comm.max(widest);
+  for (LocalIndex v = 0; v < model.first_obstacle_vertex(); ++v) {
+    if (!model.is_cloth(v)) thicknesses_[v].padding = widest_padding_;
+  }
   for (LocalIndex v = model.first_obstacle_vertex(); v < model.vertex_count(); ++v) {
     const Vertex& vertex = model.mesh.vertices[v];
-    vertices_.push_back({vertex, {}, 0});
-    thicknesses_.push_back(
-        {model.object_of(v).radius, model.motions[vertex.motion].is_still() ? 0 : widest_padding_});
+    vertices_.push_back({vertex, {}, 0, vertex.id});
+    const bool is_still = model.scene.time.settle > 0 ||
+                          (model.motions[vertex.motion].is_still() && !model.object_of(v).figure);
+    thicknesses_.push_back({model.object_of(v).radius, is_still ? 0 : widest_padding_});
   }
   dismiss_guests();
 }

@@ -15,6 +15,8 @@ struct ContactVertex {
   Vertex vertex;
   Address address;
   double mass = 0;
+  /// Its id, or the lowest of those that open seams join it to.
+  VertexId group = 0;
 };
 
 struct Thickness {

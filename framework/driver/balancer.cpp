@@ -48,7 +48,7 @@ double Balancer::close_step(const Model& model, Work& work, std::int64_t ghosts)
   if (sums[0] == 0) return 1;
   const double ranks = model.comm.size(), lasting = ranks * most[1] / sums[1];
   const double more_ghosts = (sums[2] - usual_ghost_growth * first_ghosts_) /
-                             (sums[2] + static_cast<double>(model.cloth_vertex_count));
+                             (sums[2] + static_cast<double>(model.mesh_vertex_count));
   wasted_ +=
       sums[0] / ranks * (std::max(0.0, lasting - usual_imbalance) + std::max(0.0, more_ghosts));
   return ranks * most[0] / sums[0];
@@ -58,7 +58,7 @@ bool Balancer::is_due(const Model& model) const {
   const ParallelSpec& parallel = model.scene.parallel;
   if (!parallel.rebalance || model.comm.size() == 1) return false;
   if (parallel.rebalance_every > 0) return steps_ >= parallel.rebalance_every;
-  return wasted_ > least_cost + cost_of_vertex * static_cast<double>(model.cloth_vertex_count) /
+  return wasted_ > least_cost + cost_of_vertex * static_cast<double>(model.mesh_vertex_count) /
                                     model.comm.size();
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "framework/driver/ties.hpp"
+
 namespace weft {
 namespace {
 
@@ -56,7 +58,10 @@ void measure_forces(const Dynamics& dynamics, const State& state, const VertexFi
   if (!model.scene.obstacles.empty()) {
     // Forces between cloth and cloth cancel in the sum.
     VectorSums sum(model, 1);
-    for (const Vec3& force : dynamics.response.forces(state)) sum.add(0, force);
+    const VertexField forces = dynamics.response.forces(state);
+    for (LocalIndex v = 0; v < model.owned_count(); ++v) {
+      if (model.is_cloth(v)) sum.add(0, forces[v]);
+    }
     report.obstacle_force = sum.totals().front();
   }
   if (model.pin_count == 0) return;
@@ -97,6 +102,7 @@ void measure_state(const Dynamics& dynamics, const State& state, NearPairs& pair
   for (const auto& energy : dynamics.energies) add(*energy);
   for (Energy* energy : dynamics.response.energies()) add(*energy);
   for (const auto& [name, joules] : energies) report.energies[name] = joules.total(model.comm);
+  if (model.has_flesh()) report.deviation = largest_deviation(model, state.time, state.x);
   if (dynamics.response.needs_clean_start()) measure_contacts(model, state, pairs, report);
 }
 

@@ -3,12 +3,17 @@
 #include <fmt/format.h>
 
 #include "framework/driver/measure.hpp"
+#include "framework/driver/ties.hpp"
+#include "framework/interfaces/untangler.hpp"
 #include "framework/model/capacity.hpp"
 
 namespace weft {
 namespace {
 
 constexpr int most_halvings = 6;
+// In a run that settles, gravity comes on over this many seconds.
+constexpr double gravity_ramp = 0.5;
+constexpr const char* repair_field = "untangle.shift";
 
 Model timed_build(const Comm& comm, Scene scene, Profile& profile) {
   const auto timer = profile.time(Phase::setup);
@@ -40,6 +45,9 @@ void Simulation::make_plugins() {
         energies.push_back(std::move(energy));
     }
   }
+  if (!model_.seams.stitches.empty() || !model_.seams.tacks.empty())
+    energies.push_back(seam_energy(model_));
+  if (model_.has_flesh()) energies.push_back(flesh_energy(model_));
   integrator = spec.integrator();
   HessianPattern pattern(model_.owned_count(),
                          integrator->has_inertia() ? schedule_.step() : HUGE_VAL);
@@ -63,17 +71,54 @@ void Simulation::make_plugins() {
 }
 
 std::optional<BadStart> Simulation::check_start() {
-  if (!response().needs_clean_start()) return std::nullopt;
   const auto timer = profile_.time(Phase::setup);
-  const std::unique_ptr<Detector> detector = model_.scene.collision.detector(),
-                                  backup = detector->backup();
-  return weft::check_start(model_, state_.x, backup ? *backup : *detector, pairs());
+  if (model_.scene.collision.untangler && steps_taken_ == 0 && !repair_ && find_fault()) untangle();
+  return response().needs_clean_start() ? find_fault() : std::nullopt;
+}
+
+std::unique_ptr<Detector> Simulation::sure_detector() const {
+  std::unique_ptr<Detector> detector = model_.scene.collision.detector(),
+                            backup = detector->backup();
+  return std::move(backup ? backup : detector);
+}
+
+std::optional<BadStart> Simulation::find_fault() {
+  return weft::check_start(model_, state_.x, *sure_detector(), pairs());
+}
+
+void Simulation::untangle() {
+  const VertexField before = state_.x;
+  const std::unique_ptr<Detector> detector = sure_detector();
+  CrossingSearch search(model_, *detector);
+  model_.scene.collision.untangler()->separate(search, pairs(), state_.x);
+  const std::span<double> shifts = state_.field(model_, repair_field, State::Domain::vertex, 3);
+  for (std::size_t v = 0; v < before.size(); ++v) {
+    for (int k = 0; k < 3; ++k) shifts[3 * v + k] = state_.x[v][k] - before[v][k];
+  }
+  recall_repair();
+  make_plugins();
+}
+
+void Simulation::recall_repair() {
+  if (!state_.fields.contains(repair_field)) return;
+  const auto* const first = reinterpret_cast<const Vec3*>(
+      state_.field(model_, repair_field, State::Domain::vertex, 3).data());
+  model_.set_start({first, first + model_.vertex_count()});
+  repair_ = measure_repair(model_, model_.start_shifts);
+}
+
+bool Simulation::has_settled() const {
+  const double limit = model_.scene.time.settle;
+  if (limit == 0 || state_.time <= gravity_ramp || steps_taken_ % schedule_.steps_per_frame() != 0)
+    return false;
+  return !model_.comm.any(
+      std::ranges::any_of(state_.v, [&](const Vec3& v) { return norm(v) > limit; }));
 }
 
 bool Simulation::run(std::span<Observer* const> observers,
                      const std::function<bool()>& should_stop) {
   show_frame(observers, steps_taken_ == 0 ? &Observer::on_frame : &Observer::on_resume);
-  while (steps_taken_ < schedule_.step_count()) {
+  while (steps_taken_ < schedule_.step_count() && !has_settled()) {
     const Interrupt::Watch watch(interrupt_, should_stop);
     if (interrupt_.check() || !try_step(observers)) return false;
     if (steps_taken_ % schedule_.steps_per_frame() == 0) show_frame(observers, &Observer::on_frame);
@@ -97,7 +142,9 @@ void Simulation::restore(const SortedState& state, std::int64_t steps) {
   const auto timer = profile_.time(Phase::setup);
   state_ = unsort_state(model_, state);
   steps_taken_ = steps;
-  if (steps > 0 && model_.comm.size() > 1) rebalance();
+  if (steps > 0 && model_.comm.size() > 1) return rebalance();
+  recall_repair();
+  if (repair_) make_plugins();
 }
 
 void Simulation::rebalance() {
@@ -110,6 +157,7 @@ void Simulation::rebalance() {
   repartition(model_, state_.x, balancer_.weights());
   state_ = unsort_state(model_, sorted);
   balancer_.start(model_, profile_.work, std::move(state_.fields.extract(work).mapped().values));
+  recall_repair();
   make_plugins();
   ++rebalance_count_;
 }
@@ -131,6 +179,8 @@ bool Simulation::advance_to(double end, int halvings, StepReport& report,
                             std::span<Observer* const> observers) {
   const double began = profile_.elapsed(), dt = end - state_.time;
   const State before = state_;
+  if (model_.scene.time.settle > 0)
+    model_.scene.gravity = std::min(1.0, end / gravity_ramp) * gravity_;
   pairs().tidy();
   response().begin_step(state_, dt);
   const StepResult result = plugins_->integrator->advance(state_, dt);
@@ -184,9 +234,13 @@ void Simulation::show_frame(std::span<Observer* const> observers,
   const auto timer = profile_.time(Phase::output);
   const VertexField forces = response().forces(state_);
   const std::vector<double> pressing = response().pressing(state_);
-  const Frame frame{steps_taken_ / schedule_.steps_per_frame(), model_, state_, forces, pressing};
+  const auto labels = plugins_->integrator->labels();
+  const Frame frame{
+      steps_taken_ / schedule_.steps_per_frame(), model_, state_, forces, pressing, labels};
   for (Observer* observer : observers) (observer->*show)(frame);
-  release_unused_memory();
+  // Frames that come faster than this would spend much of their time in getting it back.
+  if (profile_.elapsed() > shown_at_ + 0.1) release_unused_memory();
+  shown_at_ = profile_.elapsed();
 }
 
 /// The state is still where the integrator left it, up against whatever stopped it.

@@ -30,8 +30,11 @@ class Simulation {
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
 
-  /// What is wrong with the present positions as a start, if the response minds.
+  /// What is wrong with the present positions as a start, if the response minds. Before the first
+  /// step, it first repairs them if the scene says so.
   std::optional<BadStart> check_start();
+  /// What such a repair has done.
+  const std::optional<Repair>& repair() const { return repair_; }
 
   /// Shows the observers where it stands, and then runs to the last frame. As soon as `should_stop`
   /// is true on any rank, it drops the step that is under way, and returns false.
@@ -81,6 +84,13 @@ class Simulation {
   };
 
   void make_plugins();
+  /// One that misses nothing.
+  std::unique_ptr<Detector> sure_detector() const;
+  std::optional<BadStart> find_fault();
+  void untangle();
+  /// Tells the model how far the start was moved, if the state says that it was.
+  void recall_repair();
+  bool has_settled() const;
   /// False if it was interrupted.
   bool try_step(std::span<Observer* const> observers);
   bool advance_to(double end, int halvings, StepReport& report,
@@ -95,8 +105,12 @@ class Simulation {
   Schedule schedule_;
   State state_;
   std::int64_t steps_taken_ = 0, rebalance_count_ = 0;
+  double shown_at_ = -HUGE_VAL;
   Balancer balancer_;
   Interrupt interrupt_;
+  /// The scene's own is a share of this while it comes on.
+  Vec3 gravity_ = model_.scene.gravity;
+  std::optional<Repair> repair_;
   std::unique_ptr<Plugins> plugins_;
 };
 

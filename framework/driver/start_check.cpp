@@ -7,6 +7,7 @@
 #include <tuple>
 #include <utility>
 
+#include "framework/contact/crossings.hpp"
 #include "framework/core/text.hpp"
 #include "framework/geometry/predicates.hpp"
 #include "framework/parallel/exchange.hpp"
@@ -28,40 +29,20 @@ using Fault = std::array<Side, 2>;
 
 auto ids_of(const Fault& fault) { return std::tie(fault[0].id, fault[1].id); }
 
-bool edge_pierces(const Element& edges, const Element& face, std::span<const Vec3> x) {
-  const auto [a, b, c] = face.vertices;
-  for (int k = 0; k < 3; ++k) {
-    const LocalIndex p = edges.vertices[k], q = edges.vertices[(k + 1) % 3];
-    if (!face.has(p) && !face.has(q) && segment_meets_triangle(x[p], x[q], x[a], x[b], x[c]))
-      return true;
-  }
-  return false;
-}
-
 /// Each pair is kept by the rank that owns the first corner of its lower triangle.
 std::vector<Fault> find_crossings(const Model& model, std::span<const Vec3> start,
                                   Detector& detector) {
-  Surface surface(model);
-  std::vector<Vec3> x(start.begin(), start.end()), still(x.size());
-  std::vector<std::uint8_t> fresh(x.size(), 1);
-  surface.sweep(x, still, fresh, 0);
-  const auto side = [&](const ElementGroup& group, std::int32_t e) {
-    const auto [a, b, c] = group.elements[e].vertices;
-    return Side{group.ids[e], surface[a].vertex.object, {x[a], x[b], x[c]}};
-  };
+  CrossingSearch search(model, detector);
   std::vector<Fault> faults;
-  const ElementGroup& own = surface.groups().own;
-  detector.find(surface.groups(),
-                [&](const ElementGroup& other, std::span<const ElementPair> pairs) {
-                  for (const auto [i, j] : pairs) {
-                    const Element &a = own.elements[i], &b = other.elements[j];
-                    const bool in_order = own.ids[i] < other.ids[j];
-                    if (b.corners < 3 || !model.mesh.owns((in_order ? a : b).vertices[0])) continue;
-                    if (!edge_pierces(a, b, x) && !edge_pierces(b, a, x)) continue;
-                    faults.push_back(in_order ? Fault{side(own, i), side(other, j)}
-                                              : Fault{side(other, j), side(own, i)});
-                  }
-                });
+  for (const Crossing& crossing : search.find(start)) {
+    const auto side = [&](int k) {
+      const auto [a, b, c] = crossing.elements[k].vertices;
+      return Side{crossing.ids[k],
+                  search.surface()[a].vertex.object,
+                  {search.x()[a], search.x()[b], search.x()[c]}};
+    };
+    if (model.mesh.owns(crossing.elements[0].vertices[0])) faults.push_back({side(0), side(1)});
+  }
   return faults;
 }
 
@@ -74,7 +55,9 @@ void add_buried(const Model& model, std::span<const Vec3> x, std::vector<Fault>&
       return orientation(plane[0], plane[1], plane[2], x[v]) <= 0;
     };
     for (const Triangle& triangle : model.mesh.triangles) {
-      if (!model.mesh.counts(triangle) || std::ranges::none_of(triangle.vertices, buried)) continue;
+      if (!model.mesh.counts(triangle) || model.material_of(triangle) < 0 ||
+          std::ranges::none_of(triangle.vertices, buried))
+        continue;
       const auto [a, b, c] = triangle.vertices;
       faults.push_back({Side{triangle.id, model.mesh.vertices[a].object, {x[a], x[b], x[c]}},
                         Side{model.objects[index].first_triangle, index, {}}});
@@ -114,10 +97,11 @@ BadStart report_crossings(const Model& model, std::vector<Fault> faults, std::in
         add_triangle(bad.evidence, side.corners);
     }
   }
-  bad.message = model.comm.broadcast(
-      fmt::format("the start intersects in {} {} ({}{}); move the objects apart", count,
-                  count == 1 ? "place" : "places", examples,
-                  std::cmp_greater(count, most_named) ? "; ..." : ""));
+  bad.message = model.comm.broadcast(fmt::format(
+      "the start intersects in {} {} ({}{}); move the objects apart{}", count,
+      count == 1 ? "place" : "places", examples, std::cmp_greater(count, most_named) ? "; ..." : "",
+      model.scene.collision.untangler ? ", since untangling could not"
+                                      : ", or set collision.untangle"));
   return bad;
 }
 
@@ -152,6 +136,24 @@ std::optional<BadStart> check_offsets(const Model& model, std::span<const Vec3> 
 }
 
 }  // namespace
+
+std::string Repair::text() const {
+  return fmt::format("Untangling moved {} vertices, by {:.3g} mm on average and {:.3g} mm at most.",
+                     vertices, 1e3 * mean, 1e3 * furthest);
+}
+
+Repair measure_repair(const Model& model, std::span<const Vec3> shifts) {
+  Repair repair;
+  Sum sum(true);
+  for (const Vec3& shift : shifts.first(model.owned_count())) {
+    repair.vertices += shift != Vec3{} ? 1 : 0;
+    repair.furthest = std::max(repair.furthest, norm(shift));
+    sum += norm(shift);
+  }
+  const std::int64_t count = model.comm.sum(repair.vertices);
+  return {count, model.comm.max(repair.furthest),
+          sum.total(model.comm) / std::max(1.0, static_cast<double>(count))};
+}
 
 std::optional<BadStart> check_start(const Model& model, std::span<const Vec3> x, Detector& detector,
                                     NearPairs& pairs) {

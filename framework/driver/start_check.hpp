@@ -14,6 +14,19 @@ struct BadStart {
   Mesh evidence;
 };
 
+/// How far untangling has moved the cloth, in metres.
+struct Repair {
+  std::int64_t vertices = 0;
+  /// The second is over the vertices that moved.
+  double furthest = 0, mean = 0;
+
+  /// A sentence.
+  std::string text() const;
+};
+
+/// Collective. From how far each owned vertex has moved.
+Repair measure_repair(const Model& model, std::span<const Vec3> shifts);
+
 /// Collective. Looks, exactly, for triangles that cross, and for surfaces within their offset.
 std::optional<BadStart> check_start(const Model& model, std::span<const Vec3> x, Detector& detector,
                                     NearPairs& pairs);

@@ -4,15 +4,15 @@
 
 namespace weft {
 
-Mesh capsule_mesh(const Vec3& from, const Vec3& to, double radius) {
-  constexpr VertexId around = 64, bands = 16;  // bands from a pole to the equator
+Mesh capsule_mesh(const Vec3& from, const Vec3& to, double radius, int bands) {
+  const VertexId around = 4 * bands;
   const Vec3 axis = from == to ? Vec3{0, 0, 1} : normalized(to - from);
   const Vec3 u = perpendicular(axis), v = cross(axis, u);
   Mesh mesh;
   const auto add_ring = [&](const Vec3& centre, VertexId band) {
     const double latitude = radians(90.0 * static_cast<double>(band) / bands);
     for (VertexId k = 0; k < around; ++k) {
-      const double longitude = radians(360.0 * static_cast<double>(k) / around);
+      const double longitude = radians(360.0 * static_cast<double>(k) / (4 * bands));
       const Vec3 outward = std::cos(longitude) * u + std::sin(longitude) * v;
       mesh.points.push_back(centre +
                             radius * (std::cos(latitude) * outward + std::sin(latitude) * axis));

@@ -22,4 +22,17 @@ struct Transform {
   Vec3 operator()(const Vec3& x) const { return linear * x + shift; }
 };
 
+/// First b, and then a.
+inline Transform operator*(const Transform& a, const Transform& b) {
+  return {a.linear * b.linear, a(b.shift)};
+}
+
+inline Transform inverse(const Transform& a) {
+  const Mat3 back = inverse(a.linear);
+  return {back, -(back * a.shift)};
+}
+
+/// From axes with y up to weft's.
+inline constexpr Mat3 from_y_up{{{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}}}};
+
 }  // namespace weft

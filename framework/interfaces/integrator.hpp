@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 
@@ -36,12 +37,19 @@ class Integrator {
   static constexpr const char* kind = "integrator";
   /// It lowers the response's energies, by moves that the response has bounded.
   static constexpr const char* checks_moves = "an integrator that checks every move";
+  /// It solves for the vertices of obstacles that yield.
+  static constexpr const char* moves_flesh = "an integrator that lets bodies yield";
+  /// It keeps cloth off the body by its own means, and so the usual response is none.
+  static constexpr const char* has_own_contact = "an integrator with its own contact";
+
   virtual ~Integrator() = default;
 
   /// Collective. Called once, before the first step. Each partition gets a new integrator.
   virtual void attach(const Dynamics& dynamics) = 0;
   /// False if each step is an equilibrium.
   virtual bool has_inertia() const { return true; }
+  /// Point fields of its own for the output, by name and owned vertex. They never change.
+  virtual std::map<std::string, std::vector<std::int32_t>> labels() const { return {}; }
   /// Collective. Advances x and v of every local vertex from `state.time` by `dt`, with driven
   /// vertices on their targets. The driver advances the time, or restores the state on a failure.
   virtual StepResult advance(State& state, double dt) = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 
 #include "framework/interfaces/cuts.hpp"
@@ -24,6 +25,8 @@ struct StepReport {
   /// As `Response::take_sweeps`.
   int contact_sweeps = 0;
   double contact_residual = 0;
+  /// The furthest that an obstacle has yielded, if any can.
+  std::optional<double> deviation;
   /// Joules, by term.
   std::map<std::string, double> energies;
   /// Of all the cloth, the second about the origin.
@@ -42,6 +45,8 @@ struct Frame {
   const VertexField& contact_forces;
   /// As `Response::pressing`.
   const std::vector<double>& pressing;
+  /// As `Integrator::labels`.
+  const std::map<std::string, std::vector<std::int32_t>>& labels;
 };
 
 /// Watches a run. Every function is collective.

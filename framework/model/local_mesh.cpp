@@ -137,6 +137,18 @@ void link_neighbours(std::vector<Triangle>& triangles) {
 
 }  // namespace
 
+VertexRings rings_of(const LocalMesh& mesh) {
+  VertexRings rings(mesh.owned_count);
+  for (const Triangle& triangle : mesh.triangles) {
+    for (const LocalIndex v : triangle.vertices) {
+      for (const LocalIndex w : triangle.vertices) {
+        if (mesh.owns(v) && w != v && std::ranges::count(rings[v], w) == 0) rings[v].push_back(w);
+      }
+    }
+  }
+  return rings;
+}
+
 LocalMesh distribute(const Comm& comm, MeshShare share, const std::vector<int>& owners) {
   std::vector<Located> triangles = first_ring(comm, share, owners);
   add_second_ring(comm, triangles);
@@ -158,6 +170,7 @@ LocalMesh distribute(const Comm& comm, MeshShare share, const std::vector<int>& 
     triangle.id = record.id;
     triangle.rest = record.rest;
     triangle.uv = record.uv;
+    triangle.panel = static_cast<std::int32_t>(record.panel);
     for (int k = 0; k < 3; ++k) {
       const auto [entry, added] =
           index.try_emplace(record.vertices[k], static_cast<LocalIndex>(index.size()));

@@ -16,6 +16,8 @@ struct Triangle {
   std::array<LocalIndex, 3> neighbours{no_index, no_index, no_index};
   /// The unknown on each side, if it has one.
   std::array<LocalIndex, 3> edges{no_index, no_index, no_index};
+  /// Which of a garment's panels it is in.
+  std::int32_t panel = 0;
   std::array<Vec3, 3> rest;
   std::array<Vec2, 3> uv;
 
@@ -45,6 +47,10 @@ struct LocalMesh {
   /// Whether this rank counts a triangle in sums: it owns the first corner.
   bool counts(const Triangle& triangle) const { return owns(triangle.vertices[0]); }
 };
+
+/// The neighbours of each owned vertex, in an order that is the same on any rank count.
+using VertexRings = std::vector<std::vector<LocalIndex>>;
+VertexRings rings_of(const LocalMesh& mesh);
 
 /// Collective. Sends each vertex of the share to its rank in `owners`, and builds the halo.
 LocalMesh distribute(const Comm& comm, MeshShare share, const std::vector<int>& owners);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "framework/geometry/place.hpp"
 #include "framework/model/grid.hpp"
 #include "framework/parallel/blocks.hpp"
 #include "framework/parallel/exchange.hpp"
@@ -43,6 +44,22 @@ std::vector<Midpoint> collect_midpoints(const Comm& comm, const MeshShare& mesh,
   return midpoints;
 }
 
+TriangleRecord record_of(const Mesh& mesh, TriangleId id) {
+  return {id, mesh.triangles[id], corners_of(mesh.triangles, mesh.points, id),
+          mesh.uv.empty() ? std::array<Vec2, 3>{} : mesh.uv[id]};
+}
+
+/// Collective. Sends each record to the home of its id.
+template <class Record>
+std::vector<Record> send_home(const Comm& comm, std::int64_t count, std::vector<Record> records) {
+  if (comm.size() == 1) return records;
+  const Blocks blocks(comm, count);
+  Mail<Record> mail;
+  for (const Record& record : records) mail[blocks.home(record.id)].push_back(record);
+  records = std::vector<Record>();
+  return deliver(comm, std::move(mail));
+}
+
 void split(const TriangleRecord& parent, const VertexId* midpoints,
            std::vector<TriangleRecord>& out) {
   std::array<VertexId, 6> ids{};
@@ -60,8 +77,11 @@ void split(const TriangleRecord& parent, const VertexId* midpoints,
   }
   TriangleId id = 4 * parent.id;
   for (const auto [a, b, c] : {std::array{0, 3, 5}, {3, 1, 4}, {5, 4, 2}, {3, 4, 5}}) {
-    out.push_back(
-        {id++, {ids[a], ids[b], ids[c]}, {rest[a], rest[b], rest[c]}, {uv[a], uv[b], uv[c]}});
+    out.push_back({id++,
+                   {ids[a], ids[b], ids[c]},
+                   {rest[a], rest[b], rest[c]},
+                   {uv[a], uv[b], uv[c]},
+                   parent.panel});
   }
 }
 
@@ -93,29 +113,51 @@ MeshShare share_grid(const Comm& comm, const Grid& grid) {
 }
 
 MeshShare share_mesh(const Comm& comm, const MeshSource& source) {
-  Mesh whole;
-  on_root(comm, [&] { whole = source(); });
-  MeshShare mesh{comm.max<std::int64_t>(std::ssize(whole.points)),
-                 comm.max<std::int64_t>(std::ssize(whole.triangles)),
-                 {},
-                 {}};
-  const Blocks vertex_blocks(comm, mesh.vertex_count), triangle_blocks(comm, mesh.triangle_count);
-  Mail<Vertex> vertices;
-  for (VertexId id = 0; id < std::ssize(whole.points); ++id) {
-    vertices[vertex_blocks.home(id)].push_back({id, whole.points[id]});
-  }
-  Mail<TriangleRecord> triangles;
-  for (TriangleId id = 0; id < std::ssize(whole.triangles); ++id) {
-    const auto [a, b, c] = whole.triangles[id];
-    triangles[triangle_blocks.home(id)].push_back(
-        {id,
-         {a, b, c},
-         {whole.points[a], whole.points[b], whole.points[c]},
-         whole.uv.empty() ? std::array<Vec2, 3>{} : whole.uv[id]});
-  }
-  mesh.vertices = deliver(comm, std::move(vertices));
-  mesh.triangles = deliver(comm, std::move(triangles));
-  return mesh;
+  MeshShare whole;
+  on_root(comm, [&] { whole = share_replica(Comm::self(), source()); });
+  return deal_out(comm, std::move(whole));
+}
+
+MeshShare deal_out(const Comm& comm, MeshShare whole) {
+  whole.vertex_count = comm.max<std::int64_t>(std::ssize(whole.vertices));
+  whole.triangle_count = comm.max<std::int64_t>(std::ssize(whole.triangles));
+  whole.vertices = send_home(comm, whole.vertex_count, std::move(whole.vertices));
+  whole.triangles = send_home(comm, whole.triangle_count, std::move(whole.triangles));
+  comm.broadcast(whole.seams.stitches);
+  comm.broadcast(whole.seams.tacks);
+  return whole;
+}
+
+MeshShare share_replica(const Comm& comm, const Mesh& mesh) {
+  MeshShare share{std::ssize(mesh.points), std::ssize(mesh.triangles), {}, {}};
+  const Blocks vertices(comm, share.vertex_count), triangles(comm, share.triangle_count);
+  for (VertexId id = vertices.begin(); id < vertices.end(); ++id)
+    share.vertices.push_back({id, mesh.points[id]});
+  for (TriangleId id = triangles.begin(); id < triangles.end(); ++id)
+    share.triangles.push_back(record_of(mesh, id));
+  return share;
+}
+
+std::vector<Vec3> corner_starts(const Comm& comm, const MeshShare& mesh) {
+  std::vector<Vertex> vertices = send_home(comm, mesh.vertex_count, mesh.vertices);
+  std::ranges::sort(vertices, {}, &Vertex::id);
+  const Blocks blocks(comm, mesh.vertex_count);
+  std::vector<VertexId> corners;
+  for (const TriangleRecord& t : mesh.triangles)
+    corners.insert(corners.end(), t.vertices.begin(), t.vertices.end());
+  return ask(
+      comm, corners, [&](VertexId id) { return blocks.home(id); },
+      [&](VertexId id) { return vertices[id - blocks.begin()].rest; });
+}
+
+MeshShare refine_garment(const Comm& comm, MeshShare coarse) {
+  // The same mesh with its start for a rest shape has the same numbers.
+  MeshShare worn = coarse;
+  const std::vector<Vec3> starts = corner_starts(comm, worn);
+  for (std::size_t k = 0; k < starts.size(); ++k) worn.triangles[k / 3].rest[k % 3] = starts[k];
+  MeshShare fine = refine(comm, std::move(coarse));
+  fine.vertices = refine(comm, std::move(worn)).vertices;
+  return fine;
 }
 
 MeshShare refine(const Comm& comm, MeshShare coarse) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "framework/model/scene.hpp"
+#include "framework/model/seams.hpp"
 #include "framework/parallel/comm.hpp"
 
 namespace weft {
@@ -15,7 +16,7 @@ inline constexpr VertexId first_edge_id = VertexId{1} << 62;
 /// and its value in x, so that halos, fields and solvers need no second kind.
 struct Vertex {
   VertexId id = 0;
-  /// Before placement. At a seam, from the lowest-numbered triangle.
+  /// Where it starts, before placement. That is its rest position too, but in a garment.
   Vec3 rest;
   std::int32_t object = 0;
   /// Which of `Model::motions` it follows, or -1 if it is free.
@@ -30,6 +31,8 @@ struct TriangleRecord {
   std::array<VertexId, 3> vertices{};
   std::array<Vec3, 3> rest;
   std::array<Vec2, 3> uv;
+  /// Which of a garment's panels it is in.
+  std::int64_t panel = 0;
 };
 
 /// One rank's share of a mesh that is not laid out for simulation. Each vertex and each triangle
@@ -39,6 +42,7 @@ struct MeshShare {
   TriangleId triangle_count = 0;
   std::vector<Vertex> vertices;
   std::vector<TriangleRecord> triangles;
+  OpenSeams seams = {};
 };
 
 /// Each rank makes its own share.
@@ -47,8 +51,20 @@ MeshShare share_grid(const Comm& comm, const Grid& grid);
 /// Collective. The first rank reads the mesh and deals it out.
 MeshShare share_mesh(const Comm& comm, const MeshSource& source);
 
+/// Collective. Deals out what the first rank has, with ids in order.
+MeshShare deal_out(const Comm& comm, MeshShare whole);
+
+/// This rank's share of a mesh that every rank has.
+MeshShare share_replica(const Comm& comm, const Mesh& mesh);
+
+/// Collective. Where the corners of this rank's triangles start, three to each.
+std::vector<Vec3> corner_starts(const Comm& comm, const MeshShare& mesh);
+
 /// Collective. Splits triangle t into 4t to 4t + 3. Vertices keep their ids, and midpoints follow
 /// in order of (lower id, higher id).
 MeshShare refine(const Comm& comm, MeshShare coarse);
+
+/// Collective. The same for a garment, whose vertices do not start at their rest positions.
+MeshShare refine_garment(const Comm& comm, MeshShare coarse);
 
 }  // namespace weft

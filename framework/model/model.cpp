@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "framework/bodies/figure.hpp"
 #include "framework/interfaces/energy.hpp"
 #include "framework/model/capacity.hpp"
 #include "framework/model/edge_unknowns.hpp"
@@ -24,7 +25,13 @@ void apply_pin(Model& model, const PinSpec& pin, MeshShare& mesh) {
     found = true;
   }
   require_selected(model.comm, pin.selection, mesh.vertex_count, found, "vertex", extent);
-  model.motions.push_back(pin.motion);
+  const ObstacleSpec* const host = pin.follow < 0 ? nullptr : &model.scene.obstacles[pin.follow];
+  model.motions.push_back(host != nullptr ? host->motion : pin.motion);
+  // Obstacles come after all copies of the cloths.
+  int object = pin.follow;
+  for (const ClothSpec& cloth : model.scene.cloths) object += static_cast<int>(cloth.copies.size());
+  model.followed.push_back(
+      host != nullptr && std::holds_alternative<FigureSpec>(host->shape) ? object : -1);
   ++model.pin_count;
 }
 
@@ -43,7 +50,10 @@ MeshShare make_cloth(Model& model, const ClothSpec& cloth, double& planned_verti
     mesh = std::get<SharedMeshSource>(cloth.shape)(model.comm);
     plan(static_cast<double>(mesh.triangle_count) / 2);
   }
-  for (int level = 0; level < cloth.refine; ++level) mesh = refine(model.comm, std::move(mesh));
+  // Both apply to the garment that a pattern will become.
+  if (cloth.pattern) return mesh;
+  for (int level = 0; level < cloth.refine; ++level)
+    mesh = (cloth.panels.empty() ? refine : refine_garment)(model.comm, std::move(mesh));
   for (const PinSpec& pin : cloth.pins) apply_pin(model, pin, mesh);
   return mesh;
 }
@@ -63,10 +73,30 @@ void add_copy(const MeshShare& copy, std::int32_t object, MeshShare& all) {
   all.triangle_count += copy.triangle_count;
 }
 
-void add_cloths(Model& model) {
-  MeshShare all;
+/// Adds a cloth to the scene for each panel with a fabric of its own.
+std::vector<int> add_materials(Scene& scene, int spec) {
+  std::vector<int> materials;
+  const ClothSpec host = scene.cloths[spec];
+  for (const PanelSpec& panel : host.panels) {
+    materials.push_back(panel.fabric ? static_cast<int>(scene.cloths.size()) : spec);
+    if (!panel.fabric) continue;
+    ClothSpec& material = scene.cloths.emplace_back();
+    material.fabric = *panel.fabric;
+    material.membrane = panel.fabric->is_isotropic() ? host.membrane : [] {
+      return make_plugin<Membrane>("orthotropic");
+    };
+    material.bending = host.bending;
+    material.grain = host.grain;
+    material.host = spec;
+  }
+  return materials;
+}
+
+void add_cloths(Model& model, MeshShare& all) {
+  std::erase_if(model.scene.cloths, [](const ClothSpec& cloth) { return cloth.host >= 0; });
   double planned_vertices = 0;
-  for (int spec = 0; spec < std::ssize(model.scene.cloths); ++spec) {
+  for (int spec = 0, count = static_cast<int>(model.scene.cloths.size()); spec < count; ++spec) {
+    const std::vector<int> materials = add_materials(model.scene, spec);
     const ClothSpec& cloth = model.scene.cloths[spec];
     const MeshShare mesh = make_cloth(model, cloth, planned_vertices);
     for (std::size_t k = 0; k < cloth.copies.size(); ++k) {
@@ -74,12 +104,53 @@ void add_cloths(Model& model) {
           cloth.copies.size() > 1 ? fmt::format("{}[{}]", cloth.name, k) : cloth.name;
       model.objects.push_back({name, Object::Kind::cloth, spec, cloth.copies[k], cloth.friction, 0,
                                all.vertex_count, mesh.vertex_count, all.triangle_count,
-                               mesh.triangle_count});
+                               mesh.triangle_count, materials});
+      for (const auto& [a, b, seam] : mesh.seams.stitches)
+        model.seams.stitches.push_back({all.vertex_count + a, all.vertex_count + b, seam});
+      for (const auto& [vertex, to] : mesh.seams.tacks)
+        model.seams.tacks.push_back({all.vertex_count + vertex, cloth.copies[k](to)});
       add_copy(mesh, static_cast<std::int32_t>(model.objects.size()) - 1, all);
     }
   }
   model.cloth_vertex_count = all.vertex_count;
   model.cloth_triangle_count = all.triangle_count;
+}
+
+/// Adds an object for each obstacle, and the meshes of those that yield.
+void list_obstacles(Model& model, MeshShare& all) {
+  for (int spec = 0; spec < std::ssize(model.scene.obstacles); ++spec) {
+    const ObstacleSpec& obstacle = model.scene.obstacles[spec];
+    Object& object = model.objects.emplace_back(
+        Object{obstacle.name, Object::Kind::mesh, spec, obstacle.placement, obstacle.friction});
+    const FigureSpec* const figure = std::get_if<FigureSpec>(&obstacle.shape);
+    if (figure == nullptr) continue;
+    collectively(model.comm, [&] {
+      try {
+        object.figure = std::make_shared<Figure>(figure->read(), figure->skin, figure->lead_in);
+      } catch (const InputError& error) {
+        throw InputError(obstacle.place + ": " + error.what());
+      }
+    });
+    if (obstacle.flesh == 0) continue;
+    Mesh skin{object.figure->points(0), object.figure->mesh().triangles, {}};
+    std::erase_if(skin.triangles,
+                  [](const auto& t) { return t[0] == t[1] || t[1] == t[2] || t[2] == t[0]; });
+    object.kind = Object::Kind::flesh;
+    object.first_vertex = all.vertex_count;
+    object.first_triangle = all.triangle_count;
+    object.vertex_count = std::ssize(skin.points);
+    object.triangle_count = std::ssize(skin.triangles);
+    add_copy(share_replica(model.comm, skin), static_cast<std::int32_t>(model.objects.size()) - 1,
+             all);
+  }
+  model.mesh_vertex_count = all.vertex_count;
+  model.mesh_triangle_count = all.triangle_count;
+}
+
+void add_mesh(Model& model) {
+  MeshShare all;
+  add_cloths(model, all);
+  list_obstacles(model, all);
   std::vector<WeightedPoint> points;
   points.reserve(all.vertices.size());
   for (const Vertex& vertex : all.vertices)
@@ -95,15 +166,16 @@ void add_edges(Model& model) {
   for (const ClothSpec& cloth : model.scene.cloths) wanted.push_back(cloth.bending()->uses_edges());
   if (std::ranges::count(wanted, true) == 0) return;
   add_edge_unknowns(model.comm, model.mesh, [&](const Triangle& triangle) {
-    return wanted[model.object_of(triangle.vertices[0]).spec] && !model.is_rigid(triangle);
+    return model.material_of(triangle) >= 0 && wanted[model.material_of(triangle)] &&
+           !model.is_rigid(triangle);
   });
 }
 
 void weigh_vertices(Model& model) {
   model.mass.assign(model.mesh.vertices.size(), 0);
   for (const Triangle& triangle : model.mesh.triangles) {
-    const double third =
-        model.fabric_of(triangle.vertices[0]).area_density() * triangle.rest_area() / 3;
+    if (model.material_of(triangle) < 0) continue;
+    const double third = model.fabric_of(triangle).area_density() * triangle.rest_area() / 3;
     for (const LocalIndex v : triangle.vertices) model.mass[v] += third;
   }
   model.mesh.halo.update(model.mass);
@@ -112,7 +184,7 @@ void weigh_vertices(Model& model) {
 /// A vertex of no triangle keeps its number, and stays where it is.
 void hold_loose_vertices(Model& model) {
   for (LocalIndex v = 0; v < model.vertex_count(); ++v) {
-    if (model.mass[v] == 0 && !model.mesh.vertices[v].is_edge())
+    if (model.mass[v] == 0 && model.is_cloth(v) && !model.mesh.vertices[v].is_edge())
       model.mesh.vertices[v].motion = static_cast<std::int32_t>(model.motions.size());
   }
   model.motions.emplace_back();
@@ -129,28 +201,22 @@ Mesh obstacle_shape(const Comm& comm, const ObstacleSpec& obstacle, Object& obje
     if (capsule->to != capsule->from) mesh.points.push_back(capsule->to);
     object.kind = Object::Kind::capsule;
     object.radius = capsule->radius;
+  } else if (object.figure) {
+    mesh = object.figure->mesh();
   } else {
     on_root(comm, [&] { mesh = std::get<MeshSource>(obstacle.shape)(); });
     comm.broadcast(mesh.points);
     comm.broadcast(mesh.triangles);
-    object.kind = Object::Kind::mesh;
   }
   return mesh;
 }
 
-void add_obstacle(Model& model, int spec) {
-  const ObstacleSpec& obstacle = model.scene.obstacles[spec];
-  const Object& last = model.objects.back();
-  Object object{obstacle.name,
-                {},
-                spec,
-                obstacle.placement,
-                obstacle.friction,
-                0,
-                last.first_vertex + last.vertex_count,
-                0,
-                last.first_triangle + last.triangle_count,
-                0};
+void add_obstacle(Model& model, std::int32_t index) {
+  Object& object = model.objects[index];
+  const ObstacleSpec& obstacle = model.scene.obstacles[object.spec];
+  object.first_vertex =
+      model.mesh_vertex_count + model.vertex_count() - model.first_obstacle_vertex();
+  object.first_triangle = model.mesh_triangle_count + std::ssize(model.obstacle_triangles);
   const Mesh mesh = obstacle_shape(model.comm, obstacle, object);
   object.vertex_count = std::ssize(mesh.points);
   object.triangle_count = std::ssize(mesh.triangles);
@@ -160,47 +226,26 @@ void add_obstacle(Model& model, int spec) {
   for (const auto& [a, b, c] : mesh.triangles)
     model.obstacle_triangles.push_back({local(a), local(b), local(c)});
   for (VertexId v = 0; v < object.vertex_count; ++v) {
-    model.mesh.vertices.push_back({object.first_vertex + v, mesh.points[v],
-                                   static_cast<std::int32_t>(model.objects.size()),
+    model.mesh.vertices.push_back({object.first_vertex + v, mesh.points[v], index,
                                    static_cast<std::int32_t>(model.motions.size())});
   }
   model.mass.resize(model.mesh.vertices.size(), 0);
   model.motions.push_back(obstacle.motion);
-  model.objects.push_back(object);
 }
 
 }  // namespace
 
-void Model::set_targets(double time, std::span<Vec3> x) const {
-  std::vector<Transform> moves;
-  moves.reserve(motions.size());
-  for (const Motion& motion : motions) moves.push_back(motion.at(time));
-  for (LocalIndex v = 0; v < vertex_count(); ++v) {
-    const Vertex& vertex = mesh.vertices[v];
-    if (vertex.motion >= 0)
-      x[v] = moves[vertex.motion](objects[vertex.object].placement(vertex.rest));
-  }
-}
-
-Mesh Model::rest_mesh(const Object& obstacle) const {
-  Mesh rest;
-  const LocalIndex first = first_local(obstacle);
-  for (LocalIndex v = 0; v < obstacle.vertex_count; ++v)
-    rest.points.push_back(mesh.vertices[first + v].rest);
-  for (TriangleId t = 0; t < obstacle.triangle_count; ++t) {
-    const auto [a, b, c] = obstacle_triangles[obstacle.first_triangle - cloth_triangle_count + t];
-    rest.triangles.push_back({a - first, b - first, c - first});
-  }
-  return rest;
-}
-
 Model build_model(const Comm& comm, Scene scene) {
   Model model{comm, std::move(scene), {}, {}, 0, 0, 0, {{}, {}, 0, {}, Halo(comm)}, {}, {}};
-  add_cloths(model);
+  add_mesh(model);
   add_edges(model);
+  add_seam_ghosts(model.comm, model.seams.stitches, model.mesh);
   weigh_vertices(model);
   hold_loose_vertices(model);
-  for (int spec = 0; spec < std::ssize(model.scene.obstacles); ++spec) add_obstacle(model, spec);
+  for (std::int32_t index = 0; index < std::ssize(model.objects); ++index) {
+    if (model.objects[index].kind == Object::Kind::mesh) add_obstacle(model, index);
+  }
+  model.set_start({});
   return model;
 }
 
@@ -208,7 +253,7 @@ void repartition(Model& model, std::span<const Vec3> x, std::span<const double> 
   // Every vertex takes memory and some time, however quiet it has been.
   constexpr double least_share = 0.05;
   const double mean = model.comm.sum(std::accumulate(work.begin(), work.end(), 0.0)) /
-                      static_cast<double>(model.cloth_vertex_count);
+                      static_cast<double>(model.mesh_vertex_count);
   std::vector<WeightedPoint> points;
   for (LocalIndex v = 0; v < model.owned_count(); ++v) {
     if (!model.mesh.vertices[v].is_edge())
@@ -223,6 +268,7 @@ void repartition(Model& model, std::span<const Vec3> x, std::span<const double> 
   model.mesh.triangles = std::vector<Triangle>();
   model.mesh = distribute(model.comm, std::move(share), owners);
   add_edges(model);
+  add_seam_ghosts(model.comm, model.seams.stitches, model.mesh);
   weigh_vertices(model);
 
   model.mesh.vertices.insert(model.mesh.vertices.end(), obstacles.begin(), obstacles.end());
@@ -230,6 +276,7 @@ void repartition(Model& model, std::span<const Vec3> x, std::span<const double> 
   for (std::array<LocalIndex, 3>& corners : model.obstacle_triangles) {
     for (LocalIndex& v : corners) v += model.first_obstacle_vertex() - first_obstacle;
   }
+  model.set_start({});
 }
 
 }  // namespace weft

@@ -1,17 +1,23 @@
 #pragma once
 
+#include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "framework/geometry/attachment.hpp"
 #include "framework/model/local_mesh.hpp"
 #include "framework/model/scene.hpp"
 #include "framework/parallel/sum.hpp"
 
 namespace weft {
 
+class Figure;
+
 /// A copy of a cloth, or an obstacle.
 struct Object {
-  enum class Kind { cloth, mesh, capsule, plane };
+  /// Flesh is a mesh that yields. Its vertices are unknowns, and are dealt out with the cloth's.
+  enum class Kind { cloth, mesh, capsule, plane, flesh };
 
   std::string name;
   Kind kind = Kind::cloth;
@@ -23,11 +29,18 @@ struct Object {
   double radius = 0;
   VertexId first_vertex = 0, vertex_count = 0;
   TriangleId first_triangle = 0, triangle_count = 0;
+  /// Of a garment: for each panel, which of the scene's cloths gives its material.
+  std::vector<int> materials = {};
+  /// Of an obstacle that changes its shape, with the local vertices that are pinned to it.
+  std::shared_ptr<const Figure> figure = {};
+  std::vector<std::pair<LocalIndex, Attachment>> followers = {};
+
+  bool yields() const { return kind == Kind::flesh; }
 };
 
 /// Everything about a simulation that does not change from step to step, as one rank sees it.
-/// Arrays by `LocalIndex` hold owned vertices, then ghosts, then the vertices of all obstacles.
-/// A sphere has one vertex, a capsule has two, and a plane has three that span it.
+/// Arrays by `LocalIndex` hold owned vertices, then ghosts, then the vertices of all obstacles that
+/// do not yield. A sphere has one vertex, a capsule has two, and a plane has three that span it.
 struct Model {
   Comm comm;
   Scene scene;
@@ -45,6 +58,14 @@ struct Model {
   std::vector<std::array<LocalIndex, 3>> obstacle_triangles;
   /// In kg, and 0 for an obstacle, an edge unknown or a vertex of no triangle.
   std::vector<double> mass;
+  /// Of the cloth and the obstacles that yield, whose ids come next.
+  VertexId mesh_vertex_count = 0;
+  TriangleId mesh_triangle_count = 0;
+  /// For each pin, the object whose figure it follows, or -1.
+  std::vector<int> followed = {};
+  OpenSeams seams = {};
+  /// How far each local vertex was moved to repair the start, or empty.
+  std::vector<Vec3> start_shifts = {};
 
   LocalIndex owned_count() const { return mesh.owned_count; }
   LocalIndex first_obstacle_vertex() const {
@@ -54,20 +75,39 @@ struct Model {
   /// Where an obstacle's vertices begin.
   LocalIndex first_local(const Object& obstacle) const {
     return first_obstacle_vertex() +
-           static_cast<LocalIndex>(obstacle.first_vertex - cloth_vertex_count);
+           static_cast<LocalIndex>(obstacle.first_vertex - mesh_vertex_count);
   }
   const Object& object_of(LocalIndex vertex) const { return objects[mesh.vertices[vertex].object]; }
-  /// Of a cloth vertex.
+  bool is_cloth(LocalIndex vertex) const { return object_of(vertex).kind == Object::Kind::cloth; }
+  bool has_flesh() const { return mesh_vertex_count > cloth_vertex_count; }
+  /// Which of the scene's cloths gives a triangle its material, or -1 if it is flesh.
+  int material_of(const Triangle& triangle) const {
+    const Object& object = object_of(triangle.vertices[0]);
+    if (object.yields()) return -1;
+    return object.materials.empty() ? object.spec : object.materials[triangle.panel];
+  }
+  const Fabric& fabric_of(const Triangle& triangle) const {
+    return scene.cloths[material_of(triangle)].fabric;
+  }
+  /// Whether a vertex is of a copy of one of the scene's cloths.
+  bool belongs_to(LocalIndex vertex, int cloth) const {
+    return is_cloth(vertex) && object_of(vertex).spec == cloth;
+  }
+  /// Of a cloth vertex, whatever its panel has.
   const Fabric& fabric_of(LocalIndex vertex) const {
     return scene.cloths[object_of(vertex).spec].fabric;
   }
   /// Of the mesh around a cloth vertex, in metres: the root of its share of the area.
   double spacing(LocalIndex vertex) const {
-    return std::sqrt(mass[vertex] / fabric_of(vertex).area_density());
+    return mass[vertex] > 0 ? std::sqrt(mass[vertex] / fabric_of(vertex).area_density()) : 0;
   }
   /// Whether a vertex follows a motion, and not the forces on it.
   bool is_driven(LocalIndex vertex) const { return mesh.vertices[vertex].motion >= 0; }
 
+  bool is_follower(LocalIndex vertex) const {
+    const int pin = mesh.vertices[vertex].motion;
+    return pin >= 0 && pin < pin_count && followed[pin] >= 0;
+  }
   bool is_rigid(const Triangle& triangle) const {
     return std::ranges::all_of(triangle.vertices, [&](LocalIndex v) { return is_driven(v); });
   }
@@ -80,13 +120,28 @@ struct Model {
 
   /// Sets the entries of driven vertices to where they should be at a time.
   void set_targets(double time, std::span<Vec3> x) const;
+  /// The same for the vertices of obstacles that yield.
+  void set_yielding_targets(double time, std::span<Vec3> x) const;
+  /// The time that pins and obstacles go by.
+  double clock(double time) const { return scene.time.settle > 0 ? 0 : time; }
+  /// An obstacle's placement, and then its motion.
+  Transform carriage(const Object& obstacle, double time) const;
+  /// Where all the vertices of an obstacle with a figure should be.
+  std::vector<Vec3> figure_points(const Object& obstacle, double time) const;
+  /// Where a cloth vertex starts.
+  Vec3 start(LocalIndex vertex) const {
+    const Vec3 placed = object_of(vertex).placement(mesh.vertices[vertex].rest);
+    return start_shifts.empty() ? placed : placed + start_shifts[vertex];
+  }
+  /// Sets `start_shifts`, and binds pins to what they follow.
+  void set_start(std::vector<Vec3> shifts);
 };
 
 /// Collective. Generates or reads the meshes, partitions them, and builds the mesh halo.
 Model build_model(const Comm& comm, Scene scene);
 
 /// Collective. Deals the cloth out again, by the positions of the owned vertices and by their
-/// work, which may be zero or left out. Every local index changes.
+/// work, which may be zero or left out. Every local index changes, and `start_shifts` is emptied.
 void repartition(Model& model, std::span<const Vec3> x, std::span<const double> work);
 
 }  // namespace weft

@@ -46,7 +46,7 @@ std::vector<double> send(const Model& model, std::span<const double> values, int
   for (const Row row : rows_of(values, width)) {
     std::set<int> ranks;
     for (const double number : row.first(4)) {
-      if (const auto id = static_cast<VertexId>(number); id < model.cloth_vertex_count)
+      if (const auto id = static_cast<VertexId>(number); id < model.mesh_vertex_count)
         ranks.insert(rank_for(row, id));
     }
     for (const int rank : ranks) {
@@ -61,7 +61,7 @@ std::vector<double> send(const Model& model, std::span<const double> values, int
 std::vector<double> sort_pair_rows(const Model& model, std::span<const double> rows, int width) {
   std::unordered_set<VertexId> owned;
   for (LocalIndex v = 0; v < model.owned_count(); ++v) owned.insert(model.mesh.vertices[v].id);
-  const Blocks blocks(model.comm, model.cloth_vertex_count);
+  const Blocks blocks(model.comm, model.mesh_vertex_count);
   const auto home = [&](Row row, VertexId id) {
     return id == lowest_id(row) && owned.contains(id) ? blocks.home(id) : -1;
   };
@@ -71,7 +71,7 @@ std::vector<double> sort_pair_rows(const Model& model, std::span<const double> r
 }
 
 std::vector<double> deal_pair_rows(const Model& model, std::span<const double> rows, int width) {
-  const Blocks blocks(model.comm, model.cloth_vertex_count);
+  const Blocks blocks(model.comm, model.mesh_vertex_count);
   const std::vector<int> owners =
       vertex_route(model, Held::own).collect([&](LocalIndex) { return model.comm.rank(); });
   const std::vector<double> at_homes =
@@ -88,7 +88,7 @@ bool are_pair_rows(const Model& model, std::span<const double> rows, int width) 
   };
   return width >= pair_key_size && std::ranges::all_of(rows_of(rows, width), [&](Row row) {
            return std::ranges::all_of(row.first(4), is_id) &&
-                  lowest_id(row) < model.cloth_vertex_count;
+                  lowest_id(row) < model.mesh_vertex_count;
          });
 }
 

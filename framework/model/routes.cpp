@@ -4,29 +4,31 @@ namespace weft {
 
 IdRoute vertex_route(const Model& model, Held held) {
   const std::vector<Vertex>& vertices = model.mesh.vertices;
-  const LocalIndex end = held == Held::own ? model.owned_count() : model.first_obstacle_vertex();
+  const LocalIndex end = held == Held::all ? model.first_obstacle_vertex() : model.owned_count();
+  const VertexId count = held == Held::cloth ? model.cloth_vertex_count : model.mesh_vertex_count;
   std::vector<LocalIndex> indices;
   for (LocalIndex v = 0; v < end; ++v) {
-    if (!vertices[v].is_edge()) indices.push_back(v);
+    if (vertices[v].id < count) indices.push_back(v);
   }
-  return {model.comm, model.cloth_vertex_count, indices,
-          [&](LocalIndex v) { return vertices[v].id; }};
+  return {model.comm, count, indices, [&](LocalIndex v) { return vertices[v].id; }};
 }
 
 IdRoute triangle_route(const Model& model, Held held) {
   const std::vector<Triangle>& triangles = model.mesh.triangles;
+  const TriangleId count =
+      held == Held::cloth ? model.cloth_triangle_count : model.mesh_triangle_count;
   std::vector<LocalIndex> indices;
   for (LocalIndex t = 0; t < std::ssize(triangles); ++t) {
-    if (held == Held::all || model.mesh.counts(triangles[t])) indices.push_back(t);
+    if (triangles[t].id < count && (held == Held::all || model.mesh.counts(triangles[t])))
+      indices.push_back(t);
   }
-  return {model.comm, model.cloth_triangle_count, indices,
-          [&](LocalIndex t) { return triangles[t].id; }};
+  return {model.comm, count, indices, [&](LocalIndex t) { return triangles[t].id; }};
 }
 
 MeshShare own_share(const Model& model) {
   Object all;
-  all.vertex_count = model.cloth_vertex_count;
-  all.triangle_count = model.cloth_triangle_count;
+  all.vertex_count = model.mesh_vertex_count;
+  all.triangle_count = model.mesh_triangle_count;
   return own_share(model, all);
 }
 
@@ -43,7 +45,8 @@ MeshShare own_share(const Model& model, const Object& object) {
     const auto corner = [&](int k) {
       return mesh.vertices[triangle.vertices[k]].id - object.first_vertex;
     };
-    share.triangles.push_back({id, {corner(0), corner(1), corner(2)}, triangle.rest, triangle.uv});
+    share.triangles.push_back(
+        {id, {corner(0), corner(1), corner(2)}, triangle.rest, triangle.uv, triangle.panel});
   }
   return share;
 }

@@ -11,13 +11,15 @@ enum class Held {
   own,
   /// The halo too, to be fetched.
   all,
+  /// As `own`, without the obstacles that yield.
+  cloth,
 };
 
-/// Collective. For the cloth, without edge unknowns.
+/// Collective. Without edge unknowns.
 IdRoute vertex_route(const Model& model, Held held);
 IdRoute triangle_route(const Model& model, Held held);
 
-/// This rank's own part of all the cloth, or of one of its objects with ids from 0.
+/// This rank's own part of the whole mesh, or of one of its objects with ids from 0.
 MeshShare own_share(const Model& model);
 MeshShare own_share(const Model& model, const Object& object);
 

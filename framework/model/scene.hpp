@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -11,6 +12,7 @@
 #include "framework/geometry/mesh.hpp"
 #include "framework/model/fabric.hpp"
 #include "framework/model/grid.hpp"
+#include "framework/model/look.hpp"
 #include "framework/model/motion.hpp"
 #include "framework/model/selection.hpp"
 #include "framework/model/track.hpp"
@@ -23,7 +25,11 @@ class Detector;
 class Integrator;
 class Membrane;
 class Response;
+class Skin;
+class Untangler;
+struct Animation;
 struct MeshShare;
+struct SewingPattern;
 
 /// Gives a mesh in metres, z up. One rank calls it, once, and it may throw `InputError`.
 using MeshSource = std::function<Mesh()>;
@@ -33,6 +39,8 @@ using SharedMeshSource = std::function<MeshShare(const Comm&)>;
 struct PinSpec {
   Selection selection;
   Motion motion;
+  /// Which of the scene's obstacles carries it, in place of the motion, or -1.
+  int follow = -1;
 };
 
 /// A force on some of a cloth. Directions are in world space.
@@ -59,6 +67,13 @@ struct Air {
   double drag_coefficient = 1.2;
 };
 
+/// A part of a garment. What it leaves out is the cloth's.
+struct PanelSpec {
+  std::string name;
+  std::optional<Fabric> fabric;
+  std::optional<Look> look;
+};
+
 struct ClothSpec {
   std::string name, place;
   std::variant<Grid, SharedMeshSource> shape;
@@ -74,6 +89,16 @@ struct ClothSpec {
   double grain = 0;
   std::vector<PinSpec> pins;
   std::vector<LoadSpec> loads;
+  std::optional<Look> look;
+  /// Of a garment, whether it is sewn yet or not.
+  std::vector<PanelSpec> panels;
+  /// If it is still to be sewn.
+  std::shared_ptr<const SewingPattern> pattern;
+  /// An earlier garment, on which that pattern's panels start.
+  SharedMeshSource drape;
+  /// The model adds a cloth with no copies for each panel that has its own fabric. This is the
+  /// cloth that such a panel is of, or else -1.
+  int host = -1;
 };
 
 /// Everything behind it is solid.
@@ -87,16 +112,30 @@ struct Capsule {
   double radius = 0;
 };
 
+/// A rig or a sequence of meshes.
+struct FigureSpec {
+  /// Every rank calls it, and it may throw `InputError`.
+  std::function<Animation()> read;
+  Factory<Skin> skin;
+  double lead_in = 0;
+};
+
 struct ObstacleSpec {
   std::string name, place;
-  std::variant<Plane, Capsule, MeshSource> shape;
+  std::variant<Plane, Capsule, MeshSource, FigureSpec> shape;
   Transform placement;
   Motion motion;
   double friction = 0;
+  /// Above 0, a figure yields to the cloth, with this stiffness in Pa/m.
+  double flesh = 0;
+  std::optional<Look> look = {};
 };
 
 struct TimeSpec {
   double duration = 0, step = 0.01, frame_rate = 25;
+  /// Above 0, the cloth only settles: pins and obstacles stay at their start, gravity comes on
+  /// gently, and the run ends at the first frame in which no vertex is faster than this, in m/s.
+  double settle = 0;
 };
 
 struct CollisionSpec {
@@ -105,6 +144,8 @@ struct CollisionSpec {
   Factory<Response> response;
   /// Mid-surfaces stay `offset` apart, and contact acts from `offset + distance`.
   double offset = 0, distance = 1e-3;
+  /// What repairs the start, if anything does.
+  Factory<Untangler> untangler = {};
 
   double range() const { return offset + distance; }
 };
@@ -136,6 +177,13 @@ struct PerturbSpec {
   std::int64_t seed = 0;
 };
 
+/// How patterns are sewn, in SI units.
+struct SewSpec {
+  double speed = 0.2, weld_distance = 1e-3, drag = 10, step = 0.04;
+  /// The longest that a garment is left to settle, and the speed at which it has.
+  double fit = 3, settle = 1e-3;
+};
+
 /// What to simulate. It is small, and the same on every rank.
 struct Scene {
   std::string file;
@@ -153,6 +201,7 @@ struct Scene {
   std::vector<ObstacleSpec> obstacles;
   std::optional<TrackSpec> track;
   PerturbSpec perturb;
+  SewSpec sew;
   /// The input with every default filled in.
   Value resolved;
 };

@@ -113,8 +113,8 @@ State unsort_state(const Model& model, const SortedState& sorted) {
 }
 
 bool fits(const Model& model, const SortedState& sorted) {
-  const std::size_t vertices = Blocks(model.comm, model.cloth_vertex_count).size(),
-                    triangles = Blocks(model.comm, model.cloth_triangle_count).size();
+  const std::size_t vertices = Blocks(model.comm, model.mesh_vertex_count).size(),
+                    triangles = Blocks(model.comm, model.mesh_triangle_count).size();
   const std::size_t sides = has_edges(model) ? 3 * triangles : 0,
                     obstacles = model.vertex_count() - model.first_obstacle_vertex();
   const std::array<std::array<std::size_t, 3>, 3> rows{

@@ -42,6 +42,7 @@ class CheckedFile {
   CheckedFile(Comm comm, std::filesystem::path path);
 
   const Comm& comm() const { return comm_; }
+  const std::filesystem::path& path() const { return path_; }
   const std::string& header() const { return header_; }
   std::int64_t rows(const std::string& name, int columns) const;
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "framework/core/registry.hpp"
 #include "io/checkpoint/stored_meshes.hpp"
 #include "io/json.hpp"
 #include "io/scenes/read_scene.hpp"
@@ -16,6 +17,7 @@ const Words fixed_keys{"/cloth",
                        "/obstacle",
                        "/output",
                        "/time/frame_rate",
+                       "/time/settle",
                        "/collision/offset",
                        "/collision/distance",
                        "/collision/friction",
@@ -44,13 +46,21 @@ Header parse_header(const CheckedFile& file) {
   }
 }
 
+bool has_own_contact(const Json& scene) {
+  return plugins()
+      .at(Integrator::kind)
+      .at(scene.at("integrator").at("type"))
+      .abilities.has(Integrator::has_own_contact);
+}
+
 Scene changed_scene(const Header& header, const std::string& origin,
                     const std::vector<std::string>& overrides) {
   Value stored = to_value(header.scene, origin);
   Scene scene = make_scene(stored, header.scene_file, overrides);
   // Those are loaded now, perhaps from a new place.
   stored.items.remove_if([](const Value& item) { return item.key == "plugins"; });
-  const Json before = to_json(make_scene(stored, header.scene_file).resolved);
+  const Scene original = make_scene(stored, header.scene_file);
+  const Json before = to_json(original.resolved);
   const Json after = to_json(scene.resolved);
   for (const std::string& key : fixed_keys) {
     // Unordered, since an override may move a key within its table.
@@ -64,6 +74,11 @@ Scene changed_scene(const Header& header, const std::string& origin,
         fmt::format("--set: '{}' cannot change, since {} depends on it; start a new run for that",
                     dotted, origin));
   }
+  if (!std::ranges::equal(original.obstacles, scene.obstacles, {}, &ObstacleSpec::flesh,
+                          &ObstacleSpec::flesh) ||
+      has_own_contact(before) != has_own_contact(after))
+    throw InputError("--set: 'integrator' cannot change so, since " + origin +
+                     " depends on how it treats the body; start a new run for that");
   return scene;
 }
 

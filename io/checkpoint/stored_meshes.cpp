@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "framework/model/routes.hpp"
+#include "io/checkpoint/stored_animation.hpp"
 
 namespace weft {
 namespace {
@@ -36,7 +37,7 @@ void require_corners(const CheckedFile& file, const std::string& group,
   if (file.comm().any(std::ranges::any_of(corners, is_outside))) file.damaged(group);
 }
 
-MeshShare read_cloth(const CheckedFile& file, const std::string& group) {
+MeshShare read_cloth(const CheckedFile& file, const std::string& group, std::int64_t panel_count) {
   MeshShare mesh{file.rows(group + "points", 3), file.rows(group + "triangles", 3), {}, {}};
   for (VertexId id = Blocks(file.comm(), mesh.vertex_count).begin();
        const Vec3& point : regrouped<Vec3>(file.block<double>(group + "points", 3)))
@@ -46,11 +47,16 @@ MeshShare read_cloth(const CheckedFile& file, const std::string& group) {
   const auto corners = regrouped<Corners>(ids);
   const auto rest = regrouped<std::array<Vec3, 3>>(file.block<double>(group + "rest", 9));
   const auto uv = regrouped<std::array<Vec2, 3>>(file.block<double>(group + "uv", 6));
-  if (file.comm().any(rest.size() != corners.size() || uv.size() != corners.size()))
+  const std::vector<std::int64_t> panels = panel_count > 0
+                                               ? file.block<std::int64_t>(group + "panel", 1)
+                                               : std::vector<std::int64_t>(corners.size());
+  require_corners(file, group, panels, std::max<std::int64_t>(1, panel_count));
+  if (file.comm().any(rest.size() != corners.size() || uv.size() != corners.size() ||
+                      panels.size() != corners.size()))
     file.damaged(group);
   const TriangleId first = Blocks(file.comm(), mesh.triangle_count).begin();
   for (TriangleId t = 0; t < std::ssize(corners); ++t)
-    mesh.triangles.push_back({first + t, corners[t], rest[t], uv[t]});
+    mesh.triangles.push_back({first + t, corners[t], rest[t], uv[t], panels[t]});
   return mesh;
 }
 
@@ -81,7 +87,7 @@ void StoredMeshes::add(const std::string& name, const std::vector<Item>& items) 
 StoredMeshes::StoredMeshes(const Model& model) {
   int last_cloth = -1;
   for (const Object& object : model.objects) {
-    if (object.kind == Object::Kind::mesh) add_obstacle(model, object);
+    if (object.kind == Object::Kind::mesh || object.yields()) add_obstacle(model, object);
     if (object.kind == Object::Kind::cloth &&
         std::exchange(last_cloth, object.spec) != object.spec &&
         !std::holds_alternative<Grid>(model.scene.cloths[object.spec].shape))
@@ -101,9 +107,16 @@ void StoredMeshes::add_cloth(const Model& model, const Object& object) {
   add<double>(group + "rest",
               triangles.collect([&](LocalIndex t) { return mesh.triangles[t].rest; }));
   add<double>(group + "uv", triangles.collect([&](LocalIndex t) { return mesh.triangles[t].uv; }));
+  if (!object.materials.empty())
+    add<std::int64_t>(group + "panel",
+                      triangles.collect([&](LocalIndex t) { return mesh.triangles[t].panel; }));
 }
 
 void StoredMeshes::add_obstacle(const Model& model, const Object& object) {
+  if (object.figure)
+    return add<double>(
+        group_of("obstacle", object.spec) + "animation",
+        model.comm.is_root() ? flatten(object.figure->animation()) : std::vector<double>());
   const Mesh mesh = model.comm.is_root() ? model.rest_mesh(object) : Mesh{};
   add<double>(group_of("obstacle", object.spec) + "points", mesh.points);
   add<VertexId>(group_of("obstacle", object.spec) + "triangles", mesh.triangles);
@@ -114,12 +127,23 @@ void use_stored_meshes(const std::shared_ptr<const CheckedFile>& file, Scene& sc
     ClothSpec& cloth = scene.cloths[spec];
     if (std::holds_alternative<Grid>(cloth.shape)) continue;
     cloth.refine = 0;
+    cloth.pattern = nullptr;
     // Held weakly, so that the scene does not keep the file open once the model is built.
-    cloth.shape = [held = std::weak_ptr(file), spec](const Comm&) {
-      return read_cloth(*held.lock(), group_of("cloth", spec));
+    cloth.shape = [held = std::weak_ptr(file), path = file->path(), spec,
+                   panel_count = std::ssize(cloth.panels)](const Comm& comm) {
+      const std::shared_ptr<const CheckedFile> open =
+          held.expired() ? std::make_shared<const CheckedFile>(comm, path) : held.lock();
+      return read_cloth(*open, group_of("cloth", spec), panel_count);
     };
   }
   for (std::size_t spec = 0; spec < scene.obstacles.size(); ++spec) {
+    if (FigureSpec* const figure = std::get_if<FigureSpec>(&scene.obstacles[spec].shape)) {
+      const std::string name = group_of("obstacle", spec) + "animation";
+      const auto animation =
+          std::make_shared<std::optional<Animation>>(unflatten(file->whole<double>(name, 1)));
+      if (!*animation) file->damaged(name);
+      figure->read = [animation] { return **animation; };
+    }
     if (std::holds_alternative<MeshSource>(scene.obstacles[spec].shape))
       scene.obstacles[spec].shape = [mesh = read_obstacle(*file, group_of("obstacle", spec))] {
         return mesh;

@@ -1,34 +1,21 @@
 #include "io/run/obstacle_frames.hpp"
 
 #include "framework/geometry/shapes.hpp"
+#include "framework/model/obstacle_meshes.hpp"
 
 namespace weft {
-namespace {
-
-Mesh display_mesh(const Model& model, const Object& object, const Box& cloth) {
-  const ObstacleSpec& spec = model.scene.obstacles[object.spec];
-  if (const Capsule* capsule = std::get_if<Capsule>(&spec.shape))
-    return capsule_mesh(capsule->from, capsule->to, capsule->radius);
-  if (const Plane* plane = std::get_if<Plane>(&spec.shape)) {
-    const Vec3 centre = (cloth.centre() - object.placement.shift) * object.placement.linear;
-    return square_mesh(centre - dot(centre - plane->point, plane->normal) * plane->normal,
-                       plane->normal, 2 * norm(cloth.size()));
-  }
-  return model.rest_mesh(object);
-}
-
-}  // namespace
 
 ObstacleFrames::ObstacleFrames(const Model& model, const std::filesystem::path& folder,
                                const SeriesPlan& plan, std::int64_t kept)
     : kept_(kept) {
   const Box cloth = cloth_extent(model, initial_state(model));
+  for (std::int32_t index = 0; index < std::ssize(model.objects); ++index) {
+    if (model.objects[index].kind == Object::Kind::cloth) continue;
+    append(rest_,
+           shapes_.emplace_back(index, display_mesh(model, model.objects[index], cloth)).second);
+    object_.resize(rest_.points.size(), index);
+  }
   on_root(model.comm, [&] {
-    for (std::int32_t index = 0; index < std::ssize(model.objects); ++index) {
-      if (model.objects[index].kind == Object::Kind::cloth) continue;
-      append(rest_, display_mesh(model, model.objects[index], cloth));
-      object_.resize(rest_.points.size(), index);
-    }
     if (!object_.empty())
       writer_ = std::make_unique<SeriesWriter>(Comm::self(), folder / "obstacles", plan);
   });
@@ -45,31 +32,34 @@ void ObstacleFrames::on_resume(const Frame& state) {
 void ObstacleFrames::with_part(const Frame& frame,
                                const std::function<void(const FramePart&)>& use) const {
   const Model& model = frame.model;
+  const double time = frame.state.time, earlier = std::max(0.0, time - model.scene.time.step);
+  std::vector<Vec3> points, velocity;
+  std::vector<double> deviation;
+  bool still = true;
+  for (const auto& [index, shape] : shapes_) {
+    const Object& object = model.objects[index];
+    still &= model.scene.time.settle > 0 ||
+             (!object.figure && model.scene.obstacles[object.spec].motion.is_still());
+    const std::vector<Vec3> wanted = wanted_points(model, object, shape, time),
+                            before = wanted_points(model, object, shape, earlier);
+    const std::vector<Vec3> x =
+        object.yields() ? whole_field(model, object, frame.state.x) : wanted;
+    for (std::size_t v = 0; v < x.size(); ++v) {
+      points.push_back(x[v]);
+      velocity.push_back(time > 0 ? (wanted[v] - before[v]) / (time - earlier) : Vec3{});
+      deviation.push_back(norm(x[v] - wanted[v]));
+    }
+  }
+  FramePart part{points,
+                 rest_.triangles,
+                 true,
+                 still,
+                 {field("object", object_, true), field("rest", rest_.points, true),
+                  field("velocity", velocity, still)},
+                 {}};
+  if (model.has_flesh()) part.point_fields.push_back(field("deviation", deviation));
   collectively(model.comm, [&] {
-    if (!writer_) return;
-    const double time = frame.state.time, earlier = std::max(0.0, time - model.scene.time.step);
-    std::vector<Transform> now, before;
-    bool still = true;
-    for (const ObstacleSpec& spec : model.scene.obstacles) {
-      now.push_back(spec.motion.at(time));
-      before.push_back(spec.motion.at(earlier));
-      still &= spec.motion.is_still();
-    }
-    std::vector<Vec3> points, velocity;
-    for (std::size_t v = 0; v < object_.size(); ++v) {
-      const Object& object = model.objects[object_[v]];
-      const Vec3 placed = object.placement(rest_.points[v]);
-      points.push_back(now[object.spec](placed));
-      velocity.push_back(time > 0 ? (points.back() - before[object.spec](placed)) / (time - earlier)
-                                  : Vec3{});
-    }
-    use({points,
-         rest_.triangles,
-         true,
-         still,
-         {field("object", object_, true), field("rest", rest_.points, true),
-          field("velocity", velocity, still)},
-         {}});
+    if (writer_) use(part);
   });
 }
 

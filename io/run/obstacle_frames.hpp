@@ -23,7 +23,8 @@ class ObstacleFrames final : public Observer {
   void with_part(const Frame& frame, const std::function<void(const FramePart&)>& use) const;
 
   std::int64_t kept_;
-  /// Before placement.
+  /// Before placement: by object, and all as one.
+  std::vector<std::pair<std::int32_t, Mesh>> shapes_;
   Mesh rest_;
   std::vector<std::int32_t> object_;
   std::unique_ptr<SeriesWriter> writer_;

@@ -10,7 +10,9 @@
 #include "io/run/cloth_frames.hpp"
 #include "io/run/obstacle_frames.hpp"
 #include "io/run/run_record.hpp"
+#include "io/run/scene_looks.hpp"
 #include "io/run/step_table.hpp"
+#include "io/series/looks.hpp"
 #include "io/series/vtkhdf_reader.hpp"
 
 namespace weft {
@@ -24,7 +26,9 @@ constexpr std::array run_files{checkpoint_file, "run.json",         "steps.csv",
                                "cloth.xdmf",    "obstacles.vtkhdf", "obstacles.xdmf"};
 /// What only some runs have.
 constexpr std::array extra_files{
-    "recorded", "maps", "curves.vtkhdf", "curves.xdmf", "compression.vtkhdf", "compression.xdmf"};
+    "recorded",        "maps",          "seaming",     "looks.json",
+    "textures",        "curves.vtkhdf", "curves.xdmf", "compression.vtkhdf",
+    "compression.xdmf"};
 constexpr const char* evidence_file = "intersections.obj";
 
 void refuse_bad_start(Simulation& simulation, const fs::path& folder) {
@@ -148,6 +152,18 @@ void check_run_directory(const Comm& comm, const fs::path& folder, bool overwrit
   });
 }
 
+void protect_garments(const Comm& comm, Scene& scene, const fs::path& folder) {
+  on_root(comm, [&] {
+    for (const Setting& cloth : Setting(scene.resolved).tables("cloth")) {
+      for (const std::optional<Setting>& run : {cloth.find("garment"), cloth.find("drape")}) {
+        if (std::error_code error;
+            run && equivalent(fs::path(scene.file).parent_path() / run->text(), folder, error))
+          run->fail("the output would replace this run; choose another folder");
+      }
+    }
+  });
+}
+
 std::unique_ptr<FolderLock> claim_run_directory(const Comm& comm, const fs::path& folder) {
   on_root(comm, [&] { make_folder(folder); });
   auto lock = std::make_unique<FolderLock>(comm, folder);
@@ -162,10 +178,17 @@ std::unique_ptr<FolderLock> claim_run_directory(const Comm& comm, const fs::path
   return lock;
 }
 
+void record_looks(const Model& model, const fs::path& folder) {
+  on_root(model.comm, [&] {
+    if (SceneLooks given(model); given.is_given) write_looks(folder, std::move(given.looks));
+  });
+}
+
 void record_run(Simulation& simulation, const fs::path& folder,
                 std::span<Observer* const> more_observers, WallClock::time_point started) {
   refuse_bad_start(simulation, folder);
   const std::unique_ptr<FolderLock> lock = claim_run_directory(simulation.model().comm, folder);
+  record_looks(simulation.model(), folder);
   Checkpointer checkpointer(simulation, folder, started);
   checkpointer.write();
   carry_out(simulation, folder, 0, checkpointer, more_observers);

@@ -17,9 +17,15 @@ void make_folder(const std::filesystem::path& folder);
 /// unless `overwrite` is set. Changes nothing.
 void check_run_directory(const Comm& comm, const std::filesystem::path& folder, bool overwrite);
 
+/// Collective. Refuses, as bad input, a folder from which the scene takes a garment.
+void protect_garments(const Comm& comm, Scene& scene, const std::filesystem::path& folder);
+
 /// Collective. Makes a folder, and empties it of any earlier run. The lock keeps other runs out.
 std::unique_ptr<FolderLock> claim_run_directory(const Comm& comm,
                                                 const std::filesystem::path& folder);
+
+/// Collective. Writes the looks that go with a model's frames, if its scene has any.
+void record_looks(const Model& model, const std::filesystem::path& folder);
 
 /// Collective. Runs a simulation into a folder, replacing the files of any earlier run. A bad start
 /// is refused before those are touched, and leaves intersections.obj. A run that fails keeps its

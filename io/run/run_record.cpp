@@ -98,6 +98,8 @@ RunRecord::RunRecord(Simulation& simulation, const Checkpointer& checkpointer,
   const Json earlier = Json::parse(std::ifstream(path_), nullptr, false);
   if (earlier.contains("starts") && earlier["starts"].is_array())
     earlier_starts_ = to_text(earlier["starts"]);
+  if (earlier.contains("largest_deviation") && earlier["largest_deviation"].is_number())
+    deviation_ = earlier["largest_deviation"];
   const Json::json_pointer time("/progress/time");
   is_final_ = simulation.steps_taken() == simulation.schedule().step_count() &&
               earlier.contains(time) && earlier[time] == first_time_ &&
@@ -131,6 +133,10 @@ void RunRecord::write(const std::string& status, const std::string& message) {
                           {"checkpoint_time", written_checkpoint_},
                           {"last_retry", last_retry_},
                           {"tightest_contact", tightest_contact_}};
+    if (const std::optional<Repair>& repair = simulation_.repair())
+      record["untangled"] = {
+          {"vertices", repair->vertices}, {"mean", repair->mean}, {"furthest", repair->furthest}};
+    if (model.has_flesh()) record["largest_deviation"] = deviation_;
     record["starts"] = Json::parse(earlier_starts_);
     record["starts"].push_back({{"ranks", ranks.size()},
                                 {"from", first_time_},
@@ -154,6 +160,7 @@ void RunRecord::write(const std::string& status, const std::string& message) {
 
 void RunRecord::on_step(const StepReport& report) {
   ++steps_;
+  deviation_ = std::max(deviation_, report.deviation.value_or(0));
   iterations_ += report.iterations;
   solver_iterations_ += report.solver_iterations;
   if (!report.retried_because.empty()) last_retry_ = report.retried_because;

@@ -32,7 +32,7 @@ class RunRecord final : public Observer {
   std::string earlier_starts_ = "[]";
   /// The record is of this same run, finished, and so has costs that must not be lost.
   bool is_final_ = false;
-  double first_time_, written_at_ = 0, written_checkpoint_ = 0;
+  double first_time_, written_at_ = 0, written_checkpoint_ = 0, deviation_ = 0;
   std::int64_t steps_ = 0, iterations_ = 0, solver_iterations_ = 0;
   std::string last_retry_, tightest_contact_;
 };

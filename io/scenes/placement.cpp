@@ -41,9 +41,7 @@ struct MeshFile {
 
   MeshFile(const Setting& table, const std::filesystem::path& folder)
       : path(folder / table.at("mesh").text()), place(table.at("mesh").place()) {
-    static const std::map<std::string, double> metres{
-        {"m", 1}, {"dm", 0.1}, {"cm", 0.01}, {"mm", 0.001}, {"in", 0.0254}};
-    scale = metres.at(table.get("units", "m").word({"m", "dm", "cm", "mm", "in"}));
+    scale = read_unit(table);
     y_up = table.get("up", "z").word({"z", "y"}) == "y";
   }
 
@@ -51,6 +49,17 @@ struct MeshFile {
 };
 
 }  // namespace
+
+double read_unit(const Setting& table) {
+  static const std::map<std::string, double> metres{
+      {"m", 1}, {"dm", 0.1}, {"cm", 0.01}, {"mm", 0.001}, {"in", 0.0254}};
+  return metres.at(table.get("units", "m").word({"m", "dm", "cm", "mm", "in"}));
+}
+
+Mat3 read_axes(const Setting& table, const char* usual_up) {
+  return read_unit(table) *
+         (table.get("up", usual_up).word({"z", "y"}) == "y" ? from_y_up : Mat3::identity());
+}
 
 Transform read_placement(const Setting& table) {
   const Motion::Key key = read_key(table);

@@ -7,6 +7,12 @@
 
 namespace weft {
 
+/// The key `units` of a table, in metres.
+double read_unit(const Setting& table);
+
+/// With the key `up`: from a file's coordinates to weft's.
+Mat3 read_axes(const Setting& table, const char* usual_up);
+
 /// The keys `rotate` and `translate` of a table.
 Transform read_placement(const Setting& table);
 

@@ -3,6 +3,8 @@
 #include "framework/interfaces/energy.hpp"
 #include "io/scenes/placement.hpp"
 #include "io/scenes/read_fabric.hpp"
+#include "io/scenes/read_garment.hpp"
+#include "io/scenes/read_look.hpp"
 
 namespace weft {
 namespace {
@@ -89,7 +91,8 @@ Selection read_selection(const Setting& table) {
 }
 
 PinSpec read_pin(const Setting& table) {
-  table.allow({"box", "ball", "vertices", "motion"});
+  table.allow({"box", "ball", "vertices", "motion", "follow"});
+  if (table.find("follow")) table.one_of({"motion", "follow"});
   return {read_selection(table), read_motion(table)};
 }
 
@@ -115,17 +118,24 @@ LoadSpec read_load(const Setting& table) {
 }  // namespace
 
 ClothSpec read_cloth(const Setting& table, const std::filesystem::path& folder) {
-  table.allow({"name", "grid", "revolve", "mesh", "units", "up", "fabric", "grain", "membrane",
-               "bending", "refine", "rotate", "translate", "velocity", "repeat", "friction", "pin",
-               "load"});
+  Words keys{"name",      "grid",     "revolve", "mesh",     "pattern", "garment", "units",
+             "up",        "fabric",   "grain",   "membrane", "bending", "refine",  "rotate",
+             "translate", "velocity", "repeat",  "friction", "look",    "pin",     "load"};
+  if (table.find("pattern")) keys.insert(keys.end(), {"edge_length", "drape"});
+  if (table.find("pattern") || table.find("garment")) keys.insert(keys.end(), {"from", "panels"});
+  table.allow(keys);
   ClothSpec cloth;
   cloth.place = table.place();
-  if (const std::string kind = table.one_of({"grid", "revolve", "mesh"}); kind == "mesh") {
+  const std::string kind = table.one_of({"grid", "revolve", "mesh", "pattern", "garment"});
+  if (kind != "mesh") refuse_mesh_keys(table);
+  if (kind == "mesh") {
     cloth.shape = read_cloth_source(table, folder);
+  } else if (kind == "pattern" || kind == "garment") {
+    read_garment(table, kind, folder, cloth);
   } else {
-    refuse_mesh_keys(table);
     cloth.shape = (kind == "grid" ? read_grid : read_revolution)(table.at(kind));
   }
+  cloth.look = find_look(table, folder);
   cloth.refine = static_cast<int>(table.get("refine", 0).integer(between(0, 16)));
   cloth.fabric = read_fabric(table.get("fabric", "cotton"), folder);
   cloth.grain = radians(table.get("grain", 0.0).number(between(-360, 360)));

@@ -4,10 +4,13 @@
 
 #include <set>
 
+#include "framework/core/text.hpp"
 #include "framework/interfaces/integrator.hpp"
+#include "framework/interfaces/untangler.hpp"
 #include "io/scenes/placement.hpp"
 #include "io/scenes/plugin_choice.hpp"
 #include "io/scenes/read_cloth.hpp"
+#include "io/scenes/read_obstacle.hpp"
 #include "io/scenes/read_track.hpp"
 #include "io/scenes/toml_value.hpp"
 
@@ -18,7 +21,6 @@ constexpr double most_steps = 1e9;
 
 /// What the tables of objects have in common.
 struct Surroundings {
-  std::filesystem::path folder;
   double friction = 0;
   std::set<std::string> names;
 };
@@ -37,11 +39,13 @@ double read_friction(const Setting& table, double usual) {
 }
 
 TimeSpec read_time(const Setting& table) {
-  table.allow({"duration", "step", "frame_rate"});
+  table.allow({"duration", "step", "frame_rate", "settle"});
   TimeSpec time;
   time.duration = table.at("duration").number(at_least(0));
   time.step = table.get("step", time.step).number(between(1e-12, 1e9));
   time.frame_rate = table.get("frame_rate", time.frame_rate).number(between(1e-6, 1e12));
+  if (const std::optional<Setting> settle = table.find("settle"))
+    time.settle = settle->number(at_least(0));
   if (time.duration * std::max(1 / time.step, time.frame_rate) > most_steps) {
     table.fail(fmt::format("this is over {:g} steps; shorten the duration, or lengthen the step",
                            most_steps));
@@ -62,13 +66,19 @@ void read_world(const Setting& table, Scene& scene) {
   scene.air = air;
 }
 
-CollisionSpec read_collision(const Setting& table) {
-  table.allow({"detector", "ccd", "response", "offset", "distance", "friction"});
+CollisionSpec read_collision(const Setting& table, const char* usual_response) {
+  table.allow({"detector", "ccd", "response", "offset", "distance", "friction", "untangle"});
   CollisionSpec collision{choose_plugin_in<Detector>(table, "bvh"),
                           choose_plugin_in<Ccd>(table, "additive"),
-                          choose_plugin_in<Response>(table, "barrier")};
+                          choose_plugin_in<Response>(table, usual_response)};
   collision.offset = table.get("offset", collision.offset).number(between(0, 1e3));
   collision.distance = table.get("distance", collision.distance).number(between(1e-9, 1e3));
+  if (const Setting untangle = table.get("untangle", false);
+      untangle.value().kind != Value::Kind::flag) {
+    collision.untangler = choose_plugin<Untangler>(untangle, "push");
+  } else if (untangle.flag()) {
+    collision.untangler = [] { return make_plugin<Untangler>("push"); };
+  }
   return collision;
 }
 
@@ -93,49 +103,67 @@ PerturbSpec read_perturb(const Setting& table) {
           table.get("seed", 0).integer(between(0, 1e9))};
 }
 
-OutputSpec read_output(const Setting& table) {
+OutputSpec read_output(const Setting& table, bool has_garments) {
   table.allow({"fields", "precision"});
-  const Words known = OutputSpec().fields;
+  Words known = OutputSpec().fields;
+  known.emplace_back("ease");
   OutputSpec output{{}, table.get("precision", "double").word({"double", "single"}) == "single"};
-  for (const Setting& name : table.get("fields", known).items())
+  for (const Setting& name :
+       table.get("fields", has_garments ? known : OutputSpec().fields).items())
     output.fields.push_back(name.word(known));
   return output;
 }
 
-std::variant<Plane, Capsule, MeshSource> read_round_or_flat(const std::string& kind,
-                                                            const Setting& shape) {
-  const Range radius = between(1e-9, 1e6);
-  if (kind == "plane") {
-    shape.allow({"point", "normal"});
-    return Plane{shape.get("point", Vec3{}).vector(),
-                 shape.get("normal", Vec3{0, 0, 1}).direction()};
-  }
-  if (kind == "sphere") {
-    shape.allow({"center", "radius"});
-    const Vec3 centre = shape.get("center", Vec3{}).vector();
-    return Capsule{centre, centre, shape.at("radius").number(radius)};
-  }
-  shape.allow({"from", "to", "radius"});
-  return Capsule{shape.at("from").vector(), shape.at("to").vector(),
-                 shape.at("radius").number(radius)};
+SewSpec read_sew(const Setting& table) {
+  table.allow({"speed", "weld_distance", "drag", "step", "fit", "settle"});
+  const SewSpec usual;
+  return {table.get("speed", usual.speed).number(between(1e-6, 1e3)),
+          table.get("weld_distance", usual.weld_distance).number(between(1e-6, 1)),
+          table.get("drag", usual.drag).number(between(0, 1e9)),
+          table.get("step", usual.step).number(between(1e-5, 10)),
+          table.get("fit", usual.fit).number(between(0, 1e4)),
+          table.get("settle", usual.settle).number(above(0))};
 }
 
-ObstacleSpec read_obstacle(const Setting& table, Surroundings& around) {
-  table.allow({"name", "plane", "sphere", "capsule", "mesh", "units", "up", "rotate", "translate",
-               "motion", "friction"});
-  const std::string kind = table.one_of({"plane", "sphere", "capsule", "mesh"});
-  const std::string usual =
-      kind == "mesh" ? std::filesystem::path(table.at(kind).text()).stem().string() : kind;
-  ObstacleSpec obstacle{
-      read_name(table, usual, around), table.place(),      {},
-      read_placement(table),           read_motion(table), read_friction(table, around.friction)};
-  if (kind == "mesh") {
-    obstacle.shape = read_surface_source(table, around.folder);
-  } else {
-    refuse_mesh_keys(table);
-    obstacle.shape = read_round_or_flat(kind, table.at(kind));
+bool integrator_offers(const Setting& root, const char* ability) {
+  return plugins()
+      .at(Integrator::kind)
+      .at(lower_case(root.at("integrator").at("type").text()))
+      .abilities.has(ability);
+}
+
+void read_objects(const Setting& root, const std::filesystem::path& folder, Scene& scene) {
+  Surroundings around{read_friction(root.table("collision"), 0.3), {}};
+  const std::vector<Setting> cloths = root.tables("cloth");
+  for (const Setting& table : cloths) {
+    ClothSpec& cloth = scene.cloths.emplace_back(read_cloth(table, folder));
+    cloth.name = read_name(table, "cloth", around);
+    cloth.friction = read_friction(table, around.friction);
   }
-  return obstacle;
+  if (scene.cloths.empty()) root.fail("there is no cloth; add a [[cloth]] table");
+
+  const bool lets_bodies_yield =
+      integrator_offers(root, Integrator::moves_flesh) && scene.integrator()->has_inertia() &&
+      scene.collision.response()->needs_every_pair() && scene.time.settle == 0;
+  Words names;
+  for (const Setting& table : root.tables("obstacle")) {
+    ObstacleSpec& obstacle =
+        scene.obstacles.emplace_back(read_obstacle(table, folder, lets_bodies_yield));
+    obstacle.name = names.emplace_back(read_name(table, obstacle.name, around));
+    obstacle.friction = read_friction(table, around.friction);
+  }
+
+  for (std::size_t k = 0; k < cloths.size(); ++k) {
+    for (auto pin = scene.cloths[k].pins.begin(); const Setting& table : cloths[k].tables("pin")) {
+      PinSpec& spec = *pin++;
+      const std::optional<Setting> follow = table.find("follow");
+      if (!follow) continue;
+      spec.follow = static_cast<int>(std::ranges::find(names, follow->text()) - names.begin());
+      if (spec.follow == std::ssize(names))
+        follow->fail(fmt::format("there is no obstacle '{}'; {}", printable(follow->text()),
+                                 names.empty() ? "add one" : suggestion(follow->text(), names)));
+    }
+  }
 }
 
 }  // namespace
@@ -154,28 +182,26 @@ Scene make_scene(Value input, const std::filesystem::path& file,
 
   const Setting root(scene.resolved);
   root.allow({"time", "world", "integrator", "collision", "parallel", "checkpoint", "output",
-              "track", "perturb", "plugins", "cloth", "obstacle"});
+              "track", "perturb", "sew", "plugins", "cloth", "obstacle"});
   load_libraries(root, file.parent_path());
   scene.time = read_time(root.table("time"));
   read_world(root.table("world"), scene);
   scene.integrator = choose_plugin_in<Integrator>(root, "newton");
-  scene.collision = read_collision(root.table("collision"));
+  scene.collision =
+      read_collision(root.table("collision"),
+                     integrator_offers(root, Integrator::has_own_contact) ? "none" : "barrier");
   scene.parallel = read_parallel(root.table("parallel"));
   scene.checkpoint = read_checkpoint_spec(root.table("checkpoint"));
-  scene.output = read_output(root.table("output"));
+
   if (const std::optional<Setting> track = root.find("track"))
     scene.track = read_track(*track, file.parent_path(), scene.time);
   if (const std::optional<Setting> perturb = root.find("perturb"))
     scene.perturb = read_perturb(*perturb);
-  Surroundings around{file.parent_path(), read_friction(root.table("collision"), 0.3), {}};
-  for (const Setting& table : root.tables("cloth")) {
-    ClothSpec& cloth = scene.cloths.emplace_back(read_cloth(table, around.folder));
-    cloth.name = read_name(table, "cloth", around);
-    cloth.friction = read_friction(table, around.friction);
-  }
-  if (scene.cloths.empty()) root.fail("there is no cloth; add a [[cloth]] table");
-  for (const Setting& table : root.tables("obstacle"))
-    scene.obstacles.push_back(read_obstacle(table, around));
+  read_objects(root, file.parent_path(), scene);
+  const bool has_garments = std::ranges::any_of(
+      scene.cloths, [](const ClothSpec& cloth) { return !cloth.panels.empty(); });
+  scene.output = read_output(root.table("output"), has_garments);
+  if (has_garments || root.find("sew")) scene.sew = read_sew(root.table("sew"));
   require_match(root);
   return scene;
 }

@@ -81,6 +81,8 @@ Value convert(const toml::node& node, const std::string& origin, bool with_line,
 }
 
 Value& descend(Value& parent, const std::string& key, const std::string& origin) {
+  if (parent.kind == Value::Kind::flag && parent.key == "untangle")
+    parent.kind = Value::Kind::table;
   if (parent.kind == Value::Kind::text) {  // a plugin or a preset in short form
     parent.set(parent.key == "fabric" ? "preset" : "type", Value(parent));
     parent.kind = Value::Kind::table;

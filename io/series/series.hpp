@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "framework/geometry/mesh.hpp"
+#include "framework/model/look.hpp"
 
 namespace weft {
 
@@ -21,6 +22,16 @@ struct SeriesFrame {
   std::vector<double> object, pressure = {};
   /// Where each is at rest, likewise.
   std::vector<Vec3> rest = {};
+
+  /// Its distance from the body, and its layer in a hybrid run, likewise.
+  std::vector<double> ease = {}, layer = {};
+  /// A garment's rest shape, with three vertices of its own to each triangle. It has no `rest` that
+  /// fits across its seams, and so has its first frame for that.
+  std::shared_ptr<const Mesh> panels = {};
+  /// Those of the objects come first. They are empty if the scene gave none.
+  std::vector<Look> looks = {};
+  /// Which of them each cloth triangle has, and the object of each obstacle vertex.
+  std::vector<double> look = {}, obstacle_object = {};
 
   /// `object`, in whole numbers.
   std::vector<std::int32_t> objects() const;

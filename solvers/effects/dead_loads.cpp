@@ -57,9 +57,7 @@ class DeadLoads final : public Energy {
   }
 
   void add(LocalIndex v, const Vec3& force, const LoadSpec& load) {
-    if (model_.mesh.owns(v))
-      parts_.push_back(
-          {v, model_.object_of(v).placement(model_.mesh.vertices[v].rest), force, &load});
+    if (model_.mesh.owns(v)) parts_.push_back({v, model_.start(v), force, &load});
   }
   void load_vertices(const LoadSpec& load, const LoadRegion& region) {
     for (LocalIndex v = 0; v < model_.owned_count(); ++v) {

@@ -17,7 +17,7 @@ class LoadRegion {
     }
     for (LocalIndex v = 0; v < model.first_obstacle_vertex(); ++v) {
       const Vertex& vertex = model.mesh.vertices[v];
-      if (model.object_of(v).spec != cloth || vertex.is_edge()) continue;
+      if (!model.belongs_to(v, cloth) || vertex.is_edge()) continue;
       holds_[v] = selection.holds(vertex.id - model.object_of(v).first_vertex, vertex.rest);
       extent_.add(vertex.rest);
     }

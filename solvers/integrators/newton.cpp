@@ -82,6 +82,7 @@ class Newton final : public Integrator {
     }
     potential_->begin(start, slowing / (h * h), goal);
     model_->set_targets(start.end_time, goal);
+    if (model_->has_flesh()) carry_dents(state, start.end_time, goal);
     StepResult result = minimize(*potential_, *solver_, *focusing_, state.x, goal,
                                  {options_.tolerance * dt, options_.max_iterations, dt});
 
@@ -89,6 +90,16 @@ class Newton final : public Integrator {
     for (LocalIndex i = 0; i < std::ssize(x); ++i) state.v[i] = (state.x[i] - start.anchor(i)) / h;
     if (two_steps) std::ranges::copy(x, x_before.begin());
     return result;
+  }
+
+  /// The first guess for an obstacle that yields is to keep its deviation.
+  void carry_dents(const State& state, double end_time, VertexField& goal) const {
+    VertexField before(goal.size());
+    model_->set_yielding_targets(state.time, before);
+    model_->set_yielding_targets(end_time, goal);
+    for (LocalIndex v = 0; v < model_->first_obstacle_vertex(); ++v) {
+      if (!model_->is_cloth(v)) goal[v] += state.x[v] - before[v];
+    }
   }
 
   StepResult settle(State& state, double dt) {
@@ -126,7 +137,7 @@ class Newton final : public Integrator {
 const Registration<Integrator, Newton> entry{
     "newton",
     "Minimises each implicit step's potential to a tolerance. The reference method.",
-    {.offers = {takes_forces, Integrator::checks_moves}}};
+    {.offers = {takes_forces, Integrator::checks_moves, Integrator::moves_flesh}}};
 
 }  // namespace
 }  // namespace weft

@@ -21,7 +21,7 @@ double squared_bending_frequency(const Model& model) {
   std::vector<double> rows(model.owned_count());
   for (LocalIndex t = 0; t < std::ssize(model.mesh.triangles); ++t) {
     const Triangle& triangle = model.mesh.triangles[t];
-    const double rigidity = largest_entry(model.fabric_of(triangle.vertices[0]).bending_law());
+    const double rigidity = largest_entry(model.fabric_of(triangle).bending_law());
     for (int k = 0; k < 3; ++k) {
       const std::optional<RestHinge> hinge = rest_hinge(model, triangle, k);
       if (!hinge || triangle.neighbours[k] < t || hinge->area == 0) continue;
@@ -63,7 +63,7 @@ double stable_step(const Model& model) {
   auto& [stretch, bending, damping] = largest;
   for (const Triangle& triangle : model.mesh.triangles) {
     if (model.is_rigid(triangle)) continue;
-    const Fabric& fabric = model.fabric_of(triangle.vertices[0]);
+    const Fabric& fabric = model.fabric_of(triangle);
     stretch = std::max(stretch, squared_stretch_frequency(triangle, fabric));
     damping = std::max(damping, fabric.damping);
   }

@@ -64,10 +64,9 @@ struct LinearSolver::Parts {
   SolveReport iterate_or_factorise(double tolerance) {
     SolveReport report;
     if (direct_solves_left == 0) {
-      const bool can_factorise =
-          !coloured && model.cloth_vertex_count <= most_vertices_to_factorise;
+      const bool can_factorise = !coloured && model.mesh_vertex_count <= most_vertices_to_factorise;
       const double most =
-          factorisation_cost * std::pow(model.cloth_vertex_count, 0.25) * (can_factorise ? 1 : 10);
+          factorisation_cost * std::pow(model.mesh_vertex_count, 0.25) * (can_factorise ? 1 : 10);
       const auto with = [&](auto& system) {
         return own.solve(system, rows, residual, change, tolerance, static_cast<int>(most));
       };

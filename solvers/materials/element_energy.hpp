@@ -32,9 +32,9 @@ class ElementEnergy : public Energy {
   LocalIndex owned_count_;
 };
 
-/// Whether a triangle belongs to a copy of one of the scene's cloths.
+/// Whether a triangle has the material of one of the scene's cloths.
 inline bool is_of_cloth(const Model& model, const Triangle& triangle, int cloth) {
-  return model.object_of(triangle.vertices[0]).spec == cloth;
+  return model.material_of(triangle) == cloth;
 }
 
 /// A plugin whose energy is made from the model and the cloth's number alone.

@@ -54,7 +54,8 @@ void put(Faces& faces, int lane, const Triangle& triangle, const RestFrame& fram
 
 }  // namespace
 
-FaceEnergy::FaceEnergy(const Model& model, int cloth) {
+FaceEnergy::FaceEnergy(const Model& model, int cloth,
+                       const std::function<double(const Triangle&)>& enlargement) {
   int count = 0;
   for (const Triangle& triangle : model.mesh.triangles) {
     if (!is_of_cloth(model, triangle, cloth) || !model.mesh.touches(triangle.vertices) ||
@@ -62,7 +63,9 @@ FaceEnergy::FaceEnergy(const Model& model, int cloth) {
       continue;
     const int lane = count++ % Lanes::width;
     Faces& faces = lane == 0 ? batches_.emplace_back() : batches_.back();
-    const RestFrame frame = warp_frame(triangle, model.scene.cloths[cloth].grain);
+    RestFrame frame = warp_frame(triangle, model.scene.cloths[cloth].grain);
+    if (const double factor = enlargement ? enlargement(triangle) : 1; factor != 1)
+      frame.turn_to({1 / factor, 0});
     for (int spare = lane; spare < Lanes::width; ++spare) put(faces, spare, triangle, frame);
     faces.area.raw[lane] = triangle.rest_area();
     faces.counted.raw[lane] = model.mesh.counts(triangle) ? 1 : 0;

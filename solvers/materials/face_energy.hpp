@@ -35,7 +35,9 @@ class FaceEnergy : public Energy, public ConstraintForm {
   void narrow(const Focus& focus) final;
 
  protected:
-  FaceEnergy(const Model& model, int cloth);
+  /// `enlargement` scales the lengths of a triangle's rest shape.
+  FaceEnergy(const Model& model, int cloth,
+             const std::function<double(const Triangle&)>& enlargement = {});
 
   /// Adds `energy(faces)` of the triangles in focus that this rank counts.
   template <class OfFaces>

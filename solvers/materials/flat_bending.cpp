@@ -15,8 +15,10 @@ bool FlatBending::suits(const Fabric& fabric, double step) {
 }
 
 FlatBending::FlatBending(const Model& model, int cloth, const Linearization& room) {
+  // Hinges at a seam reach into the other panels of the garment.
+  if (model.scene.cloths[cloth].host >= 0) cloth = model.scene.cloths[cloth].host;
   for (LocalIndex row = 0; row < model.owned_count(); ++row) {
-    if (model.object_of(row).spec != cloth) continue;
+    if (!model.belongs_to(row, cloth)) continue;
     if (end_row_ == 0) first_row_ = row;
     end_row_ = row + 1;
   }

@@ -15,7 +15,9 @@ namespace {
 /// crush wrinkled cloth against a body that the coarse cloth lay on.
 class Tracking final : public Energy {
  public:
-  static bool applies(const Scene& scene, int /*cloth*/) { return scene.track.has_value(); }
+  static bool applies(const Scene& scene, int cloth) {
+    return scene.track && scene.cloths[cloth].host < 0;
+  }
 
   Tracking(const Model& model, int cloth) : model_(model) {
     const TrackSpec spec = model.scene.track.value_or(TrackSpec{});
@@ -63,7 +65,7 @@ class Tracking final : public Energy {
     std::vector<LocalAverages::Tie> ties(model_.owned_count());
     for (LocalIndex v = 0; v < model_.owned_count(); ++v) {
       const Vertex& vertex = model_.mesh.vertices[v];
-      if (model_.object_of(v).spec != cloth || model_.mass[v] == 0) continue;
+      if (!model_.belongs_to(v, cloth) || model_.mass[v] == 0) continue;
       const auto [found, distance] = coarse.find(vertex.rest, vertex.object);
       if (distance > coarse.tolerance())
         throw InputError(

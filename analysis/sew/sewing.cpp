@@ -1,0 +1,200 @@
+#include "analysis/sew/sewing.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <deque>
+#include <numeric>
+
+#include "analysis/sew/placing.hpp"
+#include "framework/core/text.hpp"
+#include "framework/garments/mesher.hpp"
+#include "framework/garments/worn.hpp"
+#include "io/scenes/read_scene.hpp"
+
+namespace weft {
+namespace {
+
+// Seams have stalled if in this many steps they close by less than a hundredth of what is left.
+constexpr std::size_t patience = 20;
+// Stitches are drawn to this share of the welding distance if they can be, so that welding moves
+// little.
+constexpr double snug_share = 0.1;
+
+bool is_garment(const ClothSpec& cloth) { return !cloth.panels.empty(); }
+
+/// With the reference methods and the scene's own shapes, whatever the scene is to be run with.
+Scene stage_of(const Scene& scene, const std::string& time) {
+  Value keys = scene.resolved;
+  keys.items.remove_if(
+      [](const Value& item) { return item.key == "track" || item.key == "perturb"; });
+  Words overrides{"time=" + time};
+  if (lower_case(Setting(keys).at("integrator").at("type").text()) != "newton")
+    overrides.emplace_back("integrator=newton");
+  overrides.insert(overrides.end(),
+                   {"integrator.scheme=euler", "collision.detector=bvh", "collision.ccd=additive",
+                    "collision.response=barrier",
+                    fmt::format("world={{ drag = {}, gravity = {} }}", scene.sew.drag,
+                                to_text(to_value(scene.gravity)))});
+  if (!scene.collision.untangler) overrides.emplace_back("collision.untangle=true");
+  Scene stage = make_scene(std::move(keys), scene.file, overrides);
+  stage.cloths = scene.cloths;
+  for (ClothSpec& cloth : stage.cloths) cloth.velocity = {};
+  return stage;
+}
+
+void keep_garments(Scene& stage) {
+  std::erase_if(stage.cloths, [](const ClothSpec& cloth) {
+    return !is_garment(cloth) || cloth.copies.size() > 1;
+  });
+  for (ClothSpec& cloth : stage.cloths) {
+    cloth.refine = 0;
+    cloth.loads.clear();
+  }
+}
+
+/// Without gravity to straighten it, limp fabric crumples into the seams. And corners stretch
+/// further than they will when worn.
+void starch(Fabric& fabric) {
+  constexpr double least_bending_length = 0.05;
+  if (fabric.strain_limit > 0) fabric.strain_limit = 2 * fabric.strain_limit - 1;
+  if (fabric.bending_length() == 0) return;
+  const double factor = std::max(1.0, std::pow(least_bending_length / fabric.bending_length(), 3));
+  fabric.bending_young = {factor * fabric.bending_young.warp, factor * fabric.bending_young.weft,
+                          factor * fabric.bending_young.shear};
+}
+
+/// Has the scene's garments start as they are in a simulation.
+void wear(const Simulation& simulation, Scene& scene) {
+  const Model& model = simulation.model();
+  for (ClothSpec& cloth : scene.cloths) {
+    const auto object = std::ranges::find(model.objects, cloth.name, &Object::name);
+    if (object == model.objects.end() || object->kind != Object::Kind::cloth) continue;
+    auto share = std::make_shared<MeshShare>(worn_share(model, *object, simulation.state().x));
+    const Transform back = inverse(cloth.copies.front());
+    for (Vertex& vertex : share->vertices) vertex.rest = back(vertex.rest);
+    cloth.shape = [share](const Comm&) { return *share; };
+    cloth.pattern = nullptr;
+  }
+}
+
+/// Says when the seams are shut, or get no further.
+class SeamWatch final : public Observer {
+ public:
+  explicit SeamWatch(const Simulation& simulation) : simulation_(simulation) {}
+
+  void between_steps() override {
+    const Model& model = simulation_.model();
+    lengths = stitch_lengths(model, simulation_.state().x);
+    double furthest_tack = 0;
+    for (const Tack& tack : model.seams.tacks) {
+      for (LocalIndex v = 0; v < model.owned_count(); ++v) {
+        if (model.mesh.vertices[v].id == tack.vertex)
+          furthest_tack = std::max(furthest_tack, norm(simulation_.state().x[v] - tack.to));
+      }
+    }
+    furthest_tack = model.comm.max(furthest_tack);
+    widest = lengths.empty() ? 0 : std::ranges::max(lengths);
+    const double weld = model.scene.sew.weld_distance;
+    left_.push_back(std::accumulate(lengths.begin(), lengths.end(), furthest_tack,
+                                    [&](double sum, double length) {
+                                      return sum + std::max(0.0, length - snug_share * weld);
+                                    }));
+    if (left_.size() > patience) left_.pop_front();
+    const bool is_shut = std::max(widest, furthest_tack) < weld;
+    shut_steps_ = is_shut ? shut_steps_ + 1 : 0;
+    is_over = (is_shut && (widest < snug_share * weld || shut_steps_ > 3)) ||
+              (left_.size() == patience && left_.back() > 0.99 * left_.front());
+  }
+
+  std::vector<double> lengths;
+  double widest = 0;
+  bool is_over = false;
+
+ private:
+  const Simulation& simulation_;
+  std::deque<double> left_;
+  int shut_steps_ = 0;
+};
+
+}  // namespace
+
+bool has_patterns(const Scene& scene) {
+  return std::ranges::any_of(scene.cloths,
+                             [](const ClothSpec& cloth) { return cloth.pattern != nullptr; });
+}
+
+Sewing::Sewing(const Comm& comm, Scene scene, std::function<void(const std::string&)> say)
+    : comm_(comm), scene_(std::move(scene)), say_(std::move(say)) {
+  Scene stage;
+  collectively(comm, [&] {
+    stage = stage_of(scene_,
+                     fmt::format("{{ duration = {}, step = {}, frame_rate = {}, settle = 1e-300 }}",
+                                 1e4 * scene_.sew.step, scene_.sew.step, 1 / scene_.sew.step));
+    for (const ClothSpec& cloth : scene_.cloths)
+      std::ranges::for_each(cloth.pattern ? gathers_of(*cloth.pattern) : Words{}, say_);
+  });
+  keep_garments(stage);
+  stage.gravity = {};
+  for (ObstacleSpec& obstacle : stage.obstacles) obstacle.friction = 0;
+  for (ClothSpec& cloth : stage.cloths) {
+    cloth.friction = 0;
+    if (cloth.drape) cloth.copies = {{}};
+    starch(cloth.fabric);
+    for (PanelSpec& panel : cloth.panels) {
+      if (panel.fabric) starch(*panel.fabric);
+    }
+  }
+  seaming_ = place_panels(comm, std::move(stage));
+}
+
+Scene Sewing::seam(std::span<Observer* const> observers) {
+  SeamWatch watch(*seaming_);
+  std::vector<Observer*> all(observers.begin(), observers.end());
+  all.push_back(&watch);
+  seaming_->run(all, [&] { return watch.is_over; });
+  if (watch.widest >= scene_.sew.weld_distance) blame_seam(watch.lengths);
+  say_(
+      fmt::format("Closed {} stitches in {:.3g} s.", watch.lengths.size(), seaming_->state().time));
+  Scene sewn = scene_;
+  wear(*seaming_, sewn);
+  return sewn;
+}
+
+void Sewing::blame_seam(const std::vector<double>& lengths) const {
+  const Model& model = seaming_->model();
+  const Stitch& stitch = model.seams.stitches[std::ranges::max_element(lengths) - lengths.begin()];
+  const Object& object = *std::ranges::find_if(model.objects, [&](const Object& each) {
+    return stitch.a < each.first_vertex + each.vertex_count;
+  });
+  const Seam& seam = model.scene.cloths[object.spec].pattern->seams[stitch.seam];
+  throw CollectiveError(ExitStatus::failed,
+                        fmt::format("{}: the seam '{}' of '{}' cannot close, and is still {:.3g} "
+                                    "mm open; make its panels larger, place them so that "
+                                    "nothing is between its sides, or check its ends",
+                                    seam.place, printable(seam.name), printable(object.name),
+                                    1e3 * std::ranges::max(lengths)));
+}
+
+Scene fitting_scene(const Scene& sewn) {
+  return stage_of(sewn,
+                  fmt::format("{{ duration = {}, step = {}, frame_rate = {}, settle = {} }}",
+                              sewn.sew.fit, sewn.sew.step, 1 / sewn.sew.step, sewn.sew.settle));
+}
+
+Scene sew_and_fit(const Comm& comm, Scene scene,
+                  const std::function<void(const std::string&)>& say) {
+  if (!has_patterns(scene)) return scene;
+  scene = Sewing(comm, std::move(scene), say).seam();
+  Scene stage = fitting_scene(scene);
+  keep_garments(stage);
+  Simulation fitting(comm, std::move(stage));
+  if (const std::optional<BadStart> bad = fitting.check_start())
+    throw CollectiveError(ExitStatus::failed, scene.file + ": after welding, " + bad->message);
+  fitting.run();
+  say(fmt::format("Fitted for {:.3g} s.", fitting.state().time));
+  wear(fitting, scene);
+  return scene;
+}
+
+}  // namespace weft

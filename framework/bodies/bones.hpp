@@ -1,0 +1,35 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "framework/bodies/rig.hpp"
+
+namespace weft {
+
+/// A segment of the skeleton in the bind pose, which moves with a joint. A joint has one to each
+/// child.
+struct Bone {
+  int joint = 0;
+  Vec3 from, to;
+  /// The joint at its end, or -1.
+  int child = -1;
+
+  Vec3 direction() const { return normalized(to - from); }
+  double distance(const Vec3& point) const;
+};
+
+/// In order of joint. There is at least one, and none is without length.
+std::vector<Bone> bones_of(const Rig& rig);
+int closest_bone(std::span<const Bone> bones, const Vec3& point);
+
+/// Over the four nearest joints, by the inverse fourth power of the distance to their bones.
+std::vector<Influences> automatic_weights(const Rig& rig);
+/// Those that were supplied, or else those.
+std::vector<Influences> weights_of(const Rig& rig);
+
+/// Says which joints are of arms and legs, by the usual English names. Children follow their
+/// parents.
+void tag_limbs(Rig& rig);
+
+}  // namespace weft

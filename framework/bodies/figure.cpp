@@ -1,0 +1,27 @@
+#include "framework/bodies/figure.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace weft {
+
+Figure::Figure(Animation animation, const Factory<Skin>& skin, double lead_in)
+    : animation_(std::move(animation)),
+      skin_(animation_.frames.empty() ? skin() : nullptr),
+      lead_in_(lead_in),
+      mesh_(skin_ ? skin_->bind(animation_.rig) : animation_.rig.mesh) {}
+
+const std::vector<Vec3>& Figure::points(double time) const {
+  if (std::exchange(time_, time) == time) return points_;
+  if (skin_) return points_ = skin_->deform(pose(time));
+  const auto& [rig, times, frames] = animation_;
+  time = std::max(time - lead_in_, times.front());
+  const std::size_t a = std::ranges::upper_bound(times, time) - times.begin() - 1,
+                    b = std::min(a + 1, times.size() - 1);
+  points_ = frames[a];
+  for (std::size_t v = 0; v < points_.size() && b > a; ++v)
+    points_[v] += (time - times[a]) / (times[b] - times[a]) * (frames[b][v] - frames[a][v]);
+  return points_;
+}
+
+}  // namespace weft

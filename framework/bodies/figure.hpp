@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "framework/core/registry.hpp"
+#include "framework/interfaces/skin.hpp"
+
+namespace weft {
+
+/// What moves an obstacle's vertices: a rig, or else frames of the mesh of a rig that has no
+/// joints.
+struct Animation {
+  Rig rig;
+  /// Vertices move in straight lines between frames, and stop at the last.
+  std::vector<double> times = {};
+  std::vector<std::vector<Vec3>> frames = {};
+};
+
+/// An obstacle that changes its shape, before placement. Every rank has all of it.
+class Figure {
+ public:
+  /// The skin is not needed for frames. May throw `InputError`.
+  Figure(Animation animation, const Factory<Skin>& skin, double lead_in);
+  Figure(const Figure&) = delete;
+  Figure& operator=(const Figure&) = delete;
+
+  const Animation& animation() const { return animation_; }
+  /// In the bind pose, or the first frame.
+  const Mesh& mesh() const { return mesh_; }
+  Pose pose(double time) const { return pose_at(animation_.rig, time, lead_in_); }
+  /// They are good until the next call.
+  const std::vector<Vec3>& points(double time) const;
+
+ private:
+  Animation animation_;
+  std::unique_ptr<Skin> skin_;
+  double lead_in_;
+  Mesh mesh_;
+  mutable double time_ = -1;
+  mutable std::vector<Vec3> points_;
+};
+
+}  // namespace weft

@@ -1,0 +1,46 @@
+#include "framework/contact/crossings.hpp"
+
+#include <algorithm>
+
+#include "framework/geometry/predicates.hpp"
+
+namespace weft {
+
+std::vector<Crossing> CrossingSearch::find(std::span<const Vec3> x) {
+  if (surface_.has_idle_guests()) surface_.dismiss_guests();
+  x_.assign(x.begin(), x.end());
+  std::vector<Vec3> still(x.size());
+  std::vector<std::uint8_t> fresh(x.size(), 1);
+  surface_.sweep(x_, still, fresh, 0);
+  const auto has_piercing_side = [&](const Element& edges, const Element& face) {
+    return pierces(edges, 0, face) || pierces(edges, 1, face) || pierces(edges, 2, face);
+  };
+  std::vector<Crossing> crossings;
+  const ElementGroup& own = surface_.groups().own;
+  detector_.find(surface_.groups(), [&](const ElementGroup& other,
+                                        std::span<const ElementPair> pairs) {
+    for (const auto [i, j] : pairs) {
+      const Element &a = own.elements[i], &b = other.elements[j];
+      if (b.corners < 3 ||
+          std::min(own.ids[i], other.ids[j]) >= surface_.model().cloth_triangle_count)
+        continue;
+      if (!has_piercing_side(a, b) && !has_piercing_side(b, a)) continue;
+      crossings.push_back(own.ids[i] < other.ids[j] ? Crossing{{a, b}, {own.ids[i], other.ids[j]}}
+                                                    : Crossing{{b, a}, {other.ids[j], own.ids[i]}});
+    }
+  });
+  std::ranges::sort(crossings, {}, &Crossing::ids);
+  return crossings;
+}
+
+bool CrossingSearch::pierces(const Element& edges, int k, const Element& face) const {
+  const LocalIndex p = edges.vertices[k], q = edges.vertices[(k + 1) % 3];
+  for (const LocalIndex v : face.vertices) {
+    if (surface_[v].group == surface_[p].group || surface_[v].group == surface_[q].group)
+      return false;
+  }
+  const auto [a, b, c] = face.vertices;
+  return segment_meets_triangle(x_[p], x_[q], x_[a], x_[b], x_[c]);
+}
+
+}  // namespace weft

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "framework/contact/surface.hpp"
+#include "framework/interfaces/detector.hpp"
+
+namespace weft {
+
+/// Two triangles that meet elsewhere than at a vertex that they share, or that a seam will make
+/// them share. The lower id comes first, and so is cloth.
+struct Crossing {
+  std::array<Element, 2> elements;
+  std::array<TriangleId, 2> ids;
+};
+
+/// Looks for them exactly.
+class CrossingSearch {
+ public:
+  /// The detector must miss nothing, and serve no other surface.
+  CrossingSearch(const Model& model, Detector& detector) : surface_(model), detector_(detector) {}
+
+  /// Collective. Those with a vertex that this rank owns, in order of id.
+  std::vector<Crossing> find(std::span<const Vec3> x);
+  /// Whether the side from corner k of one triangle to the next passes through another.
+  bool pierces(const Element& edges, int k, const Element& face) const;
+
+  const Surface& surface() const { return surface_; }
+  /// Those of the last search, extended to the guests.
+  std::span<const Vec3> x() const { return x_; }
+
+ private:
+  Surface surface_;
+  Detector& detector_;
+  std::vector<Vec3> x_;
+};
+
+}  // namespace weft

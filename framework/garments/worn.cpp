@@ -1,0 +1,119 @@
+#include "framework/garments/worn.hpp"
+
+#include "framework/garments/pattern.hpp"
+#include "framework/geometry/distance.hpp"
+#include "framework/geometry/mesh_search.hpp"
+#include "framework/model/routes.hpp"
+#include "framework/parallel/exchange.hpp"
+
+namespace weft {
+namespace {
+
+void sum_each(const Comm& comm, std::vector<Vec3>& values) {
+  comm.sum_each({reinterpret_cast<double*>(values.data()), 3 * values.size()});
+}
+
+/// On every rank, `value_of(local index)` for each member of the joins.
+template <class ValueOf>
+std::vector<Vec3> at_members(const Model& model, const Joins& joins, ValueOf value_of) {
+  std::vector<Vec3> values(joins.members().size());
+  for (LocalIndex v = 0; v < model.owned_count(); ++v) {
+    if (const std::int64_t k = joins.find(model.mesh.vertices[v].id); k >= 0)
+      values[k] = value_of(v);
+  }
+  sum_each(model.comm, values);
+  return values;
+}
+
+/// For the first member of each group, the centre of mass of all.
+std::vector<Vec3> weld_points(const Model& model, const Joins& joins, std::span<const Vec3> x) {
+  std::vector<Vec3> points = at_members(model, joins, [&](LocalIndex v) { return x[v]; });
+  std::vector<Vec3> masses =
+      at_members(model, joins, [&](LocalIndex v) { return Vec3{model.mass[v], 0, 0}; });
+  for (std::int64_t k = 0; k < std::ssize(points); ++k) {
+    const std::int64_t first = joins.find(joins.members()[k].second);
+    if (first == k) continue;
+    masses[first].x += masses[k].x;
+    points[first] += masses[k].x / masses[first].x * (points[k] - points[first]);
+  }
+  return points;
+}
+
+}  // namespace
+
+MeshShare worn_share(const Model& model, const Object& object, std::span<const Vec3> x) {
+  const Joins joins(model.seams.stitches);
+  const std::vector<Vec3> welds = weld_points(model, joins, x);
+  std::vector<VertexId> lost;
+  for (const auto& [id, group] : joins.members()) {
+    if (id != group && id >= object.first_vertex && id < object.first_vertex + object.vertex_count)
+      lost.push_back(id);
+  }
+  const auto number_of = [&](VertexId id) {
+    id = joins.group(id);
+    return id - object.first_vertex - (std::ranges::lower_bound(lost, id) - lost.begin());
+  };
+  MeshShare share = own_share(model, object);
+  share.vertex_count -= std::ssize(lost);
+  share.vertices.clear();
+  for (LocalIndex v = 0; v < model.owned_count(); ++v) {
+    const Vertex& vertex = model.mesh.vertices[v];
+    if (vertex.is_edge() || &model.object_of(v) != &object || joins.group(vertex.id) != vertex.id)
+      continue;
+    const std::int64_t k = joins.find(vertex.id);
+    share.vertices.push_back({number_of(vertex.id), k < 0 ? x[v] : welds[k]});
+  }
+  for (TriangleRecord& triangle : share.triangles) {
+    for (VertexId& v : triangle.vertices) v = number_of(object.first_vertex + v);
+  }
+  return share;
+}
+
+std::vector<double> stitch_lengths(const Model& model, std::span<const Vec3> x) {
+  const Joins joins(model.seams.stitches);
+  const std::vector<Vec3> points = at_members(model, joins, [&](LocalIndex v) { return x[v]; });
+  std::vector<double> lengths;
+  lengths.reserve(model.seams.stitches.size());
+  for (const Stitch& stitch : model.seams.stitches)
+    lengths.push_back(norm(points[joins.find(stitch.a)] - points[joins.find(stitch.b)]));
+  return lengths;
+}
+
+void start_on(const Comm& comm, const MeshShare& garment, MeshShare& pattern) {
+  std::vector<Vec3> flat(pattern.vertices.size());
+  for (const TriangleRecord& t : pattern.triangles) {
+    for (int k = 0; k < 3; ++k) flat[t.vertices[k]] = t.rest[k];
+  }
+  comm.broadcast(flat);
+
+  const std::vector<Vec3> worn = corner_starts(comm, garment);
+  Mesh panels;
+  for (const TriangleRecord& t : garment.triangles) {
+    const VertexId first = std::ssize(panels.points);
+    panels.points.insert(panels.points.end(), t.rest.begin(), t.rest.end());
+    panels.triangles.push_back({first, first + 1, first + 2});
+  }
+  const MeshSearch search(std::move(panels));
+  struct Offer {
+    std::int64_t vertex;
+    double distance;
+    TriangleId triangle;
+    Vec3 point;
+  };
+  std::vector<Offer> offers;
+  for (std::int64_t v = 0; v < std::ssize(flat); ++v) {
+    const auto [place, distance] = search.closest(flat[v], 0.9 * panel_spacing);
+    if (std::isinf(distance)) continue;
+    const TriangleRecord& t = garment.triangles[place.triangle];
+    const auto w = point_plane(flat[v], t.rest[0], t.rest[1], t.rest[2]).weights;
+    offers.push_back(
+        {v, distance, t.id,
+         blend(search.mesh().triangles, worn, {place.triangle, {-w[1], -w[2], -w[3]}})});
+  }
+  offers = deliver(comm, Mail<Offer>{{0, offers}});
+  std::ranges::sort(offers, std::greater(),
+                    [](const Offer& offer) { return std::pair{offer.distance, offer.triangle}; });
+  for (const Offer& offer : offers) pattern.vertices[offer.vertex].rest = offer.point;
+}
+
+}  // namespace weft

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "framework/geometry/box.hpp"
+
+namespace weft {
+
+/// A constrained Delaunay triangulation of points in the plane z = 0. Side 3 t + k runs from corner
+/// k of triangle t to the next. The first three points are far outside.
+class Triangulation {
+ public:
+  static constexpr std::int32_t none = -1, first_point = 3;
+
+  explicit Triangulation(const Box& extent);
+
+  /// The triangle that holds a point of the extent.
+  std::int32_t locate(const Vec3& p);
+  /// The point must be new, and on no wall.
+  void insert(const Vec3& p);
+  /// Makes an edge between two points that is never flipped. No point or wall may be in its way.
+  void build_wall(std::int32_t a, std::int32_t b, std::int32_t number);
+  /// After the last wall: restores the Delaunay property, and finds what is inside.
+  void enclose();
+  /// The sides around the triangles that a point would replace, if it were reached from triangle t.
+  std::vector<std::int32_t> cavity(std::int32_t t, const Vec3& p) const;
+
+  const std::vector<Vec3>& points() const { return points_; }
+  std::int32_t triangle_count() const { return static_cast<std::int32_t>(is_inside_.size()); }
+  bool is_inside(std::int32_t t) const { return is_inside_[t]; }
+  std::int32_t from(std::int32_t side) const { return sides_[side].from; }
+  std::int32_t to(std::int32_t side) const { return sides_[next(side)].from; }
+  /// Its number, or `none`.
+  std::int32_t wall(std::int32_t side) const { return sides_[side].wall; }
+  static std::int32_t next(std::int32_t side) { return side - side % 3 + (side + 1) % 3; }
+
+ private:
+  struct Side {
+    std::int32_t from, twin = none, wall = none;
+  };
+
+  std::int32_t tip(std::int32_t side) const { return to(next(side)); }
+  bool encircles(std::int32_t t, const Vec3& p) const;
+  bool can_flip(std::int32_t side) const;
+  void put(std::int32_t side, const Side& value);
+  void flip(std::int32_t side);
+  void legalise(std::vector<std::int32_t> doubtful);
+
+  std::vector<Vec3> points_;
+  std::vector<Side> sides_;
+  std::vector<bool> is_inside_;
+  std::int32_t last_ = 0;
+  std::int64_t walked_ = 0;
+};
+
+/// Exact: 1 if three points of the plane z = 0 run anticlockwise, -1 if clockwise, and else 0.
+int plane_turn(const Vec3& a, const Vec3& b, const Vec3& c);
+
+}  // namespace weft

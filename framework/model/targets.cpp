@@ -1,0 +1,79 @@
+#include <algorithm>
+
+#include "framework/bodies/figure.hpp"
+#include "framework/geometry/adjacency.hpp"
+#include "framework/geometry/mesh_search.hpp"
+#include "framework/model/model.hpp"
+
+namespace weft {
+
+Transform Model::carriage(const Object& obstacle, double time) const {
+  return scene.obstacles[obstacle.spec].motion.at(clock(time)) * obstacle.placement;
+}
+
+std::vector<Vec3> Model::figure_points(const Object& obstacle, double time) const {
+  std::vector<Vec3> points = obstacle.figure->points(clock(time));
+  std::ranges::transform(points, points.begin(), carriage(obstacle, time));
+  return points;
+}
+
+void Model::set_targets(double time, std::span<Vec3> x) const {
+  std::vector<Transform> moves;
+  moves.reserve(motions.size());
+  for (const Motion& motion : motions) moves.push_back(motion.at(clock(time)));
+  for (LocalIndex v = 0; v < vertex_count(); ++v) {
+    if (is_driven(v) && !object_of(v).figure) x[v] = moves[mesh.vertices[v].motion](start(v));
+  }
+  for (const Object& object : objects) {
+    if (!object.figure || (object.yields() && object.followers.empty())) continue;
+    const std::vector<Vec3> points = figure_points(object, time);
+    if (!object.yields()) std::ranges::copy(points, x.begin() + first_local(object));
+    if (object.followers.empty()) continue;
+    const Triangles triangles = object.figure->mesh().triangles;
+    const std::vector<Vec3> normals = vertex_normals(triangles, points);
+    for (const auto& [v, attachment] : object.followers)
+      x[v] = attachment.on({triangles, points, normals});
+  }
+}
+
+void Model::set_yielding_targets(double time, std::span<Vec3> x) const {
+  for (const Object& object : objects) {
+    if (!object.yields()) continue;
+    const std::vector<Vec3> points = figure_points(object, time);
+    for (LocalIndex v = 0; v < first_obstacle_vertex(); ++v) {
+      if (&object_of(v) == &object) x[v] = points[mesh.vertices[v].id - object.first_vertex];
+    }
+  }
+}
+
+void Model::set_start(std::vector<Vec3> shifts) {
+  start_shifts = std::move(shifts);
+  for (int index = 0; index < std::ssize(objects); ++index) {
+    Object& object = objects[index];
+    object.followers.clear();
+    if (std::ranges::count(followed, index) == 0) continue;
+    const MeshSearch skin({figure_points(object, 0), object.figure->mesh().triangles, {}});
+    const std::vector<Vec3> normals = vertex_normals(skin.mesh().triangles, skin.mesh().points);
+    for (LocalIndex v = 0; v < first_obstacle_vertex(); ++v) {
+      if (is_follower(v) && followed[mesh.vertices[v].motion] == index)
+        object.followers.emplace_back(
+            v, Attachment({skin.mesh().triangles, skin.mesh().points, normals},
+                          skin.closest(start(v)).place, start(v)));
+    }
+  }
+}
+
+Mesh Model::rest_mesh(const Object& obstacle) const {
+  if (obstacle.figure) return obstacle.figure->mesh();
+  Mesh rest;
+  const LocalIndex first = first_local(obstacle);
+  for (LocalIndex v = 0; v < obstacle.vertex_count; ++v)
+    rest.points.push_back(mesh.vertices[first + v].rest);
+  for (TriangleId t = 0; t < obstacle.triangle_count; ++t) {
+    const auto [a, b, c] = obstacle_triangles[obstacle.first_triangle - mesh_triangle_count + t];
+    rest.triangles.push_back({a - first, b - first, c - first});
+  }
+  return rest;
+}
+
+}  // namespace weft

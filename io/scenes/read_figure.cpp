@@ -1,0 +1,247 @@
+#include "io/scenes/read_figure.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "framework/bodies/bones.hpp"
+#include "framework/bodies/figure.hpp"
+#include "framework/bodies/mannequin.hpp"
+#include "framework/core/registry.hpp"
+#include "io/meshes/read_mesh.hpp"
+#include "io/rigs/bvh.hpp"
+#include "io/rigs/gltf_rig.hpp"
+#include "io/rigs/makehuman.hpp"
+#include "io/scenes/placement.hpp"
+#include "io/series/series.hpp"
+
+namespace weft {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr double most_sequence_points = 1e8;
+
+Mesh converted(Mesh mesh, const Mat3& axes) {
+  for (Vec3& point : mesh.points) point = axes * point;
+  mesh.uv.clear();
+  return mesh;
+}
+
+Animation read_sequence(const fs::path& path, double frame_rate, const Mat3& axes) {
+  const std::unique_ptr<Series> series = open_series(path, frame_rate);
+  Animation animation;
+  animation.rig.mesh = converted(series->frame(0).cloth, axes);
+  if (static_cast<double>(series->frame_count()) *
+          static_cast<double>(animation.rig.mesh.points.size()) >
+      most_sequence_points)
+    throw InputError(fmt::format(
+        "{}: frames times vertices are over the limit of {:g}; cut the sequence, or use a rig",
+        path.string(), most_sequence_points));
+  for (std::int64_t number = 0; number < series->frame_count(); ++number) {
+    Mesh mesh = converted(series->frame(number).cloth, axes);
+    // Exporters cut a quadrilateral along whichever diagonal is shorter in each frame.
+    if (mesh.points.size() != animation.rig.mesh.points.size())
+      throw InputError(fmt::format(
+          "{}: frame {} has {} vertices, and frame 0 has {}; export every frame with the same ones",
+          path.string(), number, mesh.points.size(), animation.rig.mesh.points.size()));
+    animation.times.push_back(series->time(number) - series->time(0));
+    animation.frames.push_back(std::move(mesh.points));
+  }
+  return animation;
+}
+
+/// What a scene says of a rig. It is checked when the scene is read, and carried out when the rig
+/// is needed.
+class RigRecipe {
+ public:
+  RigRecipe(const Setting& table, const fs::path& folder)
+      : path_(folder / table.at("rig").text()), folder_(folder) {
+    const std::string name = lower_case(table.at("rig").text());
+    is_mannequin_ = name == "mannequin";
+    is_gltf_ = name.ends_with(".gltf") || name.ends_with(".glb");
+    if (is_mannequin_) refuse_mesh_keys(table);
+    axes_ = read_axes(table, is_gltf_ ? "y" : "z");
+    read_skeleton_keys(table);
+    read_clip_keys(table);
+    for (const Setting& sculpt : table.tables("sculpt")) {
+      sculpt.allow({"mesh", "turn"});
+      sculpts_.emplace_back(folder / sculpt.at("mesh").text(), read_posture(sculpt));
+    }
+    for (const auto& [key, limb] : {std::pair{"arms", Limb::arm}, {"legs", Limb::leg}}) {
+      for (const Setting& joint : table.get(key, Words{}).items())
+        limbs_.emplace_back(Name{joint.text(), joint.place()}, limb);
+    }
+  }
+
+  Animation operator()() const {
+    Rig rig = read_body();
+    for (const auto& [name, limb] : limbs_) rig.joints[name.joint_in(rig)].limb = limb;
+    tag_limbs(rig);
+    if (!capture_.empty()) retarget(read_bvh(capture_), names_, rig);
+    if (!times_.empty()) {
+      std::vector<Stance> stances(postures_.size());
+      std::ranges::transform(postures_, stances.begin(),
+                             [&](const Posture& posture) { return posture.of(rig); });
+      set_clip(rig, times_, stances);
+    }
+    for (const Channel& channel : rig.clip)
+      rig.period = loops_ ? std::max(rig.period, channel.times.back()) : rig.period;
+    for (const auto& [file, posture] : sculpts_) {
+      rig.sculpts.push_back(
+          {posture.of(rig), converted(read_mesh(file, MeshUse::surface), axes_).points});
+      if (rig.sculpts.back().points.size() != rig.mesh.points.size())
+        throw InputError(
+            fmt::format("{}: this has {} vertices, and the rig has {}; sculpt an export of the rig",
+                        file.string(), rig.sculpts.back().points.size(), rig.mesh.points.size()));
+    }
+    return {std::move(rig)};
+  }
+
+ private:
+  struct Name {
+    std::string text, place;
+
+    int joint_in(const Rig& rig) const {
+      if (const int joint = rig.find_joint(text); joint >= 0) return joint;
+      Words known;
+      for (const Joint& joint : rig.joints) known.push_back(lower_case(joint.name));
+      throw InputError(fmt::format("{}: there is no joint '{}'; {}", place, printable(text),
+                                   suggestion(lower_case(text), known)));
+    }
+  };
+  struct Posture {
+    std::vector<std::pair<Name, Quaternion>> turns;
+    Vec3 shift;
+
+    Stance of(const Rig& rig) const {
+      Stance stance{std::vector<Quaternion>(rig.joints.size()), shift};
+      for (const auto& [name, turn] : turns)
+        stance.turns[name.joint_in(rig)] = turn * stance.turns[name.joint_in(rig)];
+      return stance;
+    }
+  };
+
+  static Posture read_posture(const Setting& table) {
+    Posture posture;
+    for (const Setting& turn : table.tables("turn")) {
+      turn.allow({"joint", "axis", "degrees"});
+      posture.turns.emplace_back(Name{turn.at("joint").text(), turn.at("joint").place()},
+                                 turn_by(radians(turn.at("degrees").number(between(-180, 180))) *
+                                         turn.at("axis").direction()));
+    }
+    return posture;
+  }
+
+  void read_skeleton_keys(const Setting& table) {
+    if (const std::optional<Setting> weights = table.find("weights"))
+      weights_ = folder_ / weights->text();
+    if (is_gltf_ || is_mannequin_) {
+      for (const char* key : {"joint", "skeleton", "landmarks"}) {
+        if (const std::optional<Setting> given = table.find(key))
+          given->fail("this rig has its own skeleton; remove this");
+      }
+      return;
+    }
+    if (!table.find("joint") && !table.find("skeleton"))
+      table.at("rig").fail(
+          "give a .gltf or .glb file, \"mannequin\", or a mesh with [[obstacle.joint]] tables or a "
+          "skeleton");
+    if (table.one_of({"joint", "skeleton"}) == "skeleton") {
+      skeleton_ = folder_ / table.at("skeleton").text();
+      landmarks_ = folder_ / table.get("landmarks", table.at("rig").text()).text();
+    }
+    for (const Setting& joint : table.tables("joint")) {
+      joint.allow({"name", "parent", "at", "tip"});
+      if (joints_.find_joint(joint.at("name").text()) >= 0)
+        joint.at("name").fail("another joint has this name; choose a new one");
+      const std::optional<Setting> parent = joint.find("parent");
+      const Vec3 at = axes_ * joint.at("at").vector();
+      joints_.add_joint(joint.at("name").text(),
+                        parent ? Name{parent->text(), parent->place()}.joint_in(joints_) : -1, at);
+      if (const std::optional<Setting> tip = joint.find("tip"))
+        joints_.joints.back().tip = axes_ * tip->vector() - at;
+    }
+    if (skeleton_.empty() && joints_.joints.empty())
+      table.at("joint").fail("this list is empty; add a joint");
+  }
+
+  void read_clip_keys(const Setting& table) {
+    loops_ = table.get("loop", false).flag();
+    for (const Setting& pose : table.tables("pose")) {
+      pose.allow({"time", "turn", "translate"});
+      times_.push_back(pose.at("time").number(times_.empty() ? at_least(0) : above(times_.back())));
+      postures_.emplace_back(read_posture(pose)).shift = pose.get("translate", Vec3{}).vector();
+    }
+    if (!times_.empty() && times_.front() > 0) {
+      times_.insert(times_.begin(), 0);
+      postures_.emplace(postures_.begin());
+    }
+    const std::optional<Setting> clip = table.find("clip");
+    if (clip && !times_.empty()) clip->fail("the poses are the clip; remove this, or them");
+    const std::string name =
+        !clip
+            ? ""
+            : (clip->value().kind == Value::Kind::integer ? to_text(clip->value()) : clip->text());
+    if (lower_case(name).ends_with(".bvh")) {
+      capture_ = folder_ / name;
+    } else if (lower_case(name) != "none" && times_.empty()) {
+      if (clip && !is_gltf_ && (!is_mannequin_ || lower_case(name) != "walk"))
+        clip->fail(is_mannequin_ ? R"(give "walk", "none" or a .bvh file)"
+                                 : R"(give "none" or a .bvh file)");
+      own_clip_ = name;
+    }
+    if (const std::optional<Setting> names = table.find("names")) {
+      if (capture_.empty() || names->value().kind != Value::Kind::table)
+        names->fail(R"(with a .bvh clip, give a table such as { thigh_l = "LeftUpLeg" })");
+      for (const Value& pair : names->value().items) names_[pair.key] = names->at(pair.key).text();
+    }
+  }
+
+  Rig read_body() const {
+    Rig rig = joints_;
+    if (is_mannequin_) {
+      rig = mannequin();
+      if (own_clip_) add_walk(rig);
+    } else if (is_gltf_) {
+      rig = read_gltf_rig(path_, axes_, own_clip_);
+    } else {
+      rig.mesh = converted(read_mesh(path_, MeshUse::surface), axes_);
+      if (!skeleton_.empty()) read_skeleton(skeleton_, landmarks_, axes_, rig);
+    }
+    if (!weights_.empty()) read_weights(weights_, rig);
+    return rig;
+  }
+
+  fs::path path_, folder_, skeleton_, landmarks_, weights_, capture_;
+  bool is_mannequin_ = false, is_gltf_ = false, loops_ = false;
+  Mat3 axes_;
+  Rig joints_;
+  std::optional<std::string> own_clip_;
+  std::map<std::string, std::string> names_;
+  std::vector<double> times_;
+  std::vector<Posture> postures_;
+  std::vector<std::pair<fs::path, Posture>> sculpts_;
+  std::vector<std::pair<Name, Limb>> limbs_;
+};
+
+}  // namespace
+
+Words figure_keys(const std::string& kind) {
+  if (kind == "sequence") return {"lead_in", "yields", "flesh", "frame_rate"};
+  return {"lead_in",  "yields",    "flesh",   "skin", "clip",   "loop", "names", "joint",
+          "skeleton", "landmarks", "weights", "pose", "sculpt", "arms", "legs"};
+}
+
+FigureSpec read_figure(const Setting& table, const std::string& kind, const fs::path& folder) {
+  const double lead_in = table.get("lead_in", 0.0).number(at_least(0));
+  if (kind == "rig")
+    return {RigRecipe(table, folder), choose_plugin_in<Skin>(table, "linear"), lead_in};
+  return {[path = folder / table.at(kind).text(),
+           rate = table.get("frame_rate", 25.0).number(between(1e-6, 1e9)),
+           axes = read_axes(table, "z")] { return read_sequence(path, rate, axes); },
+          {},
+          lead_in};
+}
+
+}  // namespace weft

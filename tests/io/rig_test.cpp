@@ -1,0 +1,218 @@
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "framework/bodies/figure.hpp"
+#include "framework/bodies/pose.hpp"
+#include "framework/core/error.hpp"
+#include "io/checkpoint/stored_animation.hpp"
+#include "io/json.hpp"
+#include "io/scenes/read_scene.hpp"
+#include "tests/support/scenes.hpp"
+
+namespace weft {
+namespace {
+
+using testing::HasSubstr;
+
+std::unique_ptr<Figure> figure_of(const std::string& keys) {
+  const Scene scene = parse_scene(
+      "time.duration = 1\n[[cloth]]\ngrid = { size = [1, 1], vertices = [2, 2] }\n[[obstacle]]\n" +
+          keys,
+      scratch_file("scene.toml", ""));
+  const auto& spec = std::get<FigureSpec>(scene.obstacles[0].shape);
+  return std::make_unique<Figure>(spec.read(), spec.skin, spec.lead_in);
+}
+
+std::string refusal(const std::string& keys) {
+  try {
+    figure_of(keys);
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return "";
+}
+
+/// A triangle, whose third corner is on a joint at y = 1 and has a morph along z.
+class Sample {
+ public:
+  Sample() {
+    json["meshes"][0]["primitives"][0] = {
+        {"attributes",
+         {{"POSITION", add<float>({0, 0, 0, 1, 0, 0, 0, 2, 0}, "VEC3", 3)},
+          {"JOINTS_0", add<std::uint8_t>({0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0}, "VEC4", 3)},
+          {"WEIGHTS_0",
+           add<std::uint8_t>({255, 0, 0, 0, 255, 0, 0, 0, 255, 0, 0, 0}, "VEC4", 3)}}}};
+    json["skins"][0] = {
+        {"joints", {1, 2}},
+        {"inverseBindMatrices", add<float>({1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0,  0, 1,
+                                            1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -1, 0, 1},
+                                           "MAT4", 2)}};
+    const int rows = add<std::uint8_t>({2, 0, 0, 0}, "SCALAR", 1),
+              shift = add<float>({0, 0, 3}, "VEC3", 1);
+    json["meshes"][0]["primitives"][0]["targets"][0]["POSITION"] = json["accessors"].size();
+    json["accessors"].push_back({{"componentType", 5126},
+                                 {"type", "VEC3"},
+                                 {"count", 3},
+                                 {"sparse",
+                                  {{"count", 1},
+                                   {"indices", {{"bufferView", rows}, {"componentType", 5121}}},
+                                   {"values", {{"bufferView", shift}}}}}});
+  }
+
+  template <class Number>
+  int add(const std::vector<Number>& values, const char* type, int count) {
+    json["accessors"].push_back(
+        {{"bufferView", json["bufferViews"].size()},
+         {"type", type},
+         {"count", count},
+         {"normalized", sizeof(Number) == 2},
+         {"componentType",
+          std::map<int, int>{{1, 5121}, {2, 5122}, {4, 5126}}.at(sizeof(Number))}});
+    json["bufferViews"].push_back({{"buffer", 0},
+                                   {"byteOffset", bytes_.size()},
+                                   {"byteLength", values.size() * sizeof(Number)}});
+    bytes_.append(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Number));
+    return static_cast<int>(json["accessors"].size()) - 1;
+  }
+
+  /// With keys at 0 and 2 s.
+  void animate(int node, const char* path, const char* interpolation, int values) {
+    const int times = add<float>({0, 2}, "SCALAR", 2);
+    json["animations"][0] = {
+        {"name", "Wave"},
+        {"samplers", {{{"input", times}, {"output", values}, {"interpolation", interpolation}}}},
+        {"channels", {{{"sampler", 0}, {"target", {{"node", node}, {"path", path}}}}}}};
+  }
+
+  std::string keys() {
+    json["buffers"][0] = {{"uri", "r%C3%A9g%201.bin"}, {"byteLength", bytes_.size()}};
+    scratch_file("rég 1.bin", bytes_);
+    scratch_file("rig.GLTF", "\xEF\xBB\xBF" + json.dump());
+    return "rig = 'rig.GLTF'\nup = 'z'\n";
+  }
+
+  Vec3 tip_at(double time) { return figure_of(keys())->points(time)[2]; }
+
+  Json json = Json::parse(
+      R"({"asset": {"version": "2.0"}, "accessors": [], "bufferViews": [],
+      "scenes": [{"nodes": [0, 1]}], "nodes": [{"mesh": 0, "skin": 0, "translation": [9, 9, 9]}, {"children": [2]}, {"translation": [0, 1, 0]}]})");
+
+ private:
+  std::string bytes_;
+};
+
+TEST(Gltf, InterpolatesInAllThreeWays) {
+  Sample sample;
+  const int ends = sample.add<float>({0, 1, 0, 4, 1, 0}, "VEC3", 2);
+  sample.animate(2, "translation", "LINEAR", ends);
+  EXPECT_LT(norm(sample.tip_at(0.5) - Vec3{1, 2, 0}), 1e-12);
+  sample.animate(2, "translation", "STEP", ends);
+  EXPECT_LT(norm(sample.tip_at(1.9) - Vec3{0, 2, 0}), 1e-12);
+  EXPECT_LT(norm(sample.tip_at(7) - Vec3{4, 2, 0}), 1e-12);
+  // x = t^3, which has the slope 12 at the end.
+  sample.animate(
+      2, "translation", "CUBICSPLINE",
+      sample.add<float>({7, 7, 7, 0, 1, 0, 0, 0, 0, 12, 0, 0, 8, 1, 0, 7, 7, 7}, "VEC3", 6));
+  EXPECT_LT(norm(sample.tip_at(0.5) - Vec3{0.125, 2, 0}), 1e-12);
+}
+
+TEST(Gltf, TurnsTheShortWayByNormalisedKeys) {
+  Sample sample;
+  sample.animate(2, "rotation", "LINEAR",
+                 sample.add<std::int16_t>({0, 0, 0, 32767, 0, 0, -23170, -23170}, "VEC4", 2));
+  EXPECT_LT(norm(sample.tip_at(2.0 / 3) - Vec3{-0.5, 1 + std::sqrt(0.75), 0}), 1e-9);
+}
+
+TEST(Gltf, AddsASparseMorphAndSurvivesACheckpoint) {
+  Sample sample;
+  sample.animate(0, "weights", "LINEAR", sample.add<float>({0, 1}, "SCALAR", 2));
+  const auto figure = figure_of(sample.keys() + "clip = 'wave'");
+  EXPECT_LT(norm(figure->points(1)[2] - Vec3{0, 2, 1.5}), 1e-12);
+  EXPECT_EQ(figure->points(1)[1], (Vec3{1, 0, 0}));
+  std::vector<double> numbers = flatten(figure->animation());
+  EXPECT_EQ(Figure(
+                *unflatten(numbers), [] { return make_plugin<Skin>("linear"); }, 0)
+                .points(1),
+            figure->points(1));
+  numbers.pop_back();
+  EXPECT_FALSE(unflatten(numbers));
+}
+
+TEST(Gltf, NamesWhatIsWrong) {
+  EXPECT_THAT(refusal(Sample().keys() + "clip = 'run'"), HasSubstr("no animation 'run'"));
+  for (const auto& [where, value, message] :
+       {std::tuple<const char*, Json, const char*>{"/accessors/0/count", 1000000, "too short"},
+        {"/accessors/0/count", 1e12, ""},
+        {"/nodes/2/children", {1}, "two parents"},
+        {"/skins/0/joints/1", 8, "no node 8"},
+        {"/extensionsRequired", {"KHR_draco_mesh_compression"}, "without compression"}}) {
+    Sample sample;
+    sample.json[Json::json_pointer(where)] = value;
+    EXPECT_THAT(refusal(sample.keys()), testing::AllOf(HasSubstr("rig.GLTF"), HasSubstr(message)));
+  }
+  scratch_file("deep.gltf", std::string(100000, '['));
+  EXPECT_THAT(refusal("rig = 'deep.gltf'"), HasSubstr("nested"));
+}
+
+const char* const clip =
+    "HIERARCHY\r\nROOT Hips {\r\nOFFSET 0 0 0\r\nCHANNELS 3 Xposition Yposition Zposition\r\n"
+    "JOINT rig:leftarm\r\n{\r\nOFFSET 1 5 0\r\nCHANNELS 2 Yrotation Zrotation\r\nJOINT "
+    "Fore\r\n{\r\nOFFSET 3 0 0\r\nCHANNELS 0\r\nEnd Site\r\n{\r\nOFFSET 1 0 "
+    "0\r\n}\r\n}\r\n}\r\n}\r\n"
+    "MOTION\r\nFrames:\t4\r\nFrame Time: 0.5\r\n7 0 0 0 0\r\n7 0 0 -90 0\r\n7 0 6 -90 0\r\n7 0 6 "
+    "-90 10\r\n";
+
+TEST(Bvh, PointsLimbsAsTheClipDoesAndLeadsInPastItsTPose) {
+  scratch_file("clip.bvh", clip);
+  const std::string keys =
+      "rig = 'mannequin'\nclip = 'clip.bvh'\nnames = { LeftForeArm = 'fore' }\n";
+  const auto figure = figure_of(keys), eased = figure_of(keys + "lead_in = 1");
+  const Rig& rig = figure->animation().rig;
+  const auto at = [&](const Figure& of, const char* name, double time) {
+    return of.pose(time).moves[rig.find_joint(name)](rig.joints[rig.find_joint(name)].bind.shift);
+  };
+  const auto arm = [&](const Figure& of, double time) {
+    return at(of, "LeftForeArm", time) - at(of, "LeftArm", time);
+  };
+  const double length = norm(arm(*figure, 0));
+  EXPECT_LT(norm(arm(*figure, 0) - Vec3{length, 0, 0}), 1e-9);
+  EXPECT_LT(norm(arm(*figure, 1) - Vec3{0, -length, 0}), 1e-9);
+  EXPECT_LT(norm(at(*figure, "Hips", 1) - at(*figure, "Hips", 0) - Vec3{0, -2 * length, 0}), 1e-9);
+  EXPECT_LT(arm(*eased, 0).z, -0.1);
+  EXPECT_LT(norm(arm(*eased, 1) - Vec3{0, -length, 0}), 1e-9);
+}
+
+TEST(Bvh, NamesWhatIsWrong) {
+  const std::string whole = clip, keys = "rig = 'mannequin'\nclip = 'bad.bvh'\n";
+  for (const auto& [text, message] :
+       {std::pair<std::string, const char*>{whole.substr(0, whole.size() - 6), "ends in frame 3"},
+        {whole.substr(0, 60), "bad.bvh:4"},
+        {"", "hierarchy"}}) {
+    scratch_file("bad.bvh", text);
+    EXPECT_THAT(refusal(keys), HasSubstr(message));
+  }
+  scratch_file("bad.bvh", whole);
+  EXPECT_THAT(refusal(keys + "names = { neck = 'hip' }"), HasSubstr("did you mean 'hips'"));
+}
+
+TEST(Figure, MovesThroughASequenceOrThroughPosesOfAMesh) {
+  const std::filesystem::path first =
+      scratch_file("pose2.obj", "v 0 0 0\nv 10 0 0\nv 0 10 0\nf 1 2 3\n");
+  create_directory(first.parent_path() / "poses");
+  scratch_file("poses/10.obj", "v 0 0 4\nv 10 0 0\nv 0 10 0\nf 1 2 3\n");
+  copy(first, first.parent_path() / "poses/2.obj");
+  const auto frames = figure_of("sequence = 'poses'\nunits = 'dm'\nframe_rate = 2\nlead_in = 1");
+  EXPECT_EQ(frames->points(0.9)[0], Vec3{});
+  EXPECT_NEAR(frames->points(1.25)[0].z, 0.2, 1e-12);
+  EXPECT_NEAR(frames->points(9)[0].z, 0.4, 1e-12);
+
+  scratch_file("weights.json", R"({"weights": {"hand": [[1, 0.2], [99, 1]], "arm": [[1, 0.2]]}})");
+  const auto posed = figure_of(R"(rig = 'pose2.obj'
+      weights = 'weights.json'
+      joint = [{ name = 'arm', at = [0, 0, 0] }, { name = 'hand', parent = 'arm', at = [5, 0, 0] }]
+      pose = [{ time = 1, translate = [0, 0, 1], turn = { joint = 'hand', axis = [0, 0, 1], degrees = 90 } }])");
+  EXPECT_LT(norm(posed->points(1)[1] - Vec3{7.5, 2.5, 1}), 1e-12);
+}
+
+}  // namespace
+}  // namespace weft
