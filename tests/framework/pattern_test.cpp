@@ -142,7 +142,7 @@ TEST(Pattern, FaultsAreNamed) {
             "sewn twice"},
            {square + "[[cut]]\nname = 'miss'\npanel = 'front'\npoints = [[1, 1], [2, 1], [2, 2]]",
             "'miss'"}})
-    EXPECT_THAT([&text = text] { mesh_pattern(pattern_of(text)); },
+    EXPECT_THAT([&given = text] { mesh_pattern(pattern_of(given)); },
                 testing::ThrowsMessage<InputError>(HasSubstr(message)))
         << text;
   EXPECT_THAT(gathers_of(pattern_of("[[panel]]\nname = 'a'\noutline = [[0, 0], [1, 0], [1, 2], [0, "
