@@ -24,11 +24,16 @@ constexpr const char* checkpoint_file = "checkpoint.h5";
 /// The checkpoint is the first to go, so that a kill cannot leave it beside half a run.
 constexpr std::array run_files{checkpoint_file, "run.json",         "steps.csv",     "cloth.vtkhdf",
                                "cloth.xdmf",    "obstacles.vtkhdf", "obstacles.xdmf"};
-/// What only some runs have.
-constexpr std::array extra_files{
-    "recorded",        "maps",          "seaming",     "looks.json",
-    "textures",        "curves.vtkhdf", "curves.xdmf", "compression.vtkhdf",
-    "compression.xdmf"};
+/// What only some runs have. textures/ is left, since users keep their own pictures under that
+/// name.
+constexpr std::array extra_files{"recorded",
+                                 "maps",
+                                 "seaming",
+                                 "looks.json",
+                                 "curves.vtkhdf",
+                                 "curves.xdmf",
+                                 "compression.vtkhdf",
+                                 "compression.xdmf"};
 constexpr const char* evidence_file = "intersections.obj";
 
 void refuse_bad_start(Simulation& simulation, const fs::path& folder) {

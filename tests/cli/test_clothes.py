@@ -84,6 +84,14 @@ def test_a_sewn_garment_is_worn_and_resumed_without_its_files(weft, sewn, tmp_pa
     assert all(float(row["vertex_rms"]) < 0.005 for row in table(tmp_path / "scores/metrics.csv"))
 
 
+def test_overwriting_a_run_keeps_the_users_textures(weft, scene, tmp_path):
+    (tmp_path / "textures").mkdir()
+    (tmp_path / "textures/mine.png").write_text("kept")
+    for _ in range(2):
+        weft("run", scene, "-o", tmp_path, "--overwrite", "--set", "time.duration=0")
+    assert (tmp_path / "textures/mine.png").read_text() == "kept"
+
+
 def test_looks_reach_pictures_and_gltf(weft, sewn, tmp_path):
     weft("render", sewn, "-o", tmp_path / "a.png", "--width", 100, "--height", 100, "--azimuth", 90)
     pixels = image.imread(tmp_path / "a.png")[..., :3].reshape(-1, 3)
