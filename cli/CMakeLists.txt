@@ -7,7 +7,8 @@ target_link_libraries(weft PRIVATE weft::analysis weft::solvers weft::collision 
 
 find_package(VTK REQUIRED QUIET COMPONENTS
              FiltersCore IOImage ImagingCore RenderingAnnotation RenderingFreeType RenderingOpenGL2)
-add_executable(weft-render render/actors.cpp render/main.cpp render/view.cpp)
+file(GLOB drawing CONFIGURE_DEPENDS render/*.cpp)
+add_executable(weft-render ${drawing})
 target_link_libraries(weft-render PRIVATE weft::io ${VTK_LIBRARIES})
 vtk_module_autoinit(TARGETS weft-render MODULES ${VTK_LIBRARIES})
 add_dependencies(weft weft-render)

@@ -36,6 +36,10 @@ void print_object(const Model& model, const Object& object) {
         "cloth     {}: {} vertices, {} triangles{}\n", printable(cloth.name), object.vertex_count,
         object.triangle_count,
         cloth.copies.size() > 1 ? fmt::format(", in each of {} copies", cloth.copies.size()) : "");
+  } else if (object.is_hair()) {
+    const int segments = model.scene.hairs[object.spec].style.segments;
+    fmt::print("hair      {}: {} guides of {} segments\n", printable(object.name),
+               object.triangle_count / segments, segments);
   } else {
     fmt::print(
         "obstacle  {}{}\n", printable(object.name),
@@ -54,15 +58,18 @@ void print_sizes(const Model& model, const Schedule& schedule, const Box& extent
              triangles = static_cast<double>(model.cloth_triangle_count);
   const auto frames = static_cast<double>(schedule.last_frame() + 1);
   const Vec3 size = extent.size();
+  // A vertex of hair has an unknown for its twist beside it, and four vectors in each frame.
+  const auto hair = static_cast<double>(model.hair_vertex_count), unknowns = vertices + 2 * hair;
   fmt::print("in all    {} cloth vertices and {} triangles, within {:.3g} x {:.3g} x {:.3g} m\n",
              model.cloth_vertex_count, model.cloth_triangle_count, size.x, size.y, size.z);
   fmt::print("time      {} steps of {:.4g} s, and {} frames\n", schedule.step_count(),
              schedule.step(), schedule.last_frame() + 1);
   fmt::print("memory    about {} without contact and {} in a stack, over all ranks\n",
-             bytes_text(vertices * bytes_per_free_vertex),
-             bytes_text(vertices * bytes_per_stacked_vertex));
-  fmt::print("disk      about {}\n",
-             bytes_text(disk_bytes(model.scene.output, frames, vertices, triangles)));
+             bytes_text(unknowns * bytes_per_free_vertex),
+             bytes_text(unknowns * bytes_per_stacked_vertex));
+  fmt::print(
+      "disk      about {}\n",
+      bytes_text(disk_bytes(model.scene.output, frames, vertices, triangles) + frames * 96 * hair));
 }
 
 class Check final : public Command {
@@ -88,6 +95,8 @@ class Check final : public Command {
     const Box extent = cloth_extent(simulation.model(), simulation.state());
     if (comm.is_root()) print_sizes(simulation.model(), simulation.schedule(), extent);
     if (comm.is_root() && simulation.repair()) fmt::print("{}\n", simulation.repair()->text());
+    for (const std::string& remark : comm.is_root() ? simulation.integrator().remarks() : Words{})
+      fmt::print("{}\n", remark);
     return ExitStatus::done;
   }
 

@@ -6,8 +6,10 @@
 
 #include "cli/command.hpp"
 #include "cli/render/colour_maps.hpp"
+#include "framework/core/setting.hpp"
 #include "framework/core/text.hpp"
 #include "io/process.hpp"
+#include "io/scenes/toml_value.hpp"
 #include "io/series/series.hpp"
 
 namespace weft {
@@ -26,6 +28,8 @@ class Render final : public Command {
             {"--azimuth", &azimuth_, "Degrees round z, from a view along +y (30)."},
             {"--elevation", &elevation_, "Degrees above the horizon (20)."},
             {"--zoom", &zoom_, "Below 1 shows more than the cloth (1)."},
+            {"--center", &centre_,
+             "The point to look at, as X,Y,Z (the middle of the cloth and hair)."},
             {"--follow", &follows_, "The camera goes along with the cloth."},
             {"--edges", &shows_edges_, "Draws the cloth's edges."},
             {"--frame-rate", &frame_rate_, "For frames without times, in Hz (25)."}};
@@ -79,10 +83,16 @@ class Render final : public Command {
          output_, std::to_string(frame_), color_, std::to_string(width_), std::to_string(height_),
          fmt::format("{}", azimuth_), fmt::format("{}", elevation_), fmt::format("{}", frame_rate_),
          fmt::format("{}", zoom_), fmt::format("{}", follows_), fmt::format("{}", shows_edges_)});
+    if (!centre_.empty()) {
+      Value point =
+          parse_value(centre_.starts_with('[') ? centre_ : "[" + centre_ + "]", "--center");
+      const Vec3 centre = Setting(point, "X,Y,Z").vector();
+      for (int k = 0; k < 3; ++k) words.push_back(fmt::format("{}", centre[k]));
+    }
     return Process(words, "without a display, install xvfb and xauth").wait();
   }
 
-  std::string series_, output_, color_ = "object";
+  std::string series_, output_, centre_, color_ = "object";
   int frame_ = -1, width_ = 1200, height_ = 900;
   double azimuth_ = 30, elevation_ = 20, frame_rate_ = 25, zoom_ = 1;
   bool follows_ = false, shows_edges_ = false;

@@ -38,6 +38,8 @@ class RunningCommand : public Command {
     for (const std::string& option : unused_petsc_options())
       fmt::print(stderr, "weft: PETSc did not use the option -{}\n", option);
     if (simulation.repair()) say(simulation.model().comm, simulation.repair()->text());
+    for (const std::string& remark : simulation.integrator().remarks())
+      say(simulation.model().comm, remark);
     if (const Json record = read_record(folder); record.contains("largest_deviation"))
       say(simulation.model().comm, fmt::format("The body yielded by up to {:.3g} mm.",
                                                1e3 * record.value("largest_deviation", 0.0)));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/each_frame.hpp"
+#include "framework/geometry/body.hpp"
 #include "framework/geometry/box_tree.hpp"
 #include "framework/geometry/distance.hpp"
 #include "framework/geometry/predicates.hpp"
@@ -25,43 +26,53 @@ std::vector<Edge> edges_of(const Mesh& mesh) {
   return edges;
 }
 
-Box box_of(const Mesh& mesh, std::span<const VertexId> vertices) {
+Box box_of(std::span<const Vec3> points, std::span<const VertexId> vertices) {
   Box box;
-  for (const VertexId v : vertices) box.add(mesh.points[v]);
+  for (const VertexId v : vertices) box.add(points[v]);
   return box;
 }
 
-/// For a segment that does not meet the triangle.
-double distance_between(const Vec3& p, const Vec3& q, const Vec3& a, const Vec3& b, const Vec3& c) {
-  double least = HUGE_VAL;
-  for (const Closest& closest :
-       {point_triangle(p, a, b, c), point_triangle(q, a, b, c), edge_edge(p, q, a, b),
-        edge_edge(p, q, b, c), edge_edge(p, q, c, a)}) {
-    least = std::min(least, squared_norm(closest.separation));
-  }
-  return std::sqrt(least);
-}
-
-void inspect(const Mesh& of_edges, const Mesh& of_faces, FrameAudit& audit) {
-  std::vector<Box> boxes(of_faces.triangles.size());
-  std::ranges::transform(of_faces.triangles, boxes.begin(),
-                         [&](const auto& t) { return box_of(of_faces, t); });
+/// The edges are between some `points`, which may be the mesh's own.
+void inspect(const std::vector<Vec3>& points, std::span<const Edge> edges, const Mesh& mesh,
+             FrameAudit& audit) {
+  if (edges.empty() || mesh.triangles.empty()) return;
+  std::vector<Box> boxes(mesh.triangles.size());
+  std::ranges::transform(mesh.triangles, boxes.begin(),
+                         [&](const auto& t) { return box_of(mesh.points, t); });
   const BoxTree tree(boxes);
-  for (const Edge& edge : edges_of(of_edges)) {
-    const Vec3 &p = of_edges.points[edge[0]], &q = of_edges.points[edge[1]];
-    tree.near(box_of(of_edges, edge), audit.smallest_gap, [&](std::int32_t t) {
-      const auto& face = of_faces.triangles[t];
-      if (&of_edges == &of_faces && std::ranges::find_first_of(face, edge) != face.end()) return;
-      const Vec3 &a = of_faces.points[face[0]], &b = of_faces.points[face[1]],
-                 &c = of_faces.points[face[2]];
-      if (segment_meets_triangle(p, q, a, b, c)) {
+  for (const Edge& edge : edges) {
+    const Vec3 &p = points[edge[0]], &q = points[edge[1]];
+    tree.near(box_of(points, edge), audit.smallest_gap, [&](std::int32_t t) {
+      const auto& face = mesh.triangles[t];
+      if (&points == &mesh.points && std::ranges::find_first_of(face, edge) != face.end()) return;
+      const auto corners = corners_of(mesh.triangles, mesh.points, t);
+      if (segment_meets_triangle(p, q, corners[0], corners[1], corners[2])) {
         ++audit.intersections;
         audit.smallest_gap = 0;
       } else if (audit.smallest_gap > 0) {
-        audit.smallest_gap = std::min(audit.smallest_gap, distance_between(p, q, a, b, c));
+        audit.smallest_gap = std::min(audit.smallest_gap, segment_triangle_gap(p, q, corners));
       }
     });
   }
+}
+
+/// Segments that are pinned at both ends, as roots are, may touch obstacles.
+void inspect_hair(const SeriesFrame& frame, FrameAudit& audit) {
+  const Guides& hair = frame.hair;
+  Mesh flat{hair.lines.points, {}, {}};
+  std::vector<Edge> segments;
+  for (std::size_t k = 0; k < hair.lines.count(); ++k) {
+    for (VertexId v = hair.lines.starts[k] + 1; v < hair.lines.starts[k + 1]; ++v) {
+      segments.push_back({v - 1, v});
+      flat.triangles.push_back({v - 1, v, v});
+    }
+  }
+  inspect(flat.points, segments, flat, audit);
+  inspect(flat.points, segments, frame.cloth, audit);
+  std::erase_if(segments, [&](const Edge& edge) {
+    return hair.pinned[edge[0]] != 0 && hair.pinned[edge[1]] != 0;
+  });
+  inspect(flat.points, segments, frame.obstacles, audit);
 }
 
 double largest_stretch(const Mesh& mesh, const Mesh& rest) {
@@ -83,11 +94,11 @@ FrameAudit audit_frame(const SeriesFrame& frame, const Mesh& rest) {
   audit.time = frame.time;
   audit.stretch =
       frame.stretch.empty() ? largest_stretch(frame.cloth, rest) : std::ranges::max(frame.stretch);
-  inspect(frame.cloth, frame.cloth, audit);
-  if (!frame.obstacles.triangles.empty()) {
-    inspect(frame.cloth, frame.obstacles, audit);
-    inspect(frame.obstacles, frame.cloth, audit);
-  }
+  const std::vector<Edge> edges = edges_of(frame.cloth);
+  inspect(frame.cloth.points, edges, frame.cloth, audit);
+  inspect(frame.cloth.points, edges, frame.obstacles, audit);
+  inspect(frame.obstacles.points, edges_of(frame.obstacles), frame.cloth, audit);
+  inspect_hair(frame, audit);
   return audit;
 }
 

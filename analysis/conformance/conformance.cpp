@@ -12,6 +12,7 @@ namespace {
 std::string setting_for(const std::string& kind, const std::string& name) {
   const std::string value = "=" + to_text(to_value(name));
   if (kind == "integrator") return kind + value;
+  if (kind == "rod") return "hair.0.rod" + value;
   return (kind == "membrane" || kind == "bending" ? "cloth.0." : "collision.") + kind + value;
 }
 

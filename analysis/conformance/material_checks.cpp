@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "analysis/conformance/conformance.hpp"
+#include "framework/interfaces/rod.hpp"
 
 namespace weft {
 namespace {
@@ -13,22 +14,38 @@ const char* const scene = R"(world.wind = [1, 2, 3]
   fabric = { preset = "cotton", damping = 0.01, strain_limit = 1.25 }
   load = [{ pressure = 10 }, { vertices = [7], force = [1, 2, 3] }])";
 
-/// The plugin's energy alone, on a crumpled sheet.
+const char* const rod_scene = R"(world.wind = [1, 2, 3]
+  collision.response = "none"
+  [[hair]]
+  rooted = false
+  [hair.style]
+  curves = [[[0, 0, 0], [0.1, 0, 0]], [[0, 0.05, 0], [0.1, 0.05, 0.02]]]
+  segments = 12
+  step = [{ curl = { radius = 0.008, pitch = 0.04 } }])";
+
+/// The plugin's energies alone, on a crumpled sheet or on two curls.
 class Probe {
  public:
   Probe(const Subject& subject, const Comm& comm)
-      : simulation_(subject.simulate(comm, scene)), start_(simulation_->state().x) {
-    const auto from = [&](const auto& plugin) { energy_ = plugin->energy(model(), 0); };
+      : simulation_(subject.simulate(comm, subject.kind == "rod" ? rod_scene : scene)),
+        start_(simulation_->state().x) {
+    const auto from = [&](const auto& plugin) {
+      if (auto energy = plugin->energy(model(), 0)) energies_.push_back(std::move(energy));
+    };
+    if (subject.kind == "rod") energies_ = make_plugin<Rod>(subject.name)->energies(model(), 0);
     if (subject.kind == "membrane") from(make_plugin<Membrane>(subject.name));
     if (subject.kind == "bending") from(make_plugin<Bending>(subject.name));
     if (subject.kind == "effect") from(make_plugin<Effect>(subject.name));
-    if (!energy_)
+    if (energies_.empty())
       throw CollectiveError(ExitStatus::failed,
                             "it gives the test's cloth no energy, so it cannot be checked");
     HessianPattern pattern(model().owned_count(), 0.01);
-    energy_->declare(pattern);
-    energy_->locate(sum_.emplace(std::move(pattern)));
-    energy_->begin_step({simulation_->state(), 0.01, 100, {{1, start_}}});
+    for (const auto& energy : energies_) energy->declare(pattern);
+    sum_.emplace(std::move(pattern));
+    for (const auto& energy : energies_) {
+      energy->locate(*sum_);
+      energy->begin_step({simulation_->state(), 0.01, 100, {{1, start_}}});
+    }
     for (Vec3& p : simulation_->state().x) p.x *= 1.1;
     crumple(*simulation_, 8e-4, 1);
   }
@@ -38,20 +55,20 @@ class Probe {
 
   double value(const VertexField& at) const {
     Sum sum(true);
-    energy_->add_value(at, sum);
+    for (const auto& energy : energies_) energy->add_value(at, sum);
     return sum.total(model().comm);
   }
 
   const VertexField& gradient() {
     sum_->clear();
-    energy_->linearize(x(), *sum_);
+    for (const auto& energy : energies_) energy->linearize(x(), *sum_);
     return sum_->gradient;
   }
 
  private:
   std::unique_ptr<Simulation> simulation_;
   VertexField start_;
-  std::unique_ptr<Energy> energy_;
+  std::vector<std::unique_ptr<Energy>> energies_;
   std::optional<Linearization> sum_;
 };
 
@@ -103,7 +120,9 @@ std::string ignores_the_partition(const Subject& subject) {
 std::vector<ConformanceCheck> material_checks(const Subject& subject) {
   std::vector<ConformanceCheck> checks{{"has the gradient of its energy", has_its_gradient},
                                        {"has the same bits on any ranks", ignores_the_partition}};
-  if (subject.kind != "effect") checks.push_back({"ignores rigid motion", ignores_rigid_motion});
+  // A rod's twist is measured from where it was, and the wind acts on it.
+  if (subject.kind != "effect" && subject.kind != "rod")
+    checks.push_back({"ignores rigid motion", ignores_rigid_motion});
   return checks;
 }
 

@@ -13,6 +13,10 @@ const char* const stack_scene = R"(time.step = 0.002
   [[obstacle]]
   plane = {})";
 
+const char* const pinned_scene = R"([[cloth]]
+  grid = { size = [0.1, 0.1], vertices = [4, 4] }
+  pin = [{ vertices = [0, 3], motion = { velocity = [0, 0.1, 0.1] } }])";
+
 void take_steps(Simulation& simulation, int count) {
   for (int k = 0; k < count; ++k) simulation.step();
 }
@@ -29,9 +33,7 @@ std::string falls_freely(const Subject& subject) {
 }
 
 std::string follows_pins(const Subject& subject) {
-  const auto simulation = subject.simulate(subject.comm, R"([[cloth]]
-    grid = { size = [0.1, 0.1], vertices = [4, 4] }
-    pin = [{ vertices = [0, 3], motion = { velocity = [0, 0.1, 0.1] } }])");
+  const auto simulation = subject.simulate(subject.comm, pinned_scene);
   take_steps(*simulation, 4);
   VertexField targets = simulation->state().x;
   simulation->model().set_targets(simulation->state().time, targets);
@@ -61,9 +63,10 @@ std::string stacks_in_order(const Subject& subject) {
 
 std::string keeps_history_in_the_state(const Subject& subject) {
   const Words exact{"parallel.reproducible=true"};
-  const auto whole = subject.simulate(Comm::self(), stack_scene, exact),
-             first = subject.simulate(subject.comm, stack_scene, exact),
-             second = subject.simulate(subject.comm, stack_scene, exact);
+  const char* const scene = subject.offers(Integrator::is_geometric) ? pinned_scene : stack_scene;
+  const auto whole = subject.simulate(Comm::self(), scene, exact),
+             first = subject.simulate(subject.comm, scene, exact),
+             second = subject.simulate(subject.comm, scene, exact);
   collectively(subject.comm, [&] { take_steps(*whole, 28); });
   take_steps(*first, 24);
   second->restore(sort_state(first->model(), first->state()), 24);

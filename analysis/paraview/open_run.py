@@ -46,7 +46,8 @@ def open_run(folder: Path) -> Any:
     view.Background = [1, 1, 1]
     cloth = read(folder, "cloth")
     display = simple.Show(cloth, view)
-    colour_by_object(display, int(cloth.PointData["object"].GetRange()[1]) + 1)
+    if cloth.GetDataInformation().GetNumberOfPoints() > 0:
+        colour_by_object(display, int(cloth.PointData["object"].GetRange()[1]) + 1)
     animation = simple.GetAnimationScene()
     animation.UpdateAnimationUsingDataTimeSteps()
     animation.GoToLast()
@@ -58,6 +59,11 @@ def open_run(folder: Path) -> Any:
         grey = simple.Show(read(folder, "obstacles"), view)
         grey.ColorArrayName = ["POINTS", ""]
         grey.DiffuseColor = [0.82, 0.82, 0.82]
+    for name in ["hair", "threads"]:
+        if (folder / f"{name}.vtkhdf").exists():
+            lines = simple.Show(read(folder, name), view)
+            lines.ColorArrayName = ["POINTS", ""]
+            lines.AmbientColor = lines.DiffuseColor = [0.42, 0.25, 0.13]
     simple.SetActiveSource(cloth)
     simple.Render(view)
     return view

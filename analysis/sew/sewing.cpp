@@ -26,8 +26,9 @@ bool is_garment(const ClothSpec& cloth) { return !cloth.panels.empty(); }
 /// With the reference methods and the scene's own shapes, whatever the scene is to be run with.
 Scene stage_of(const Scene& scene, const std::string& time) {
   Value keys = scene.resolved;
-  keys.items.remove_if(
-      [](const Value& item) { return item.key == "track" || item.key == "perturb"; });
+  keys.items.remove_if([](const Value& item) {
+    return item.key == "hair" || item.key == "track" || item.key == "perturb";
+  });
   Words overrides{"time=" + time};
   if (lower_case(Setting(keys).at("integrator").at("type").text()) != "newton")
     overrides.emplace_back("integrator=newton");

@@ -69,8 +69,9 @@ vtkSmartPointer<vtkActor> Actors::cloth(const Mesh& mesh, std::span<const Vec3> 
   data->GetPointData()->SetNormals(directions);
   const vtkNew<vtkPolyDataMapper> mapper;
   mapper->SetInputData(data);
-  const vtkSmartPointer<vtkActor> actor = actor_for(
-      *mapper, colours != nullptr ? Look{Vec3{1, 1, 1}, 1, 1, "", "", 1, 0, {}} : patch.look);
+  const vtkSmartPointer<vtkActor> actor =
+      actor_for(*mapper, colours != nullptr ? Look{Vec3{1, 1, 1}, 1, 1, "", "", 1, 0, {}, {}, {}}
+                                            : patch.look);
   actor->GetProperty()->SetEdgeVisibility(shows_edges_ ? 1 : 0);
   if (colours != nullptr) {
     data->GetPointData()->SetScalars(scalars);

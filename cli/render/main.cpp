@@ -18,6 +18,7 @@ void take_in(const SeriesFrame& frame, const std::string& path, ViewOptions& opt
   for (const auto& triangle : frame.cloth.triangles) {
     for (const VertexId v : triangle) options.extent.add(frame.cloth.points[v] - origin);
   }
+  for (const Vec3& point : frame.hair.lines.points) options.extent.add(point - origin);
   if (options.map == nullptr) return;
   if (options.map->at_corners(frame).empty())
     throw InputError(path + ": this stores no " + options.map->name + "; use --color object");
@@ -44,7 +45,8 @@ void make_film(const Series& series, const ViewOptions& options,
 }
 
 void render(const std::vector<std::string>& words) {
-  if (words.size() != 12) throw InputError("this program is part of 'weft render'; run that");
+  if (words.size() != 12 && words.size() != 15)
+    throw InputError("this program is part of 'weft render'; run that");
   const std::filesystem::path output = words[1];
   const std::unique_ptr<Series> series = open_series(words[0], std::stod(words[8]));
   ViewOptions options{std::stoi(words[4]), std::stoi(words[5]), std::stod(words[6]),
@@ -53,6 +55,8 @@ void render(const std::vector<std::string>& words) {
   if (const auto map = std::ranges::find(colour_maps, words[3], &ColourMap::name);
       map != colour_maps.end())
     options.map = &*map;
+  if (words.size() == 15)
+    options.centre = {std::stod(words[12]), std::stod(words[13]), std::stod(words[14])};
   std::error_code ignored;  // the write will say what is wrong
   create_directories(output.parent_path(), ignored);
   if (lower_case(output.extension().string()) != ".png") {

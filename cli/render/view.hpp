@@ -22,6 +22,8 @@ struct ViewOptions {
   double top = 0;
   /// What the camera takes in, from `origin_in` each frame.
   Box extent = {};
+  /// What it looks at, in place of the middle of that.
+  std::optional<Vec3> centre = {};
 
   Vec3 origin_in(const SeriesFrame& frame) const {
     Vec3 sum;

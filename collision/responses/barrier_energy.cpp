@@ -11,6 +11,18 @@ constexpr double elastic_share = 0.1, inertial_share = 1;
 // this sin^2 of their angle. Their ends, against the triangles, keep them apart there.
 constexpr double parallel_limit = 1e-2;
 
+// Hair is limp, and its barrier goes by weight: at about half its range it bears this length of a
+// guide, in metres.
+constexpr double borne_length = 0.03;
+
+double elastic_stiffness_of(const Scene& scene, const Object& object) {
+  if (object.is_obstacle()) return HUGE_VAL;
+  if (!object.is_hair())
+    return elastic_share * scene.cloths[object.spec].fabric.membrane_stiffness();
+  return borne_length * scene.hairs[object.spec].fibre.line_density() * Fabric::standard_gravity /
+         scene.collision.distance;
+}
+
 double squared_sine(const Vec3& u, const Vec3& v) {
   return squared_norm(cross(u, v)) / (squared_norm(u) * squared_norm(v));
 }
@@ -63,11 +75,7 @@ BarrierEnergy::BarrierEnergy(const CollisionContext& context, double stiffness, 
   const double step = Schedule(model.scene.time).step();
   inertial_stiffness_ = stiffness * inertial_share / (step * step);
   for (const Object& object : model.objects) {
-    const bool cloth = object.kind == Object::Kind::cloth;
-    elastic_stiffness_.push_back(
-        cloth ? stiffness * elastic_share *
-                    model.scene.cloths[object.spec].fabric.membrane_stiffness()
-              : HUGE_VAL);
+    elastic_stiffness_.push_back(stiffness * elastic_stiffness_of(model.scene, object));
   }
 }
 
@@ -153,7 +161,8 @@ void BarrierEnergy::linearize(std::span<const Vec3> x, Linearization& sum) {
     sum.couplings.push_back(
         {pair.vertices, contact.closest.weights, energy.curvature * outer(normal, normal)});
     const int other = pair.kind == PairKind::point_triangle ? 0 : 3;
-    if (pair.kind != PairKind::point_edge && surface.object_of(pair.vertices[other]).radius > 0) {
+    if (pair.kind != PairKind::point_edge &&
+        surface.object_of(pair.vertices[other]).kind == Object::Kind::capsule) {
       add_tilt_stiffness(contact, pair.points(pairs_.x()), -energy.slope, sum.couplings);
     }
   }

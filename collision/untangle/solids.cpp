@@ -26,7 +26,7 @@ std::pair<double, Vec3> height_above(const std::variant<Plane, Capsule>& shape, 
 Solids::Solids(const Model& model, std::span<const Vec3> x) : model_(model) {
   for (std::int32_t index = 0; index < std::ssize(model.objects); ++index) {
     const Object& object = model.objects[index];
-    if (object.kind == Object::Kind::cloth) continue;
+    if (!object.is_obstacle()) continue;
     const auto& shape = model.scene.obstacles[object.spec].shape;
     const Transform placed = model.carriage(object, 0);
     if (const Plane* plane = std::get_if<Plane>(&shape)) {

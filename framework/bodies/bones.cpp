@@ -14,7 +14,8 @@ double Bone::distance(const Vec3& point) const {
 }
 
 std::vector<Bone> bones_of(const Rig& rig) {
-  const double least = 1e-6 * std::max(norm(extent_of(rig.mesh).size()), 1e-3);
+  const double least =
+      1e-6 * std::max(rig.mesh.points.empty() ? 0 : norm(extent_of(rig.mesh).size()), 1e-3);
   std::vector<Bone> bones;
   std::vector<bool> has_bone(rig.joints.size(), false);
   for (int j = 0; j < std::ssize(rig.joints); ++j) {
@@ -66,6 +67,20 @@ std::vector<Influences> automatic_weights(const Rig& rig) {
 
 std::vector<Influences> weights_of(const Rig& rig) {
   return rig.weights.empty() ? automatic_weights(rig) : rig.weights;
+}
+
+void blur_weights(Rig& rig, int passes) {
+  for (int pass = 0; pass < passes; ++pass) {
+    std::vector<Influences> sums(rig.weights.size());
+    for (Influences& influences : rig.weights)
+      std::erase_if(influences, [](const Influence& each) { return each.weight < 1e-3; });
+    for (const auto& corners : rig.mesh.triangles) {
+      for (int k = 0; k < 3; ++k)
+        std::ranges::copy(rig.weights[corners[(k + 1) % 3]], std::back_inserter(sums[corners[k]]));
+    }
+    std::ranges::for_each(sums, normalise);
+    rig.weights = std::move(sums);
+  }
 }
 
 void tag_limbs(Rig& rig) {

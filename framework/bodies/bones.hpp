@@ -27,6 +27,8 @@ int closest_bone(std::span<const Bone> bones, const Vec3& point);
 std::vector<Influences> automatic_weights(const Rig& rig);
 /// Those that were supplied, or else those.
 std::vector<Influences> weights_of(const Rig& rig);
+/// In each pass, a vertex takes the mean of its neighbours' weights. The mesh is closed.
+void blur_weights(Rig& rig, int passes);
 
 /// Says which joints are of arms and legs, by the usual English names. Children follow their
 /// parents.

@@ -11,9 +11,17 @@ Figure::Figure(Animation animation, const Factory<Skin>& skin, double lead_in)
       lead_in_(lead_in),
       mesh_(skin_ ? skin_->bind(animation_.rig) : animation_.rig.mesh) {}
 
+std::vector<Vec3> Figure::inner_forces(double time) const {
+  return skin_ ? skin_->inner_forces(time, [this](double at) { return pose(at); })
+               : std::vector<Vec3>();
+}
+
 const std::vector<Vec3>& Figure::points(double time) const {
+  if (time_ == time) return points_;
+  std::swap(time_, earlier_time_);
+  points_.swap(earlier_points_);
   if (std::exchange(time_, time) == time) return points_;
-  if (skin_) return points_ = skin_->deform(pose(time));
+  if (skin_) return points_ = skin_->deform_at(time, [this](double at) { return pose(at); });
   const auto& [rig, times, frames] = animation_;
   time = std::max(time - lead_in_, times.front());
   const std::size_t a = std::ranges::upper_bound(times, time) - times.begin() - 1,

@@ -31,14 +31,17 @@ class Figure {
   Pose pose(double time) const { return pose_at(animation_.rig, time, lead_in_); }
   /// They are good until the next call.
   const std::vector<Vec3>& points(double time) const;
+  /// As `Skin::inner_forces`.
+  std::vector<Vec3> inner_forces(double time) const;
 
  private:
   Animation animation_;
   std::unique_ptr<Skin> skin_;
   double lead_in_;
   Mesh mesh_;
-  mutable double time_ = -1;
-  mutable std::vector<Vec3> points_;
+  /// A step asks for both its ends by turns, so the one before the last is kept as well.
+  mutable double time_ = -1, earlier_time_ = -1;
+  mutable std::vector<Vec3> points_, earlier_points_;
 };
 
 }  // namespace weft

@@ -86,17 +86,7 @@ void weigh(Rig& rig, const std::vector<Part>& parts) {
       influences.push_back({part.joint, presence(part, point, weight_width)});
     normalise(influences);
   }
-  for (int pass = 0; pass < weight_smoothings; ++pass) {
-    std::vector<Influences> sums(rig.weights.size());
-    for (Influences& influences : rig.weights)
-      std::erase_if(influences, [](const Influence& each) { return each.weight < 1e-3; });
-    for (const auto& corners : rig.mesh.triangles) {
-      for (int k = 0; k < 3; ++k)
-        std::ranges::copy(rig.weights[corners[(k + 1) % 3]], std::back_inserter(sums[corners[k]]));
-    }
-    std::ranges::for_each(sums, normalise);
-    rig.weights = std::move(sums);
-  }
+  blur_weights(rig, weight_smoothings);
 }
 
 Stance walking_stance(const Rig& rig, double phase) {

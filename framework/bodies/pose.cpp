@@ -52,6 +52,8 @@ Pose pose_at(const Rig& rig, double time, double lead_in) {
 
   const double s = time < lead_in ? time / lead_in : 1, share = s * s * (3 - 2 * s);
   Pose pose{{}, rig.mesh.points};
+  for (const Muscle& muscle : rig.anatomy.muscles)
+    pose.tensions.push_back(share * muscle.tension.at(clip_time));
   std::vector<Transform> frames;
   for (std::size_t j = 0; j < poses.size(); ++j) {
     const Joint& joint = rig.joints[j];

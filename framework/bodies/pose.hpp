@@ -13,6 +13,8 @@ struct Pose {
   std::vector<Transform> moves;
   /// The bind pose's vertices, with the morphs added.
   std::vector<Vec3> points;
+  /// By muscle, or empty if all are slack.
+  std::vector<double> tensions = {};
 };
 
 /// For `lead_in` seconds the rig eases from its bind pose into the clip, which then begins.

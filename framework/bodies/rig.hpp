@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "framework/bodies/anatomy.hpp"
 #include "framework/geometry/mesh.hpp"
 #include "framework/geometry/quaternion.hpp"
 #include "framework/geometry/transform.hpp"
@@ -103,6 +104,7 @@ struct Rig {
   Vec3 stride;
   /// Where the clip begins after a lead-in, which leaves out a pose for calibration.
   double opening = 0;
+  Anatomy anatomy;
 
   /// In any letter case, or -1.
   int find_joint(const std::string& name) const;

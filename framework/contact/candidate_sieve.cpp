@@ -157,7 +157,7 @@ void CandidateSieve::sift(const ElementGroup& other, std::span<const ElementPair
     std::ranges::copy_if(pairs, std::back_inserter(with_cloth_),
                          [&, &own = surface_.groups().own.ids](const ElementPair& pair) {
                            return std::min(own[pair.own], other.ids[pair.other]) <
-                                  model.cloth_triangle_count;
+                                  model.first_obstacle_triangle();
                          });
     pairs = with_cloth_;
   }
@@ -221,6 +221,7 @@ template <PairKind Kind>
     return;
   if (c == d) pair.kind = PairKind::point_edge;
   if (!surface_.model().seams.stitches.empty() && is_joined(surface_, pair)) return;
+  if (surface_.model().segment_count > 0 && is_root_on_obstacle(surface_, pair)) return;
   if (order_by_id(surface_, pair)) {
     for (float& component : candidate.direction) component = -component;
   }

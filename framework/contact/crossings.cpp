@@ -2,9 +2,20 @@
 
 #include <algorithm>
 
+#include "framework/contact/pair_filter.hpp"
 #include "framework/geometry/predicates.hpp"
 
 namespace weft {
+
+namespace {
+
+bool may_cross(const Surface& surface, const Element& first, const Element& second) {
+  if (!surface.object_of(second.vertices[0]).is_obstacle()) return true;
+  return second.corners == 3 && !surface.object_of(first.vertices[0]).is_obstacle() &&
+         !(is_rooted(surface, first.vertices[0]) && is_rooted(surface, first.vertices[1]));
+}
+
+}  // namespace
 
 std::vector<Crossing> CrossingSearch::find(std::span<const Vec3> x) {
   if (surface_.has_idle_guests()) surface_.dismiss_guests();
@@ -21,9 +32,7 @@ std::vector<Crossing> CrossingSearch::find(std::span<const Vec3> x) {
                                         std::span<const ElementPair> pairs) {
     for (const auto [i, j] : pairs) {
       const Element &a = own.elements[i], &b = other.elements[j];
-      if (b.corners < 3 ||
-          std::min(own.ids[i], other.ids[j]) >= surface_.model().cloth_triangle_count)
-        continue;
+      if (!may_cross(surface_, a, b) || !may_cross(surface_, b, a)) continue;
       if (!has_piercing_side(a, b) && !has_piercing_side(b, a)) continue;
       crossings.push_back(own.ids[i] < other.ids[j] ? Crossing{{a, b}, {own.ids[i], other.ids[j]}}
                                                     : Crossing{{b, a}, {other.ids[j], own.ids[i]}});

@@ -190,7 +190,7 @@ std::string describe(const Surface& surface, const ContactPair& pair) {
     bool pinned = false;
     for (const LocalIndex v : vertices) {
       numbers.push_back(surface[v].vertex.id - object.first_vertex);
-      pinned |= object.kind == Object::Kind::cloth && surface[v].vertex.motion >= 0;
+      pinned |= !object.is_obstacle() && surface[v].vertex.motion >= 0;
     }
     return fmt::format("{} {} of {}{}", numbers.size() == 1 ? "vertex" : "vertices",
                        fmt::join(numbers, ", "), name, pinned ? " (pinned)" : "");

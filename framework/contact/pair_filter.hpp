@@ -22,7 +22,7 @@ inline PairRange range_of(const Surface& surface, const ContactPair& pair) {
   const CollisionSpec& collision = surface.model().scene.collision;
   const double radii = surface.thicknesses()[pair.vertices[0]].radius +
                        surface.thicknesses()[pair.vertices[3]].radius;
-  return {radii + pair.scale * collision.offset, pair.scale * collision.distance};
+  return {pair.scale * (radii + collision.offset), pair.scale * collision.distance};
 }
 
 /// `ContactPair::scale`: contact within one cloth starts at no more than half the rest distance, so
@@ -30,13 +30,15 @@ inline PairRange range_of(const Surface& surface, const ContactPair& pair) {
 inline float rest_scale(const Surface& surface, const ContactPair& pair) {
   const auto vertex = [&](int k) -> const Vertex& { return surface[pair.vertices[k]].vertex; };
   if (vertex(0).object != vertex(3).object) return 1;
-  const CollisionSpec& collision = surface.model().scene.collision;
+  const Object& object = surface.object_of(pair.vertices[0]);
+  const double share = object.is_hair() ? hair_start_share : 0.5,
+               range = surface.model().scene.collision.range() + 2 * object.radius;
   const PairPoints rest{vertex(0).rest, vertex(1).rest, vertex(2).rest, vertex(3).rest};
   // Most pairs are plainly far apart along the line between two of their vertices.
   const Vec3 roughly = rest[0] - rest[3];
-  const double ahead = lead(pair.kind, rest, roughly), far = 2 * collision.range();
+  const double ahead = lead(pair.kind, rest, roughly), far = range / share;
   if (ahead > 0 && ahead * ahead > far * far * squared_norm(roughly)) return 1;
-  const double ratio = 0.5 * norm(closest(pair.kind, rest).separation) / collision.range();
+  const double ratio = share * norm(closest(pair.kind, rest).separation) / range;
   return static_cast<float>(std::min(1.0, ratio));
 }
 
@@ -49,6 +51,21 @@ inline bool is_joined(const Surface& surface, const ContactPair& pair) {
     }
   }
   return false;
+}
+
+/// Whether a vertex is of hair and is driven. What has only such vertices, as a root has, does not
+/// collide with obstacles.
+inline bool is_rooted(const Surface& surface, LocalIndex v) {
+  return surface[v].vertex.motion >= 0 && surface.object_of(v).is_hair();
+}
+
+inline bool is_root_on_obstacle(const Surface& surface, const ContactPair& pair) {
+  const auto [a, b, c, d] = pair.vertices;
+  if (surface.object_of(a).is_obstacle())
+    return is_rooted(surface, c) && is_rooted(surface, d) &&
+           (pair.kind == PairKind::edge_edge || is_rooted(surface, b));
+  return surface.object_of(d).is_obstacle() && is_rooted(surface, a) &&
+         (pair.kind != PairKind::edge_edge || is_rooted(surface, b));
 }
 
 /// Calls `visit(k)` for each bit k that is set.

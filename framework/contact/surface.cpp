@@ -14,19 +14,25 @@ double padding_of(const Model& model, LocalIndex v) {
   return std::clamp(range / 2, 0.015 * spacing, 0.1 * spacing);
 }
 
+template <class Index>
+std::uint8_t corner_count(const std::array<Index, 3>& vertices) {
+  return vertices[1] == vertices[2] ? 2 : 3;
+}
+
 /// The lowest-numbered triangle carries a point or an edge. The mesh halo has all that could.
 ElementGroup own_elements(const LocalMesh& mesh) {
   ElementGroup group;
   std::vector<bool> met(mesh.vertices.size(), false);
   for (LocalIndex t = 0; t < std::ssize(mesh.triangles); ++t) {
     const Triangle& triangle = mesh.triangles[t];
-    Element element{triangle.vertices};
+    Element element{triangle.vertices, corner_count(triangle.vertices)};
     for (int k = 0; k < 3; ++k) {
       if (!met[triangle.vertices[k]]) element.points |= 1U << k;
       if (triangle.neighbours[k] == no_index || triangle.neighbours[k] > t)
         element.edges |= 1U << k;
       met[triangle.vertices[k]] = true;
     }
+    if (triangle.is_segment()) element.edges = 1;
     if (!mesh.touches(triangle.vertices)) continue;
     group.elements.push_back(element);
     group.ids.push_back(triangle.id);
@@ -91,14 +97,15 @@ Surface::Surface(const Model& model)
     vertices_.push_back({model.mesh.vertices[v], model.mesh.addresses[v], model.mass[v],
                          joins.group(model.mesh.vertices[v].id)});
     // An edge's unknown can stray as it likes.
-    thicknesses_.push_back({0, model.mesh.vertices[v].is_edge() ? 1e9 : padding_of(model, v)});
+    thicknesses_.push_back(
+        {model.object_of(v).radius, model.mesh.vertices[v].is_edge() ? 1e9 : padding_of(model, v)});
     widest = std::max(widest, padding_of(model, v));
     rest_.push_back(model.mesh.vertices[v].rest);
   }
   // A moving obstacle needs room too, or each iteration would call for a new sweep.
   widest_padding_ = model.comm.max(widest);
   for (LocalIndex v = 0; v < model.first_obstacle_vertex(); ++v) {
-    if (!model.is_cloth(v)) thicknesses_[v].padding = widest_padding_;
+    if (model.is_obstacle(v)) thicknesses_[v].padding = widest_padding_;
   }
   for (LocalIndex v = model.first_obstacle_vertex(); v < model.vertex_count(); ++v) {
     const Vertex& vertex = model.mesh.vertices[v];
@@ -199,7 +206,7 @@ void Surface::receive_foreign_triangles() {
   const std::size_t known = vertices_.size();
 
   for (const ForeignTriangle& triangle : collision_halo_.exchange(groups_.own)) {
-    Element element{{}, 3, triangle.points, triangle.edges};
+    Element element{{}, corner_count(triangle.vertices), triangle.points, triangle.edges};
     for (int k = 0; k < 3; ++k) {
       const auto [entry, added] = foreign_index_.try_emplace(
           triangle.vertices[k], static_cast<LocalIndex>(vertices_.size()));

@@ -4,6 +4,7 @@
 
 #include "framework/algebra/focus.hpp"
 #include "framework/contact/candidate_sieve.hpp"
+#include "framework/contact/pair_filter.hpp"
 
 namespace weft {
 namespace {
@@ -148,7 +149,9 @@ void Tube::add_planes() {
     if (still)
       candidate.point_along(normalized(cross(origin_[b] - origin_[a], origin_[c] - origin_[a])));
     for (LocalIndex v = 0; v < model.owned_count(); ++v) {
-      if (model.mass[v] == 0 || (fresh_[v] | fresh_[a] | fresh_[b] | fresh_[c]) == 0) continue;
+      if (model.mass[v] == 0 || is_rooted(surface_, v) ||
+          (fresh_[v] | fresh_[a] | fresh_[b] | fresh_[c]) == 0)
+        continue;
       candidate.pair.vertices[0] = v;
       if (!candidate.is_parted(balls_.data(), range)) candidates_.push_back(candidate);
     }

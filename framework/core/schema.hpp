@@ -40,6 +40,16 @@ class Schema {
             [choices](const Setting& setting) { return setting.word(choices); });
   }
 
+  /// A list of tables, each of which `convert` reads.
+  template <class Item>
+  void add(const std::string& name, std::vector<Item> Options::* member,
+           Item (*convert)(const Setting&), const std::string& help) {
+    parameters_.push_back({name, "", "tables", help, to_value(Words{})});
+    readers_.push_back([=](const Setting& table, Options& options) {
+      for (const Setting& item : table.tables(name)) (options.*member).push_back(convert(item));
+    });
+  }
+
   const std::vector<Parameter>& parameters() const { return parameters_; }
 
   /// The table may hold `other_keys` too.

@@ -60,7 +60,7 @@ void measure_forces(const Dynamics& dynamics, const State& state, const VertexFi
     VectorSums sum(model, 1);
     const VertexField forces = dynamics.response.forces(state);
     for (LocalIndex v = 0; v < model.owned_count(); ++v) {
-      if (model.is_cloth(v)) sum.add(0, forces[v]);
+      if (!model.is_obstacle(v)) sum.add(0, forces[v]);
     }
     report.obstacle_force = sum.totals().front();
   }

@@ -14,7 +14,7 @@ constexpr int most_probes = 60;
 Mesh body_at_start(const Model& model) {
   Mesh all;
   for (const Object& object : model.objects) {
-    if (object.kind == Object::Kind::cloth || object.kind == Object::Kind::plane) continue;
+    if (!object.is_obstacle() || object.kind == Object::Kind::plane) continue;
     Mesh mesh = display_mesh(model, object, {});
     mesh.points = wanted_points(model, object, mesh, 0);
     append(all, mesh);

@@ -4,6 +4,7 @@
 
 #include "framework/driver/measure.hpp"
 #include "framework/driver/ties.hpp"
+#include "framework/interfaces/rod.hpp"
 #include "framework/interfaces/untangler.hpp"
 #include "framework/model/capacity.hpp"
 
@@ -31,6 +32,7 @@ Simulation::Simulation(const Comm& comm, Scene scene)
   const auto timer = profile_.time(Phase::setup);
   balancer_.start(model_, profile_.work, {});
   make_plugins();
+  plugins_->integrator->shape_start(state_);
 }
 
 void Simulation::make_plugins() {
@@ -45,6 +47,8 @@ void Simulation::make_plugins() {
         energies.push_back(std::move(energy));
     }
   }
+  for (int hair = 0; hair < std::ssize(spec.hairs); ++hair)
+    std::ranges::move(spec.hairs[hair].rod()->energies(model_, hair), std::back_inserter(energies));
   if (!model_.seams.stitches.empty() || !model_.seams.tacks.empty())
     energies.push_back(seam_energy(model_));
   if (model_.has_flesh()) energies.push_back(flesh_energy(model_));
@@ -236,7 +240,8 @@ void Simulation::show_frame(std::span<Observer* const> observers,
   const std::vector<double> pressing = response().pressing(state_);
   const auto labels = plugins_->integrator->labels();
   const Frame frame{
-      steps_taken_ / schedule_.steps_per_frame(), model_, state_, forces, pressing, labels};
+      steps_taken_ / schedule_.steps_per_frame(), model_, state_, forces, pressing, labels,
+      plugins_->integrator->threads(state_.time)};
   for (Observer* observer : observers) (observer->*show)(frame);
   // Frames that come faster than this would spend much of their time in getting it back.
   if (profile_.elapsed() > shown_at_ + 0.1) release_unused_memory();

@@ -63,6 +63,7 @@ class Simulation {
   const State& state() const { return state_; }
   NearPairs& pairs() { return *plugins_->pairs; }
   const NearPairs& pairs() const { return *plugins_->pairs; }
+  const Integrator& integrator() const { return *plugins_->integrator; }
   Response& response() { return *plugins_->response; }
   Profile& profile() { return profile_; }
   const Profile& profile() const { return profile_; }

@@ -55,7 +55,8 @@ void add_buried(const Model& model, std::span<const Vec3> x, std::vector<Fault>&
       return orientation(plane[0], plane[1], plane[2], x[v]) <= 0;
     };
     for (const Triangle& triangle : model.mesh.triangles) {
-      if (!model.mesh.counts(triangle) || model.material_of(triangle) < 0 ||
+      if (!model.mesh.counts(triangle) || model.is_obstacle(triangle.vertices[0]) ||
+          (triangle.is_segment() && model.is_rigid(triangle)) ||
           std::ranges::none_of(triangle.vertices, buried))
         continue;
       const auto [a, b, c] = triangle.vertices;
@@ -69,8 +70,8 @@ std::string name_of(const Model& model, const Side& side) {
   const Object& object = model.objects[side.object];
   if (object.kind == Object::Kind::plane)
     return fmt::format("the solid side of '{}'", printable(object.name));
-  return fmt::format("triangle {} of '{}'", side.id - object.first_triangle,
-                     printable(object.name));
+  return fmt::format("{} {} of '{}'", object.is_hair() ? "segment" : "triangle",
+                     side.id - object.first_triangle, printable(object.name));
 }
 
 void add_triangle(Mesh& mesh, const std::array<Vec3, 3>& corners) {

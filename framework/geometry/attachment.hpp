@@ -17,11 +17,16 @@ class Attachment {
   };
 
   Attachment(const Host& host, const Place& place, const Vec3& point)
-      : place_(place), offset_(axes(host) * (point - blend(host.triangles, host.points, place))) {}
+      : place_(place),
+        first_axes_(axes(host)),
+        offset_(first_axes_ * (point - blend(host.triangles, host.points, place))) {}
 
   Vec3 on(const Host& host) const {
     return blend(host.triangles, host.points, place_) + offset_ * axes(host);
   }
+
+  /// Since it was attached.
+  Mat3 turn(const Host& host) const { return transpose(axes(host)) * first_axes_; }
 
  private:
   Mat3 axes(const Host& host) const {
@@ -33,6 +38,7 @@ class Attachment {
   }
 
   Place place_;
+  Mat3 first_axes_;
   Vec3 offset_;
 };
 

@@ -3,8 +3,30 @@
 #include <algorithm>
 
 #include "framework/geometry/distance.hpp"
+#include "framework/geometry/predicates.hpp"
 
 namespace weft {
+
+double segment_triangle_gap(const Vec3& p, const Vec3& q, const std::array<Vec3, 3>& triangle) {
+  const auto& [a, b, c] = triangle;
+  if (segment_meets_triangle(p, q, a, b, c)) return 0;
+  double least = HUGE_VAL;
+  for (const Closest& closest :
+       {point_triangle(p, a, b, c), point_triangle(q, a, b, c), edge_edge(p, q, a, b),
+        edge_edge(p, q, b, c), edge_edge(p, q, c, a)})
+    least = std::min(least, squared_norm(closest.separation));
+  return std::sqrt(least);
+}
+
+bool is_within(const MeshSearch& body, const Vec3& p, const Vec3& q, double distance) {
+  bool is_near = false;
+  body.tree().near({min(p, q), max(p, q)}, distance, [&](std::int32_t t) {
+    is_near = is_near ||
+              segment_triangle_gap(p, q, corners_of(body.mesh().triangles, body.mesh().points, t)) <
+                  distance;
+  });
+  return is_near;
+}
 
 Vec3 stop_short_of(const MeshSearch& body, const Vec3& base, const Vec3& goal, double clearance) {
   if (base == goal || body.mesh().triangles.empty()) return goal;

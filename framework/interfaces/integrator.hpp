@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "framework/geometry/lines.hpp"
 #include "framework/interfaces/cuts.hpp"
 #include "framework/interfaces/response.hpp"
 #include "framework/parallel/interrupt.hpp"
@@ -42,10 +43,22 @@ class Integrator {
   /// It keeps cloth off the body by its own means, and so the usual response is none.
   static constexpr const char* has_own_contact = "an integrator with its own contact";
 
+  /// It moves the strands of `[[hair]]`.
+  static constexpr const char* moves_hair = "an integrator that moves hair";
+  /// It takes no forces, and gives each time its shape directly.
+  static constexpr const char* is_geometric = "an integrator without forces";
   virtual ~Integrator() = default;
 
   /// Collective. Called once, before the first step. Each partition gets a new integrator.
   virtual void attach(const Dynamics& dynamics) = 0;
+  /// Collective. Called once in a run, after the first `attach`. It may replace the state at time
+  /// 0.
+  virtual void shape_start(State& /*state*/) {}
+  /// Collective. Curves that show how it works, the same on every rank and of the same sizes at any
+  /// time.
+  virtual Lines threads(double /*time*/) const { return {}; }
+  /// What the user should know of its results so far, the same on every rank.
+  virtual std::vector<std::string> remarks() const { return {}; }
   /// False if each step is an equilibrium.
   virtual bool has_inertia() const { return true; }
   /// Point fields of its own for the output, by name and owned vertex. They never change.

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "framework/geometry/lines.hpp"
 #include "framework/interfaces/cuts.hpp"
 #include "framework/model/state.hpp"
 
@@ -47,6 +48,8 @@ struct Frame {
   const std::vector<double>& pressing;
   /// As `Integrator::labels`.
   const std::map<std::string, std::vector<std::int32_t>>& labels;
+  /// As `Integrator::threads`.
+  Lines threads = {};
 };
 
 /// Watches a run. Every function is collective.

@@ -19,9 +19,11 @@ std::vector<EdgeUnknown> list_edges(const LocalMesh& mesh,
   for (LocalIndex t = 0; t < std::ssize(mesh.triangles); ++t) {
     const Triangle& triangle = mesh.triangles[t];
     for (int k = 0; k < 3; ++k) {
-      if (triangle.neighbours[k] < t || !wanted(triangle) ||
-          !wanted(mesh.triangles[triangle.neighbours[k]]))
-        continue;
+      const bool has_one =
+          triangle.is_segment()
+              ? k == 0
+              : triangle.neighbours[k] > t && wanted(mesh.triangles[triangle.neighbours[k]]);
+      if (!has_one || !wanted(triangle)) continue;
       const LocalIndex lower =
           std::ranges::min({triangle.vertices[k], triangle.vertices[(k + 1) % 3]}, {},
                            [&](LocalIndex v) { return mesh.vertices[v].id; });
@@ -36,10 +38,11 @@ std::vector<EdgeUnknown> list_edges(const LocalMesh& mesh,
 
 void link(LocalMesh& mesh, const EdgeUnknown& edge, LocalIndex index) {
   Triangle& triangle = mesh.triangles[edge.triangle];
+  triangle.edges[edge.side] = index;
+  if (triangle.is_segment()) return;
   Triangle& other = mesh.triangles[triangle.neighbours[edge.side]];
-  triangle.edges[edge.side] =
-      other.edges[std::ranges::find(other.neighbours, edge.triangle) - other.neighbours.begin()] =
-          index;
+  other.edges[std::ranges::find(other.neighbours, edge.triangle) - other.neighbours.begin()] =
+      index;
 }
 
 }  // namespace

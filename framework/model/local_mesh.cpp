@@ -121,7 +121,7 @@ void link_neighbours(std::vector<Triangle>& triangles) {
   std::vector<Side> sides;
   sides.reserve(3 * triangles.size());
   for (LocalIndex t = 0; t < std::ssize(triangles); ++t) {
-    for (int k = 0; k < 3; ++k) {
+    for (int k = 0; k < 3 && !triangles[t].is_segment(); ++k) {
       const LocalIndex a = triangles[t].vertices[k], b = triangles[t].vertices[(k + 1) % 3];
       sides.push_back({std::min(a, b), std::max(a, b), t, k});
     }

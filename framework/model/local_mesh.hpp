@@ -8,6 +8,8 @@
 
 namespace weft {
 
+/// A segment of hair is kept as one too, with its second vertex repeated. Its third rest corner is
+/// a unit step from the second, along the first axis of its material frame.
 struct Triangle {
   TriangleId id = 0;
   std::array<LocalIndex, 3> vertices{};
@@ -16,11 +18,12 @@ struct Triangle {
   std::array<LocalIndex, 3> neighbours{no_index, no_index, no_index};
   /// The unknown on each side, if it has one.
   std::array<LocalIndex, 3> edges{no_index, no_index, no_index};
-  /// Which of a garment's panels it is in.
+  /// Which of a garment's panels it is in, or on which sides of the partings.
   std::int32_t panel = 0;
   std::array<Vec3, 3> rest;
   std::array<Vec2, 3> uv;
 
+  bool is_segment() const { return vertices[1] == vertices[2]; }
   double rest_area() const { return norm(cross(rest[1] - rest[0], rest[2] - rest[0])) / 2; }
   /// Which corner a vertex is, or 3.
   int corner(LocalIndex vertex) const {

@@ -1,12 +1,36 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <optional>
 #include <string>
 
 #include "framework/core/vec.hpp"
 
 namespace weft {
+
+/// What makes a surface look like skin. Lengths are in metres.
+struct SkinLook {
+  /// How far red, green and blue light reach past the shadow line.
+  Vec3 wrap{0.5, 0.25, 0.15};
+  double furrow_spacing = 5e-4, furrow_depth = 4e-5, furrow_width = 4e-5;
+  /// Of the wrinkles that compression raises, or 0 for none.
+  double wrinkle_spacing = 4e-3;
+  /// The share by which the colour varies.
+  double mottle = 0.06;
+};
+
+/// How guides become the strands that are drawn.
+struct StrandLook {
+  /// 0 for 30 to a guide, or for the guides alone if there are fewer than three.
+  std::int64_t count = 0;
+  /// The share of the way to its nearest guide that a strand's tip goes.
+  double clump = 0.3;
+  /// In metres: how far a strand strays, and its width.
+  double frizz = 5e-4, width = 2e-4;
+  /// The exponent of the highlight.
+  double shine = 60;
+};
 
 /// How a surface is drawn.
 struct Look {
@@ -18,6 +42,8 @@ struct Look {
   /// Of one tile, in texture coordinates; its turn in radians; and its shift in tiles.
   double size = 1, angle = 0;
   Vec2 offset;
+  std::optional<SkinLook> skin = {};
+  std::optional<StrandLook> strands = {};
 
   Vec2 in_tiles(const Vec2& uv) const {
     const double c = std::cos(angle) / size, s = std::sin(angle) / size;
@@ -35,6 +61,7 @@ inline Vec3 usual_colour(std::size_t object) {
                                          {0.90, 0.80, 0.35}}};
   return palette[object % palette.size()];
 }
-inline constexpr Vec3 usual_obstacle_colour{0.82, 0.82, 0.82};
+inline constexpr Vec3 usual_obstacle_colour{0.82, 0.82, 0.82}, usual_skin_colour{0.87, 0.67, 0.56},
+    usual_hair_colour{0.42, 0.25, 0.13};
 
 }  // namespace weft

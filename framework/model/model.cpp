@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "framework/bodies/figure.hpp"
+#include "framework/hair/grow.hpp"
 #include "framework/interfaces/energy.hpp"
 #include "framework/model/capacity.hpp"
 #include "framework/model/edge_unknowns.hpp"
@@ -15,24 +16,29 @@
 namespace weft {
 namespace {
 
+/// Gives the number of its motion.
+std::int32_t add_pin(Model& model, const PinSpec& pin) {
+  const ObstacleSpec* const host = pin.follow < 0 ? nullptr : &model.scene.obstacles[pin.follow];
+  model.motions.push_back(host != nullptr ? host->motion : pin.motion);
+  // Obstacles come after all copies of the cloths, and the hair.
+  int object = pin.follow + static_cast<int>(model.scene.hairs.size());
+  for (const ClothSpec& cloth : model.scene.cloths) object += static_cast<int>(cloth.copies.size());
+  model.followed.push_back(
+      host != nullptr && std::holds_alternative<FigureSpec>(host->shape) ? object : -1);
+  return model.pin_count++;
+}
+
 void apply_pin(Model& model, const PinSpec& pin, MeshShare& mesh) {
+  const std::int32_t motion = add_pin(model, pin);
   bool found = false;
   Box extent;
   for (Vertex& vertex : mesh.vertices) {
     extent.add(vertex.rest);
     if (!pin.selection.holds(vertex.id, vertex.rest)) continue;
-    vertex.motion = static_cast<std::int32_t>(model.motions.size());
+    vertex.motion = motion;
     found = true;
   }
   require_selected(model.comm, pin.selection, mesh.vertex_count, found, "vertex", extent);
-  const ObstacleSpec* const host = pin.follow < 0 ? nullptr : &model.scene.obstacles[pin.follow];
-  model.motions.push_back(host != nullptr ? host->motion : pin.motion);
-  // Obstacles come after all copies of the cloths.
-  int object = pin.follow;
-  for (const ClothSpec& cloth : model.scene.cloths) object += static_cast<int>(cloth.copies.size());
-  model.followed.push_back(
-      host != nullptr && std::holds_alternative<FigureSpec>(host->shape) ? object : -1);
-  ++model.pin_count;
 }
 
 /// One copy, with ids from 0.
@@ -116,11 +122,12 @@ void add_cloths(Model& model, MeshShare& all) {
   model.cloth_triangle_count = all.triangle_count;
 }
 
-/// Adds an object for each obstacle, and the meshes of those that yield.
-void list_obstacles(Model& model, MeshShare& all) {
+/// With their figures, but no vertices yet.
+std::vector<Object> list_obstacles(const Model& model) {
+  std::vector<Object> objects;
   for (int spec = 0; spec < std::ssize(model.scene.obstacles); ++spec) {
     const ObstacleSpec& obstacle = model.scene.obstacles[spec];
-    Object& object = model.objects.emplace_back(
+    Object& object = objects.emplace_back(
         Object{obstacle.name, Object::Kind::mesh, spec, obstacle.placement, obstacle.friction});
     const FigureSpec* const figure = std::get_if<FigureSpec>(&obstacle.shape);
     if (figure == nullptr) continue;
@@ -131,7 +138,33 @@ void list_obstacles(Model& model, MeshShare& all) {
         throw InputError(obstacle.place + ": " + error.what());
       }
     });
-    if (obstacle.flesh == 0) continue;
+  }
+  return objects;
+}
+
+void add_hairs(Model& model, std::span<const Object> obstacles, MeshShare& all) {
+  for (int spec = 0; spec < std::ssize(model.scene.hairs); ++spec) {
+    const HairSpec& hair = model.scene.hairs[spec];
+    MeshShare mesh =
+        hair.grown ? hair.grown(model.comm) : grow_hair(model.comm, model.scene, hair, obstacles);
+    const std::int32_t roots = hair.roots ? add_pin(model, *hair.roots) : -1;
+    for (Vertex& vertex : mesh.vertices)
+      vertex.motion = vertex.id % (hair.style.segments + 1) < 2 ? roots : -1;
+    for (const PinSpec& pin : hair.pins) apply_pin(model, pin, mesh);
+    model.objects.push_back({hair.name, Object::Kind::hair, spec, hair.placement, hair.friction,
+                             hair.fibre.wisp, all.vertex_count, mesh.vertex_count,
+                             all.triangle_count, mesh.triangle_count});
+    add_copy(mesh, static_cast<std::int32_t>(model.objects.size()) - 1, all);
+    model.hair_vertex_count += mesh.vertex_count;
+    model.segment_count += mesh.triangle_count;
+  }
+}
+
+/// Adds the objects, and the meshes of those that yield.
+void add_obstacles(Model& model, std::span<const Object> obstacles, MeshShare& all) {
+  for (const Object& listed : obstacles) {
+    Object& object = model.objects.emplace_back(listed);
+    if (!object.figure || model.scene.obstacles[object.spec].flesh == 0) continue;
     Mesh skin{object.figure->points(0), object.figure->mesh().triangles, {}};
     std::erase_if(skin.triangles,
                   [](const auto& t) { return t[0] == t[1] || t[1] == t[2] || t[2] == t[0]; });
@@ -150,7 +183,9 @@ void list_obstacles(Model& model, MeshShare& all) {
 void add_mesh(Model& model) {
   MeshShare all;
   add_cloths(model, all);
-  list_obstacles(model, all);
+  const std::vector<Object> obstacles = list_obstacles(model);
+  add_hairs(model, obstacles, all);
+  add_obstacles(model, obstacles, all);
   std::vector<WeightedPoint> points;
   points.reserve(all.vertices.size());
   for (const Vertex& vertex : all.vertices)
@@ -164,16 +199,19 @@ void add_edges(Model& model) {
   std::vector<bool> wanted;
   wanted.reserve(model.scene.cloths.size());
   for (const ClothSpec& cloth : model.scene.cloths) wanted.push_back(cloth.bending()->uses_edges());
-  if (std::ranges::count(wanted, true) == 0) return;
+  if (std::ranges::count(wanted, true) == 0 && model.scene.hairs.empty()) return;
   add_edge_unknowns(model.comm, model.mesh, [&](const Triangle& triangle) {
-    return model.material_of(triangle) >= 0 && wanted[model.material_of(triangle)] &&
-           !model.is_rigid(triangle);
+    const int material = model.material_of(triangle);
+    return (material < 0 ? triangle.is_segment() : wanted[material]) && !model.is_rigid(triangle);
   });
 }
 
 void weigh_vertices(Model& model) {
   model.mass.assign(model.mesh.vertices.size(), 0);
   for (const Triangle& triangle : model.mesh.triangles) {
+    for (int k = 0; k < 2 && triangle.is_segment(); ++k)
+      model.mass[triangle.vertices[k]] += model.fibre_of(triangle.vertices[k]).line_density() *
+                                          norm(triangle.rest[1] - triangle.rest[0]) / 2;
     if (model.material_of(triangle) < 0) continue;
     const double third = model.fabric_of(triangle).area_density() * triangle.rest_area() / 3;
     for (const LocalIndex v : triangle.vertices) model.mass[v] += third;

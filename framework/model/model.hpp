@@ -14,14 +14,14 @@ namespace weft {
 
 class Figure;
 
-/// A copy of a cloth, or an obstacle.
+/// A copy of a cloth, a head of hair, or an obstacle.
 struct Object {
   /// Flesh is a mesh that yields. Its vertices are unknowns, and are dealt out with the cloth's.
-  enum class Kind { cloth, mesh, capsule, plane, flesh };
+  enum class Kind { cloth, mesh, capsule, plane, flesh, hair };
 
   std::string name;
   Kind kind = Kind::cloth;
-  /// Which of the scene's cloths, or of its obstacles.
+  /// Which of the scene's cloths, hairs or obstacles.
   int spec = 0;
   Transform placement;
   double friction = 0;
@@ -36,6 +36,8 @@ struct Object {
   std::vector<std::pair<LocalIndex, Attachment>> followers = {};
 
   bool yields() const { return kind == Kind::flesh; }
+  bool is_hair() const { return kind == Kind::hair; }
+  bool is_obstacle() const { return kind != Kind::cloth && kind != Kind::hair; }
 };
 
 /// Everything about a simulation that does not change from step to step, as one rank sees it.
@@ -44,7 +46,7 @@ struct Object {
 struct Model {
   Comm comm;
   Scene scene;
-  /// Cloth first.
+  /// Cloth first, then hair, then obstacles.
   std::vector<Object> objects;
   /// Of pins, in scene order, and then of all else that is driven.
   std::vector<Motion> motions;
@@ -58,7 +60,7 @@ struct Model {
   std::vector<std::array<LocalIndex, 3>> obstacle_triangles;
   /// In kg, and 0 for an obstacle, an edge unknown or a vertex of no triangle.
   std::vector<double> mass;
-  /// Of the cloth and the obstacles that yield, whose ids come next.
+  /// Of the cloth, and of the hair and the obstacles that yield, whose ids come next.
   VertexId mesh_vertex_count = 0;
   TriangleId mesh_triangle_count = 0;
   /// For each pin, the object whose figure it follows, or -1.
@@ -66,6 +68,8 @@ struct Model {
   OpenSeams seams = {};
   /// How far each local vertex was moved to repair the start, or empty.
   std::vector<Vec3> start_shifts = {};
+  VertexId hair_vertex_count = 0;
+  TriangleId segment_count = 0;
 
   LocalIndex owned_count() const { return mesh.owned_count; }
   LocalIndex first_obstacle_vertex() const {
@@ -79,11 +83,13 @@ struct Model {
   }
   const Object& object_of(LocalIndex vertex) const { return objects[mesh.vertices[vertex].object]; }
   bool is_cloth(LocalIndex vertex) const { return object_of(vertex).kind == Object::Kind::cloth; }
-  bool has_flesh() const { return mesh_vertex_count > cloth_vertex_count; }
-  /// Which of the scene's cloths gives a triangle its material, or -1 if it is flesh.
+  bool is_obstacle(LocalIndex vertex) const { return object_of(vertex).is_obstacle(); }
+  bool has_flesh() const { return mesh_vertex_count > cloth_vertex_count + hair_vertex_count; }
+  TriangleId first_obstacle_triangle() const { return cloth_triangle_count + segment_count; }
+  /// Which of the scene's cloths gives a triangle its material, or -1 if it is flesh or hair.
   int material_of(const Triangle& triangle) const {
     const Object& object = object_of(triangle.vertices[0]);
-    if (object.yields()) return -1;
+    if (object.kind != Object::Kind::cloth) return -1;
     return object.materials.empty() ? object.spec : object.materials[triangle.panel];
   }
   const Fabric& fabric_of(const Triangle& triangle) const {
@@ -97,9 +103,16 @@ struct Model {
   const Fabric& fabric_of(LocalIndex vertex) const {
     return scene.cloths[object_of(vertex).spec].fabric;
   }
-  /// Of the mesh around a cloth vertex, in metres: the root of its share of the area.
+  /// Of a vertex of hair.
+  const Fibre& fibre_of(LocalIndex vertex) const {
+    return scene.hairs[object_of(vertex).spec].fibre;
+  }
+  /// Of the mesh around a vertex, in metres: the root of its share of the area, or its share of a
+  /// strand.
   double spacing(LocalIndex vertex) const {
-    return mass[vertex] > 0 ? std::sqrt(mass[vertex] / fabric_of(vertex).area_density()) : 0;
+    if (mass[vertex] == 0) return 0;
+    return object_of(vertex).is_hair() ? mass[vertex] / fibre_of(vertex).line_density()
+                                       : std::sqrt(mass[vertex] / fabric_of(vertex).area_density());
   }
   /// Whether a vertex follows a motion, and not the forces on it.
   bool is_driven(LocalIndex vertex) const { return mesh.vertices[vertex].motion >= 0; }
@@ -120,6 +133,8 @@ struct Model {
 
   /// Sets the entries of driven vertices to where they should be at a time.
   void set_targets(double time, std::span<Vec3> x) const;
+  /// How far what carries each driven vertex of cloth or hair has turned since the start.
+  std::vector<Mat3> driven_turns(double time) const;
   /// The same for the vertices of obstacles that yield.
   void set_yielding_targets(double time, std::span<Vec3> x) const;
   /// The time that pins and obstacles go by.

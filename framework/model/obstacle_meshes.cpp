@@ -42,7 +42,7 @@ std::vector<Vec3> whole_field(const Model& model, const Object& obstacle,
 Mesh obstacles_now(const Model& model, double time, std::span<const Vec3> x, const Box& around) {
   Mesh all;
   for (const Object& object : model.objects) {
-    if (object.kind == Object::Kind::cloth) continue;
+    if (!object.is_obstacle()) continue;
     Mesh mesh = display_mesh(model, object, around);
     mesh.points =
         object.yields() ? whole_field(model, object, x) : wanted_points(model, object, mesh, time);

@@ -10,6 +10,7 @@
 #include "framework/core/registry.hpp"
 #include "framework/geometry/box.hpp"
 #include "framework/geometry/mesh.hpp"
+#include "framework/hair/style.hpp"
 #include "framework/model/fabric.hpp"
 #include "framework/model/grid.hpp"
 #include "framework/model/look.hpp"
@@ -25,6 +26,7 @@ class Detector;
 class Integrator;
 class Membrane;
 class Response;
+class Rod;
 class Skin;
 class Untangler;
 struct Animation;
@@ -99,6 +101,28 @@ struct ClothSpec {
   /// The model adds a cloth with no copies for each panel that has its own fabric. This is the
   /// cloth that such a panel is of, or else -1.
   int host = -1;
+};
+
+/// Guides that start nearer to each other than their range of contact keep this share of that
+/// distance.
+inline constexpr double hair_start_share = 0.9;
+
+struct HairSpec {
+  std::string name, place;
+  Style style;
+  Fibre fibre;
+  Factory<Rod> rod;
+  /// Which of the scene's obstacles it grows on, or -1. It then has that one's placement.
+  int scalp = -1;
+  Transform placement;
+  /// What holds the first segment of each guide. It has no selection.
+  std::optional<PinSpec> roots;
+  std::vector<PinSpec> pins;
+  Vec3 velocity;
+  double friction = 0;
+  std::optional<Look> look;
+  /// If it has been grown before.
+  SharedMeshSource grown;
 };
 
 /// Everything behind it is solid.
@@ -198,6 +222,7 @@ struct Scene {
   CheckpointSpec checkpoint;
   OutputSpec output;
   std::vector<ClothSpec> cloths;
+  std::vector<HairSpec> hairs;
   std::vector<ObstacleSpec> obstacles;
   std::optional<TrackSpec> track;
   PerturbSpec perturb;

@@ -24,7 +24,7 @@ std::span<double> State::field(const Model& model, const std::string& name, Doma
 Box cloth_extent(const Model& model, const State& state) {
   Box box;
   for (LocalIndex v = 0; v < model.owned_count(); ++v) {
-    if (!model.mesh.vertices[v].is_edge() && model.is_cloth(v)) box.add(state.x[v]);
+    if (!model.mesh.vertices[v].is_edge() && !model.is_obstacle(v)) box.add(state.x[v]);
   }
   return box_over_ranks(model.comm, box);
 }
@@ -34,11 +34,12 @@ State initial_state(const Model& model) {
   state.x.resize(model.vertex_count());
   state.v.resize(model.vertex_count());
   for (LocalIndex i = 0; i < model.first_obstacle_vertex(); ++i) {
-    if (model.mesh.vertices[i].is_edge() || !model.is_cloth(i)) continue;
+    if (model.mesh.vertices[i].is_edge() || model.is_obstacle(i)) continue;
     const Object& object = model.object_of(i);
     state.x[i] = model.start(i);
     if (model.is_driven(i)) continue;
-    state.v[i] = model.scene.cloths[object.spec].velocity;
+    state.v[i] = object.is_hair() ? model.scene.hairs[object.spec].velocity
+                                  : model.scene.cloths[object.spec].velocity;
     if (const auto [size, seed] = model.scene.perturb; size > 0)
       state.x[i] += size * noise_vector(seed, model.mesh.vertices[i].id);
   }

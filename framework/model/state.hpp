@@ -37,7 +37,7 @@ struct State {
                           int components);
 };
 
-/// Collective. The box around all the cloth.
+/// Collective. The box around all the cloth and hair.
 Box cloth_extent(const Model& model, const State& state);
 
 /// At time 0.

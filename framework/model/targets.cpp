@@ -36,6 +36,24 @@ void Model::set_targets(double time, std::span<Vec3> x) const {
   }
 }
 
+std::vector<Mat3> Model::driven_turns(double time) const {
+  std::vector<Mat3> of_motions(motions.size()), turns(first_obstacle_vertex());
+  std::ranges::transform(motions, of_motions.begin(),
+                         [&](const Motion& motion) { return motion.at(clock(time)).linear; });
+  for (LocalIndex v = 0; v < first_obstacle_vertex(); ++v) {
+    if (is_driven(v)) turns[v] = of_motions[mesh.vertices[v].motion];
+  }
+  for (const Object& object : objects) {
+    if (object.followers.empty()) continue;
+    const Triangles triangles = object.figure->mesh().triangles;
+    const std::vector<Vec3> points = figure_points(object, time),
+                            normals = vertex_normals(triangles, points);
+    for (const auto& [v, attachment] : object.followers)
+      turns[v] = attachment.turn({triangles, points, normals});
+  }
+  return turns;
+}
+
 void Model::set_yielding_targets(double time, std::span<Vec3> x) const {
   for (const Object& object : objects) {
     if (!object.yields()) continue;

@@ -14,6 +14,8 @@ const Words domains{"vertex", "triangle", "run", "pair"};
 
 /// Those keys of a scene that a stored run depends on.
 const Words fixed_keys{"/cloth",
+                       "/hair",
+                       "/integrator/preview",
                        "/obstacle",
                        "/output",
                        "/time/frame_rate",

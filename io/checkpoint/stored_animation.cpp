@@ -26,6 +26,17 @@ void visit_members(T& x, Visit visit) {
     visit(x.shifts, x.weight);
   } else if constexpr (std::is_same_v<Type, Sculpt>) {
     visit(x.stance.turns, x.stance.shift, x.points);
+  } else if constexpr (std::is_same_v<Type, Vec2>) {
+    visit(x.x, x.y);
+  } else if constexpr (std::is_same_v<Type, Mooring>) {
+    visit(x.joint, x.at);
+  } else if constexpr (std::is_same_v<Type, Muscle>) {
+    visit(x.path, x.radius, x.first_tendon, x.last_tendon, x.tendon_radius, x.ratio,
+          x.tension.keys);
+  } else if constexpr (std::is_same_v<Type, Padding>) {
+    visit(x.joint, x.from, x.to, x.radius);
+  } else if constexpr (std::is_same_v<Type, Anatomy>) {
+    visit(x.muscles, x.paddings, x.fat);
   } else {
     auto& rig = x.rig;
     visit(rig.joints, rig.mesh.points, rig.mesh.triangles, rig.weights, rig.morphs, rig.sculpts,
@@ -57,6 +68,7 @@ void take(T& x, std::span<const double> numbers, std::size_t& next) {
   } else if constexpr (List<T>) {
     std::size_t count = 0;
     take(count, numbers, next);
+    x.clear();
     for (; x.size() < count && next <= numbers.size();) take(x.emplace_back(), numbers, next);
   } else {
     visit_members(x, [&](auto&... members) { (take(members, numbers, next), ...); });
@@ -68,6 +80,7 @@ void take(T& x, std::span<const double> numbers, std::size_t& next) {
 std::vector<double> flatten(const Animation& animation) {
   std::vector<double> numbers;
   put(animation, numbers);
+  if (!animation.rig.anatomy.is_empty()) put(animation.rig.anatomy, numbers);
   return numbers;
 }
 
@@ -75,6 +88,7 @@ std::optional<Animation> unflatten(std::span<const double> numbers) {
   Animation animation;
   std::size_t next = 0;
   take(animation, numbers, next);
+  if (next < numbers.size()) take(animation.rig.anatomy, numbers, next);
   return next == numbers.size() ? std::optional(std::move(animation)) : std::nullopt;
 }
 

@@ -88,6 +88,7 @@ StoredMeshes::StoredMeshes(const Model& model) {
   int last_cloth = -1;
   for (const Object& object : model.objects) {
     if (object.kind == Object::Kind::mesh || object.yields()) add_obstacle(model, object);
+    if (object.is_hair()) add_cloth(model, object);
     if (object.kind == Object::Kind::cloth &&
         std::exchange(last_cloth, object.spec) != object.spec &&
         !std::holds_alternative<Grid>(model.scene.cloths[object.spec].shape))
@@ -96,7 +97,7 @@ StoredMeshes::StoredMeshes(const Model& model) {
 }
 
 void StoredMeshes::add_cloth(const Model& model, const Object& object) {
-  const std::string group = group_of("cloth", object.spec);
+  const std::string group = group_of(object.is_hair() ? "hair" : "cloth", object.spec);
   const MeshShare mesh = own_share(model, object);
   const IdRoute vertices = route_of(model.comm, mesh.vertex_count, mesh.vertices),
                 triangles = route_of(model.comm, mesh.triangle_count, mesh.triangles);
@@ -107,7 +108,7 @@ void StoredMeshes::add_cloth(const Model& model, const Object& object) {
   add<double>(group + "rest",
               triangles.collect([&](LocalIndex t) { return mesh.triangles[t].rest; }));
   add<double>(group + "uv", triangles.collect([&](LocalIndex t) { return mesh.triangles[t].uv; }));
-  if (!object.materials.empty())
+  if (!object.materials.empty() || object.is_hair())
     add<std::int64_t>(group + "panel",
                       triangles.collect([&](LocalIndex t) { return mesh.triangles[t].panel; }));
 }
@@ -123,19 +124,23 @@ void StoredMeshes::add_obstacle(const Model& model, const Object& object) {
 }
 
 void use_stored_meshes(const std::shared_ptr<const CheckedFile>& file, Scene& scene) {
+  const auto source = [&](const std::string& group, std::int64_t panel_count) -> SharedMeshSource {
+    // Held weakly, so that the scene does not keep the file open once the model is built.
+    return [held = std::weak_ptr(file), path = file->path(), group, panel_count](const Comm& comm) {
+      const std::shared_ptr<const CheckedFile> open =
+          held.expired() ? std::make_shared<const CheckedFile>(comm, path) : held.lock();
+      return read_cloth(*open, group, panel_count);
+    };
+  };
   for (std::size_t spec = 0; spec < scene.cloths.size(); ++spec) {
     ClothSpec& cloth = scene.cloths[spec];
     if (std::holds_alternative<Grid>(cloth.shape)) continue;
     cloth.refine = 0;
     cloth.pattern = nullptr;
-    // Held weakly, so that the scene does not keep the file open once the model is built.
-    cloth.shape = [held = std::weak_ptr(file), path = file->path(), spec,
-                   panel_count = std::ssize(cloth.panels)](const Comm& comm) {
-      const std::shared_ptr<const CheckedFile> open =
-          held.expired() ? std::make_shared<const CheckedFile>(comm, path) : held.lock();
-      return read_cloth(*open, group_of("cloth", spec), panel_count);
-    };
+    cloth.shape = source(group_of("cloth", spec), std::ssize(cloth.panels));
   }
+  for (std::size_t spec = 0; spec < scene.hairs.size(); ++spec)
+    scene.hairs[spec].grown = source(group_of("hair", spec), std::int64_t{1} << 31);
   for (std::size_t spec = 0; spec < scene.obstacles.size(); ++spec) {
     if (FigureSpec* const figure = std::get_if<FigureSpec>(&scene.obstacles[spec].shape)) {
       const std::string name = group_of("obstacle", spec) + "animation";

@@ -9,7 +9,7 @@
 namespace weft {
 
 /// The meshes that a model took from files, as arrays for a checkpoint: one copy of each cloth,
-/// already refined, and each obstacle.
+/// already refined, the hair as it was grown, and each obstacle.
 class StoredMeshes {
  public:
   /// Collective.

@@ -1,5 +1,6 @@
 #include "io/run/obstacle_frames.hpp"
 
+#include "framework/bodies/figure.hpp"
 #include "framework/geometry/shapes.hpp"
 #include "framework/model/obstacle_meshes.hpp"
 
@@ -10,7 +11,7 @@ ObstacleFrames::ObstacleFrames(const Model& model, const std::filesystem::path& 
     : kept_(kept) {
   const Box cloth = cloth_extent(model, initial_state(model));
   for (std::int32_t index = 0; index < std::ssize(model.objects); ++index) {
-    if (model.objects[index].kind == Object::Kind::cloth) continue;
+    if (!model.objects[index].is_obstacle()) continue;
     append(rest_,
            shapes_.emplace_back(index, display_mesh(model, model.objects[index], cloth)).second);
     object_.resize(rest_.points.size(), index);
@@ -33,7 +34,7 @@ void ObstacleFrames::with_part(const Frame& frame,
                                const std::function<void(const FramePart&)>& use) const {
   const Model& model = frame.model;
   const double time = frame.state.time, earlier = std::max(0.0, time - model.scene.time.step);
-  std::vector<Vec3> points, velocity;
+  std::vector<Vec3> points, velocity, forces;
   std::vector<double> deviation;
   bool still = true;
   for (const auto& [index, shape] : shapes_) {
@@ -44,6 +45,11 @@ void ObstacleFrames::with_part(const Frame& frame,
                             before = wanted_points(model, object, shape, earlier);
     const std::vector<Vec3> x =
         object.yields() ? whole_field(model, object, frame.state.x) : wanted;
+    for (const Vec3& force :
+         object.figure ? object.figure->inner_forces(model.clock(time)) : std::vector<Vec3>()) {
+      forces.resize(std::max(forces.size(), points.size()));
+      forces.push_back(model.carriage(object, time).linear * force);
+    }
     for (std::size_t v = 0; v < x.size(); ++v) {
       points.push_back(x[v]);
       velocity.push_back(time > 0 ? (wanted[v] - before[v]) / (time - earlier) : Vec3{});
@@ -57,6 +63,10 @@ void ObstacleFrames::with_part(const Frame& frame,
                  {field("object", object_, true), field("rest", rest_.points, true),
                   field("velocity", velocity, still)},
                  {}};
+  if (!forces.empty()) {
+    forces.resize(points.size());
+    part.point_fields.push_back(field("inner_force", forces));
+  }
   if (model.has_flesh()) part.point_fields.push_back(field("deviation", deviation));
   collectively(model.comm, [&] {
     if (writer_) use(part);

@@ -8,6 +8,7 @@
 #include "io/files.hpp"
 #include "io/meshes/write_obj.hpp"
 #include "io/run/cloth_frames.hpp"
+#include "io/run/line_frames.hpp"
 #include "io/run/obstacle_frames.hpp"
 #include "io/run/run_record.hpp"
 #include "io/run/scene_looks.hpp"
@@ -22,8 +23,10 @@ namespace fs = std::filesystem;
 
 constexpr const char* checkpoint_file = "checkpoint.h5";
 /// The checkpoint is the first to go, so that a kill cannot leave it beside half a run.
-constexpr std::array run_files{checkpoint_file, "run.json",         "steps.csv",     "cloth.vtkhdf",
-                               "cloth.xdmf",    "obstacles.vtkhdf", "obstacles.xdmf"};
+constexpr std::array run_files{checkpoint_file,  "run.json",    "steps.csv",
+                               "cloth.vtkhdf",   "cloth.xdmf",  "obstacles.vtkhdf",
+                               "obstacles.xdmf", "hair.vtkhdf", "hair.xdmf",
+                               "threads.vtkhdf", "threads.xdmf"};
 /// What only some runs have. textures/ is left, since users keep their own pictures under that
 /// name.
 constexpr std::array extra_files{"recorded",
@@ -72,11 +75,13 @@ bool run_with_output(Simulation& simulation, const fs::path& folder, std::int64_
   const SeriesPlan plan{
       schedule.last_frame() - (steps > 0 ? steps / schedule.steps_per_frame() : -1),
       model.scene.output.single_precision};
-  // Obstacles go first, so that every frame of cloth on disk has its obstacles.
+  // Cloth goes last, so that every frame of it on disk has all the rest.
   ObstacleFrames obstacles(model, folder, plan, kept_frames);
+  HairFrames hair(model.comm, folder, plan, kept_frames);
+  ThreadFrames threads(model.comm, folder, plan, kept_frames);
   ClothFrames cloth(model.comm, folder, plan, kept_frames);
   StepTable table(model.comm, folder);
-  observers.insert(observers.begin(), {&obstacles, &cloth, &table, &checkpointer});
+  observers.insert(observers.begin(), {&obstacles, &hair, &threads, &cloth, &table, &checkpointer});
   return simulation.run(observers, [&] { return checkpointer.should_stop(); });
 }
 
@@ -218,6 +223,10 @@ ResumedRun::ResumedRun(const Comm& comm, fs::path folder, const std::vector<std:
     kept_frames_ = frames_to_keep(folder_ / "cloth.vtkhdf", *simulation_);
     if (!simulation_->model().scene.obstacles.empty())
       frames_to_keep(folder_ / "obstacles.vtkhdf", *simulation_);
+    if (!simulation_->model().scene.hairs.empty())
+      frames_to_keep(folder_ / "hair.vtkhdf", *simulation_);
+    if (exists(folder_ / "threads.vtkhdf"))
+      frames_to_keep(folder_ / "threads.vtkhdf", *simulation_);
   });
   kept_frames_ = comm.max(kept_frames_);
 }

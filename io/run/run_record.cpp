@@ -126,7 +126,7 @@ void RunRecord::write(const std::string& status, const std::string& message) {
     for (const Object& object : model.objects)
       record["objects"].push_back(
           {{"name", object.name},
-           {"kind", object.kind == Object::Kind::cloth ? "cloth" : "obstacle"}});
+           {"kind", object.is_obstacle() ? "obstacle" : (object.is_hair() ? "hair" : "cloth")}});
     record["versions"] = versions();
     record["progress"] = {{"time", simulation_.state().time},
                           {"end_time", schedule.time(schedule.step_count())},
@@ -136,6 +136,8 @@ void RunRecord::write(const std::string& status, const std::string& message) {
     if (const std::optional<Repair>& repair = simulation_.repair())
       record["untangled"] = {
           {"vertices", repair->vertices}, {"mean", repair->mean}, {"furthest", repair->furthest}};
+    if (const Words remarks = simulation_.integrator().remarks(); !remarks.empty())
+      record["remarks"] = remarks;
     if (model.has_flesh()) record["largest_deviation"] = deviation_;
     record["starts"] = Json::parse(earlier_starts_);
     record["starts"].push_back({{"ranks", ranks.size()},

@@ -11,9 +11,7 @@ namespace weft {
 struct SceneLooks {
   explicit SceneLooks(const Model& model) : of_panels(model.objects.size()) {
     for (const Object& object : model.objects) {
-      const std::optional<Look>& look = object.kind == Object::Kind::cloth
-                                            ? model.scene.cloths[object.spec].look
-                                            : model.scene.obstacles[object.spec].look;
+      const std::optional<Look>& look = look_of(model.scene, object);
       looks.push_back(look.value_or(Look{}));
       is_given |= look.has_value();
     }
@@ -26,6 +24,11 @@ struct SceneLooks {
         is_given |= panel.look.has_value();
       }
     }
+  }
+
+  static const std::optional<Look>& look_of(const Scene& scene, const Object& object) {
+    if (object.is_obstacle()) return scene.obstacles[object.spec].look;
+    return object.is_hair() ? scene.hairs[object.spec].look : scene.cloths[object.spec].look;
   }
 
   std::int32_t number_of(std::int32_t object, std::int32_t panel) const {

@@ -5,6 +5,7 @@
 #include "io/scenes/read_fabric.hpp"
 #include "io/scenes/read_garment.hpp"
 #include "io/scenes/read_look.hpp"
+#include "io/scenes/read_selection.hpp"
 
 namespace weft {
 namespace {
@@ -67,41 +68,10 @@ std::vector<Transform> read_copies(const Setting& cloth) {
   return copies;
 }
 
-const Words regions{"box", "ball", "vertices"};
-
-Selection read_selection(const Setting& table) {
-  const std::string kind = table.one_of(regions);
-  const Setting region = table.at(kind);
-  if (kind == "ball") {
-    region.allow({"center", "radius"});
-    return {Ball{region.get("center", Vec3{}).vector(), region.at("radius").number(at_least(0))},
-            table.place()};
-  }
-  if (kind == "box") {
-    region.allow({"min", "max"});
-    const Box box{region.at("min").vector(), region.at("max").vector()};
-    if (min(box.low, box.high) != box.low)
-      region.fail("min is above max on some axis; swap them there");
-    return {box, table.place()};
-  }
-  std::vector<VertexId> numbers;
-  for (const Setting& number : region.items()) numbers.push_back(number.integer(at_least(0)));
-  std::ranges::sort(numbers);
-  return {numbers, table.place()};
-}
-
-PinSpec read_pin(const Setting& table) {
-  table.allow({"box", "ball", "vertices", "motion", "follow"});
-  if (table.find("follow")) table.one_of({"motion", "follow"});
-  return {read_selection(table), read_motion(table)};
-}
-
 LoadSpec read_load(const Setting& table) {
   table.allow({"box", "ball", "vertices", "force", "line_force", "pressure", "spring", "ramp"});
   LoadSpec load;
-  const bool everywhere = std::ranges::none_of(
-      regions, [&](const std::string& key) { return table.find(key).has_value(); });
-  load.selection = everywhere ? Selection{{}, table.place()} : read_selection(table);
+  load.selection = find_selection(table);
   const std::string kind = table.one_of({"force", "line_force", "pressure", "spring"});
   const Setting amount = table.at(kind);
   if (kind == "force") load.force = amount.vector();

@@ -6,6 +6,7 @@
 
 #include "framework/bodies/bones.hpp"
 #include "framework/bodies/figure.hpp"
+#include "framework/bodies/flesh_field.hpp"
 #include "framework/bodies/mannequin.hpp"
 #include "framework/core/registry.hpp"
 #include "io/meshes/read_mesh.hpp"
@@ -13,6 +14,7 @@
 #include "io/rigs/gltf_rig.hpp"
 #include "io/rigs/makehuman.hpp"
 #include "io/scenes/placement.hpp"
+#include "io/scenes/read_anatomy.hpp"
 #include "io/series/series.hpp"
 
 namespace weft {
@@ -61,21 +63,32 @@ class RigRecipe {
     is_mannequin_ = name == "mannequin";
     is_gltf_ = name.ends_with(".gltf") || name.ends_with(".glb");
     if (is_mannequin_) refuse_mesh_keys(table);
+    const bool is_built = name == "anatomy";
     axes_ = read_axes(table, is_gltf_ ? "y" : "z");
+    if (is_built) {
+      table.at("joint");
+      cell_ = norm(axes_[0]) * table.get("cell", 0.008 / norm(axes_[0])).number(between(1e-6, 1e6));
+    } else if (const std::optional<Setting> cell = table.find("cell")) {
+      cell->fail(R"(this rig has its own mesh; remove this, or set rig to "anatomy")");
+    }
     read_skeleton_keys(table);
     read_clip_keys(table);
+    anatomy_.emplace(table, axes_);
     for (const Setting& sculpt : table.tables("sculpt")) {
       sculpt.allow({"mesh", "turn"});
       sculpts_.emplace_back(folder / sculpt.at("mesh").text(), read_posture(sculpt));
     }
     for (const auto& [key, limb] : {std::pair{"arms", Limb::arm}, {"legs", Limb::leg}}) {
       for (const Setting& joint : table.get(key, Words{}).items())
-        limbs_.emplace_back(Name{joint.text(), joint.place()}, limb);
+        limbs_.emplace_back(JointName{joint.text(), joint.place()}, limb);
     }
   }
 
   Animation operator()() const {
     Rig rig = read_body();
+    rig.anatomy = anatomy_->of(rig);
+    if (cell_ > 0) grow_skin(rig, cell_);
+    if (!weights_.empty()) read_weights(weights_, rig);
     for (const auto& [name, limb] : limbs_) rig.joints[name.joint_in(rig)].limb = limb;
     tag_limbs(rig);
     if (!capture_.empty()) retarget(read_bvh(capture_), names_, rig);
@@ -99,19 +112,8 @@ class RigRecipe {
   }
 
  private:
-  struct Name {
-    std::string text, place;
-
-    int joint_in(const Rig& rig) const {
-      if (const int joint = rig.find_joint(text); joint >= 0) return joint;
-      Words known;
-      for (const Joint& joint : rig.joints) known.push_back(lower_case(joint.name));
-      throw InputError(fmt::format("{}: there is no joint '{}'; {}", place, printable(text),
-                                   suggestion(lower_case(text), known)));
-    }
-  };
   struct Posture {
-    std::vector<std::pair<Name, Quaternion>> turns;
+    std::vector<std::pair<JointName, Quaternion>> turns;
     Vec3 shift;
 
     Stance of(const Rig& rig) const {
@@ -126,7 +128,7 @@ class RigRecipe {
     Posture posture;
     for (const Setting& turn : table.tables("turn")) {
       turn.allow({"joint", "axis", "degrees"});
-      posture.turns.emplace_back(Name{turn.at("joint").text(), turn.at("joint").place()},
+      posture.turns.emplace_back(JointName{turn.at("joint").text(), turn.at("joint").place()},
                                  turn_by(radians(turn.at("degrees").number(between(-180, 180))) *
                                          turn.at("axis").direction()));
     }
@@ -152,13 +154,14 @@ class RigRecipe {
       landmarks_ = folder_ / table.get("landmarks", table.at("rig").text()).text();
     }
     for (const Setting& joint : table.tables("joint")) {
-      joint.allow({"name", "parent", "at", "tip"});
+      joint.allow({"name", "parent", "at", "tip", "radius"});
       if (joints_.find_joint(joint.at("name").text()) >= 0)
         joint.at("name").fail("another joint has this name; choose a new one");
       const std::optional<Setting> parent = joint.find("parent");
       const Vec3 at = axes_ * joint.at("at").vector();
       joints_.add_joint(joint.at("name").text(),
-                        parent ? Name{parent->text(), parent->place()}.joint_in(joints_) : -1, at);
+                        parent ? JointName{parent->text(), parent->place()}.joint_in(joints_) : -1,
+                        at);
       if (const std::optional<Setting> tip = joint.find("tip"))
         joints_.joints.back().tip = axes_ * tip->vector() - at;
     }
@@ -205,11 +208,10 @@ class RigRecipe {
       if (own_clip_) add_walk(rig);
     } else if (is_gltf_) {
       rig = read_gltf_rig(path_, axes_, own_clip_);
-    } else {
+    } else if (cell_ == 0) {
       rig.mesh = converted(read_mesh(path_, MeshUse::surface), axes_);
       if (!skeleton_.empty()) read_skeleton(skeleton_, landmarks_, axes_, rig);
     }
-    if (!weights_.empty()) read_weights(weights_, rig);
     return rig;
   }
 
@@ -217,26 +219,33 @@ class RigRecipe {
   bool is_mannequin_ = false, is_gltf_ = false, loops_ = false;
   Mat3 axes_;
   Rig joints_;
+  std::optional<AnatomyRecipe> anatomy_;
+  /// Of the skin that is made over the anatomy, if it is.
+  double cell_ = 0;
   std::optional<std::string> own_clip_;
   std::map<std::string, std::string> names_;
   std::vector<double> times_;
   std::vector<Posture> postures_;
   std::vector<std::pair<fs::path, Posture>> sculpts_;
-  std::vector<std::pair<Name, Limb>> limbs_;
+  std::vector<std::pair<JointName, Limb>> limbs_;
 };
 
 }  // namespace
 
 Words figure_keys(const std::string& kind) {
   if (kind == "sequence") return {"lead_in", "yields", "flesh", "frame_rate"};
-  return {"lead_in",  "yields",    "flesh",   "skin", "clip",   "loop", "names", "joint",
-          "skeleton", "landmarks", "weights", "pose", "sculpt", "arms", "legs"};
+  return {"lead_in", "yields",   "flesh",     "skin",    "clip", "loop",   "names",
+          "joint",   "skeleton", "landmarks", "weights", "pose", "sculpt", "arms",
+          "legs",    "muscle",   "pad",       "fat",     "cell"};
 }
 
 FigureSpec read_figure(const Setting& table, const std::string& kind, const fs::path& folder) {
   const double lead_in = table.get("lead_in", 0.0).number(at_least(0));
   if (kind == "rig")
-    return {RigRecipe(table, folder), choose_plugin_in<Skin>(table, "linear"), lead_in};
+    return {RigRecipe(table, folder),
+            choose_plugin_in<Skin>(
+                table, table.find("muscle") || table.find("pad") ? "implicit" : "linear"),
+            lead_in};
   return {[path = folder / table.at(kind).text(),
            rate = table.get("frame_rate", 25.0).number(between(1e-6, 1e9)),
            axes = read_axes(table, "z")] { return read_sequence(path, rate, axes); },

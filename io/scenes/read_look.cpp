@@ -24,6 +24,30 @@ Vec3 read_colour(const Setting& setting) {
          255;
 }
 
+SkinLook read_skin(const Setting& table) {
+  table.allow(
+      {"wrap", "furrow_spacing", "furrow_depth", "furrow_width", "wrinkle_spacing", "mottle"});
+  const SkinLook usual;
+  const std::vector<Setting> wrap = table.get("wrap", usual.wrap).items(3);
+  return {
+      {wrap[0].number(between(0, 1)), wrap[1].number(between(0, 1)), wrap[2].number(between(0, 1))},
+      table.get("furrow_spacing", usual.furrow_spacing).number(between(1e-6, 10)),
+      table.get("furrow_depth", usual.furrow_depth).number(between(0, 10)),
+      table.get("furrow_width", usual.furrow_width).number(between(1e-7, 10)),
+      table.get("wrinkle_spacing", usual.wrinkle_spacing).number(between(0, 10)),
+      table.get("mottle", usual.mottle).number(between(0, 1))};
+}
+
+StrandLook read_strands(const Setting& table) {
+  table.allow({"count", "clump", "frizz", "width", "shine"});
+  const StrandLook usual;
+  return {table.get("count", 0).integer(between(0, 1e6)),
+          table.get("clump", usual.clump).number(between(0, 1)),
+          table.get("frizz", usual.frizz).number(between(0, 1)),
+          table.get("width", usual.width).number(between(1e-6, 10)),
+          table.get("shine", usual.shine).number(between(1, 1e4))};
+}
+
 std::string read_picture(const Setting& table, const std::string& key,
                          const std::filesystem::path& folder) {
   const std::optional<Setting> given = table.find(key);
@@ -41,7 +65,8 @@ std::string read_picture(const Setting& table, const std::string& key,
 }  // namespace
 
 Look read_look(const Setting& table, const std::filesystem::path& folder) {
-  table.allow({"color", "roughness", "opacity", "texture", "normals", "size", "degrees", "offset"});
+  table.allow({"color", "roughness", "opacity", "texture", "normals", "size", "degrees", "offset",
+               "skin", "strands"});
   Look look;
   if (const std::optional<Setting> colour = table.find("color")) look.colour = read_colour(*colour);
   look.roughness = table.get("roughness", look.roughness).number(between(0, 1));
@@ -52,6 +77,14 @@ Look read_look(const Setting& table, const std::filesystem::path& folder) {
   look.angle = radians(table.get("degrees", 0.0).number(between(-360, 360)));
   if (const std::optional<Setting> offset = table.find("offset"))
     look.offset = {offset->items(2)[0].number(), offset->items(2)[1].number()};
+  if (const std::optional<Setting> skin = table.find("skin");
+      skin && skin->value().kind == Value::Kind::table) {
+    look.skin = read_skin(*skin);
+  } else if (skin && skin->flag()) {
+    look.skin.emplace();
+  }
+  if (const std::optional<Setting> strands = table.find("strands"))
+    look.strands = read_strands(*strands);
   return look;
 }
 

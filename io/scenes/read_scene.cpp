@@ -10,6 +10,7 @@
 #include "io/scenes/placement.hpp"
 #include "io/scenes/plugin_choice.hpp"
 #include "io/scenes/read_cloth.hpp"
+#include "io/scenes/read_hair.hpp"
 #include "io/scenes/read_obstacle.hpp"
 #include "io/scenes/read_track.hpp"
 #include "io/scenes/toml_value.hpp"
@@ -132,6 +133,21 @@ bool integrator_offers(const Setting& root, const char* ability) {
       .abilities.has(ability);
 }
 
+int find_obstacle(const Setting& name, const Words& names) {
+  const auto found = std::ranges::find(names, name.text());
+  if (found == names.end())
+    name.fail(fmt::format("there is no obstacle '{}'; {}", printable(name.text()),
+                          names.empty() ? "add one" : suggestion(name.text(), names)));
+  return static_cast<int>(found - names.begin());
+}
+
+void find_followed(const Setting& table, const Words& names, std::vector<PinSpec>& pins) {
+  for (auto pin = pins.begin(); const Setting& given : table.tables("pin")) {
+    const std::optional<Setting> follow = given.find("follow");
+    (pin++)->follow = follow ? find_obstacle(*follow, names) : -1;
+  }
+}
+
 void read_objects(const Setting& root, const std::filesystem::path& folder, Scene& scene) {
   Surroundings around{read_friction(root.table("collision"), 0.3), {}};
   const std::vector<Setting> cloths = root.tables("cloth");
@@ -140,7 +156,20 @@ void read_objects(const Setting& root, const std::filesystem::path& folder, Scen
     cloth.name = read_name(table, "cloth", around);
     cloth.friction = read_friction(table, around.friction);
   }
-  if (scene.cloths.empty()) root.fail("there is no cloth; add a [[cloth]] table");
+  const std::vector<Setting> hairs = root.tables("hair");
+  for (const Setting& table : hairs) {
+    HairSpec& hair = scene.hairs.emplace_back(read_hair(table, folder));
+    hair.name = read_name(table, "hair", around);
+    hair.friction = read_friction(table, around.friction);
+    const std::unique_ptr<Response> response = scene.collision.response();
+    if (!integrator_offers(root, Integrator::moves_hair) ||
+        (response->needs_clean_start() && !response->needs_every_pair()))
+      table.fail(
+          "these methods cannot move hair; set integrator to newton, and collision.response to "
+          "barrier or none");
+  }
+  if (cloths.empty() && hairs.empty())
+    root.fail("there is no cloth; add a [[cloth]] or a [[hair]] table");
 
   const bool lets_bodies_yield =
       integrator_offers(root, Integrator::moves_flesh) && scene.integrator()->has_inertia() &&
@@ -153,16 +182,18 @@ void read_objects(const Setting& root, const std::filesystem::path& folder, Scen
     obstacle.friction = read_friction(table, around.friction);
   }
 
-  for (std::size_t k = 0; k < cloths.size(); ++k) {
-    for (auto pin = scene.cloths[k].pins.begin(); const Setting& table : cloths[k].tables("pin")) {
-      PinSpec& spec = *pin++;
-      const std::optional<Setting> follow = table.find("follow");
-      if (!follow) continue;
-      spec.follow = static_cast<int>(std::ranges::find(names, follow->text()) - names.begin());
-      if (spec.follow == std::ssize(names))
-        follow->fail(fmt::format("there is no obstacle '{}'; {}", printable(follow->text()),
-                                 names.empty() ? "add one" : suggestion(follow->text(), names)));
-    }
+  for (std::size_t k = 0; k < cloths.size(); ++k)
+    find_followed(cloths[k], names, scene.cloths[k].pins);
+  for (std::size_t k = 0; k < hairs.size(); ++k) {
+    HairSpec& hair = scene.hairs[k];
+    find_followed(hairs[k], names, hair.pins);
+    const std::optional<Setting> scalp = hairs[k].find("scalp");
+    if (!scalp) continue;
+    hair.roots->follow = hair.scalp = find_obstacle(*scalp, names);
+    hair.placement = scene.obstacles[hair.scalp].placement;
+    if (hair.style.curves.empty() &&
+        std::holds_alternative<Plane>(scene.obstacles[hair.scalp].shape))
+      scalp->fail("a plane has no end to spread guides to; use a mesh, or give the style 'curves'");
   }
 }
 
@@ -182,7 +213,7 @@ Scene make_scene(Value input, const std::filesystem::path& file,
 
   const Setting root(scene.resolved);
   root.allow({"time", "world", "integrator", "collision", "parallel", "checkpoint", "output",
-              "track", "perturb", "sew", "plugins", "cloth", "obstacle"});
+              "track", "perturb", "sew", "plugins", "cloth", "hair", "obstacle"});
   load_libraries(root, file.parent_path());
   scene.time = read_time(root.table("time"));
   read_world(root.table("world"), scene);

@@ -35,6 +35,7 @@ std::vector<Patch> patches_of(const SeriesFrame& frame, const Mesh& mesh, KeyOf 
     if (patch.triangles.empty()) {
       patch.look = index < frame.looks.size() ? frame.looks[index] : Look{};
       if (mesh.uv.empty()) patch.look.texture = patch.look.normals = "";
+      if (patch.look.skin && !patch.look.colour) patch.look.colour = usual_skin_colour;
       patch.look.colour =
           patch.look.colour.value_or(patch.look.texture.empty() ? colour : Vec3{1, 1, 1});
     }
@@ -58,6 +59,19 @@ void write_looks(const fs::path& folder, std::vector<Look> looks) {
                                {"size", look.size},
                                {"degrees", std::clamp(look.angle / radians(1), -360.0, 360.0)},
                                {"offset", {look.offset.x, look.offset.y}}});
+    if (const std::optional<SkinLook>& skin = look.skin)
+      entry["skin"] = {{"wrap", {skin->wrap.x, skin->wrap.y, skin->wrap.z}},
+                       {"furrow_spacing", skin->furrow_spacing},
+                       {"furrow_depth", skin->furrow_depth},
+                       {"furrow_width", skin->furrow_width},
+                       {"wrinkle_spacing", skin->wrinkle_spacing},
+                       {"mottle", skin->mottle}};
+    if (const std::optional<StrandLook>& strands = look.strands)
+      entry["strands"] = {{"count", strands->count},
+                          {"clump", strands->clump},
+                          {"frizz", strands->frizz},
+                          {"width", strands->width},
+                          {"shine", strands->shine}};
     if (look.colour) entry["color"] = {look.colour->x, look.colour->y, look.colour->z};
     for (const auto& [key, file] :
          {std::pair{"texture", look.texture}, {"normals", look.normals}}) {

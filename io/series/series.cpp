@@ -26,6 +26,9 @@ class RunSeries final : public Series {
       : cloth_(folder / "cloth.vtkhdf"), looks_(read_looks(folder)) {
     if (cloth_.frame_count() > 0) read_garment();
     if (exists(folder / "obstacles.vtkhdf")) obstacles_.emplace(folder / "obstacles.vtkhdf");
+    if (exists(folder / "threads.vtkhdf")) threads_.emplace(folder / "threads.vtkhdf");
+    if (exists(folder / "hair.vtkhdf") && cloth_.frame_count() > 0)
+      first_hair_ = std::make_shared<const Guides>(hair_.emplace(folder / "hair.vtkhdf").guides(0));
   }
   std::int64_t frame_count() const override { return cloth_.frame_count(); }
   double time(std::int64_t number) const override { return cloth_.time(number); }
@@ -37,9 +40,10 @@ class RunSeries final : public Series {
                       cloth_.cell_field(number, "stretch"),
                       cloth_.point_field(number, "object"),
                       cloth_.point_field(number, "pressure")};
-    const std::vector<double> rest = cloth_.point_field(number, "rest");
-    for (std::size_t k = 0; k < rest.size() && rest.size() == 3 * frame.cloth.points.size(); k += 3)
-      frame.rest.push_back({rest[k], rest[k + 1], rest[k + 2]});
+    frame.rest = cloth_.vector_field(number, "rest");
+    if (hair_) frame.hair = hair_->guides(number);
+    frame.first_hair = first_hair_;
+    if (threads_) frame.threads = threads_->lines(number);
     if (panels_ && start_.size() == frame.cloth.points.size()) frame.rest = start_;
     frame.panels = panels_;
     frame.ease = cloth_.point_field(number, "ease");
@@ -48,6 +52,7 @@ class RunSeries final : public Series {
     frame.looks = looks_;
     frame.look = cloth_.cell_field(number, "look");
     if (obstacles_) frame.obstacle_object = obstacles_->point_field(number, "object");
+    if (obstacles_) frame.obstacle_rest = obstacles_->vector_field(number, "rest");
     const std::vector<double> uv = cloth_.cell_field(number, "uv");
     for (std::size_t k = 0; k < uv.size() && uv.size() == 6 * frame.cloth.triangles.size(); k += 6)
       frame.cloth.uv.push_back(
@@ -92,7 +97,8 @@ class RunSeries final : public Series {
   }
 
   VtkhdfReader cloth_;
-  std::optional<VtkhdfReader> obstacles_;
+  std::optional<VtkhdfReader> obstacles_, hair_, threads_;
+  std::shared_ptr<const Guides> first_hair_;
   std::vector<Look> looks_;
   std::vector<Vec3> start_;
   std::shared_ptr<const Mesh> panels_;

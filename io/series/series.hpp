@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "framework/geometry/mesh.hpp"
+#include "framework/hair/guides.hpp"
 #include "framework/model/look.hpp"
 
 namespace weft {
@@ -32,6 +33,14 @@ struct SeriesFrame {
   std::vector<Look> looks = {};
   /// Which of them each cloth triangle has, and the object of each obstacle vertex.
   std::vector<double> look = {}, obstacle_object = {};
+
+  /// Where each obstacle vertex is at rest, if there are looks.
+  std::vector<Vec3> obstacle_rest = {};
+  /// The guides now, and in the series' first frame if there are any.
+  Guides hair = {};
+  std::shared_ptr<const Guides> first_hair = {};
+  /// The preview of a geometric method.
+  Lines threads = {};
 
   /// `object`, in whole numbers.
   std::vector<std::int32_t> objects() const;

@@ -5,9 +5,11 @@
 namespace weft {
 namespace {
 
-constexpr std::size_t first_field = 3;
+constexpr std::size_t corners_array = 1, offsets_array = 2, first_field = 3;
 
-void begin_series(Hdf5Layout& file) {
+bool has_lines(const FrameShape& shape) { return shape[corners_array].name.starts_with("Lines"); }
+
+void begin_series(Hdf5Layout& file, const FrameShape& shape) {
   for (const char* group :
        {"PointData", "CellData", "Steps/PointDataOffsets", "Steps/CellDataOffsets"})
     file.add_group(std::string("/VTKHDF/") + group);
@@ -15,7 +17,7 @@ void begin_series(Hdf5Layout& file) {
   file.set_attribute("/VTKHDF", "Version", {2, 0});
   file.set_attribute("/VTKHDF", "Type", std::string("PolyData"));
   file.set_attribute("/VTKHDF/Steps", "NSteps", {std::int64_t{0}});
-  for (const char* kind : {"Vertices", "Lines", "Strips"})
+  for (const char* kind : {"Vertices", has_lines(shape) ? "Polygons" : "Lines", "Strips"})
     file.append(fmt::format("/VTKHDF/{}/Connectivity", kind), {}, 0);
 }
 
@@ -30,7 +32,7 @@ void SeriesPlaces::advance(const FrameShape& shape) {
              frames_};
   }
   ++frames_;
-  parts_ += is_new(corners_array) ? 1 : 0;
+  parts_ += is_new(shape[corners_array].name) ? 1 : 0;
 }
 
 std::string SeriesPlaces::view_of(const std::string& name) const {
@@ -44,7 +46,11 @@ XdmfFrame SeriesPlaces::describe(const FrameShape& shape, double time) const {
         name.substr(name.find('/') + 1),        view_of(name),         rows.rows, rows.columns,
         H5Tget_class(rows.type) == H5T_INTEGER, H5Tget_size(rows.type)};
   };
-  XdmfFrame frame{time, array(points_array), array(corners_array), {}, {}};
+  XdmfFrame frame{time,
+                  array(points_array),
+                  array(has_lines(shape) ? "PointData/segment" : shape[corners_array].name),
+                  {},
+                  {}};
   for (const ArrayShape& field : std::span(shape).subspan(first_field))
     (field.name.starts_with("PointData") ? frame.point_fields : frame.cell_fields)
         .push_back(array(field.name));
@@ -53,7 +59,7 @@ XdmfFrame SeriesPlaces::describe(const FrameShape& shape, double time) const {
 
 void SeriesPlaces::lay_out(Hdf5Layout& file, const FrameShape& shape, std::int64_t count,
                            std::int64_t usual_rows) const {
-  if (frames_ == 0) begin_series(file);
+  if (frames_ == 0) begin_series(file, shape);
   std::vector<std::pair<std::string, Slice>> views;
   Tables tables;
   SeriesPlaces ahead = *this;
@@ -61,7 +67,7 @@ void SeriesPlaces::lay_out(Hdf5Layout& file, const FrameShape& shape, std::int64
     ahead.advance(shape);
     ahead.tabulate(shape, tables);
     for (const ArrayShape& array : shape) {
-      if (ahead.is_new(array.name) && array.name != offsets_array)
+      if (ahead.is_new(array.name) && &array != &shape[offsets_array])
         views.emplace_back(ahead.view_of(array.name), ahead.slice(array.name));
     }
   }
@@ -79,21 +85,23 @@ void SeriesPlaces::tabulate(const FrameShape& shape, Tables& tables) const {
     columns = row.size() > 1 ? static_cast<int>(row.size()) : 0;
     values.insert(values.end(), row);
   };
-  const Slice &points = slice(points_array), &corners = slice(corners_array);
-  if (is_new(corners_array)) {
+  const Slice &points = slice(points_array), &corners = slice(shape[corners_array].name),
+              &offsets = slice(shape[offsets_array].name);
+  if (is_new(shape[corners_array].name)) {
     add("NumberOfPoints", {points.rows});
     for (const std::string kind : {"Vertices", "Lines", "Polygons", "Strips"}) {
-      const std::int64_t ids = kind == "Polygons" ? corners.rows : 0;
-      add(kind + "/NumberOfCells", {ids / 3});
-      add(kind + "/NumberOfConnectivityIds", {ids});
-      if (kind != "Polygons") add(kind + "/Offsets", {0});
+      const bool is_used = shape[corners_array].name.starts_with(kind);
+      add(kind + "/NumberOfCells", {is_used ? offsets.rows - 1 : 0});
+      add(kind + "/NumberOfConnectivityIds", {is_used ? corners.rows : 0});
+      if (!is_used) add(kind + "/Offsets", {0});
     }
   }
   add("Steps/PartOffsets", {parts_ - 1});
   add("Steps/NumberOfParts", {1});
   add("Steps/PointOffsets", {points.first});
-  add("Steps/CellOffsets", {0, 0, corners.first / 3, 0});
-  add("Steps/ConnectivityIdOffsets", {0, 0, corners.first, 0});
+  for (const auto& [name, first] : {std::pair{"Steps/CellOffsets", offsets.first - (parts_ - 1)},
+                                    {"Steps/ConnectivityIdOffsets", corners.first}})
+    add(name, {0, has_lines(shape) ? first : 0, has_lines(shape) ? 0 : first, 0});
   for (const ArrayShape& field : std::span(shape).subspan(first_field))
     add("Steps/" + std::string(field.name).insert(field.name.find('/'), "Offsets"),
         {slice(field.name).first});

@@ -58,7 +58,6 @@ class SeriesPlaces {
   std::int64_t frames_ = 0, parts_ = 0;
 };
 
-inline constexpr const char *points_array = "Points", *corners_array = "Polygons/Connectivity",
-                            *offsets_array = "Polygons/Offsets";
+inline constexpr const char* points_array = "Points";
 
 }  // namespace weft

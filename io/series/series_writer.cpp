@@ -1,5 +1,6 @@
 #include "io/series/series_writer.hpp"
 
+#include <numeric>
 #include <optional>
 
 #include "io/files.hpp"
@@ -26,7 +27,7 @@ struct Rows {
 struct FrameArrays {
   FrameShape shape;
   std::vector<Rows> mine;
-  std::vector<std::int64_t> offsets;
+  std::vector<std::int64_t> offsets, on_lines;
 
   /// Collective.
   FrameArrays(const Comm& comm, const FramePart& part, bool single_precision)
@@ -44,10 +45,16 @@ struct FrameArrays {
     add(points_array,
         std::span(reinterpret_cast<const double*>(part.points.data()), 3 * part.points.size()), 3,
         part.points_unchanged);
-    add(corners_array,
-        std::span(reinterpret_cast<const VertexId*>(part.triangles.data()), 3 * count), 0,
-        part.triangles_unchanged);
-    add(offsets_array, std::span<const std::int64_t>(offsets), 0, part.triangles_unchanged);
+    std::span corners(reinterpret_cast<const VertexId*>(part.triangles.data()), 3 * count);
+    if (part.line_ends) {
+      on_lines.resize(part.points.size());
+      std::iota(on_lines.begin(), on_lines.end(), comm.sum_before(std::ssize(on_lines)));
+      corners = on_lines;
+      offsets.insert(offsets.end(), part.line_ends->begin(), part.line_ends->end());
+    }
+    const std::string cells = part.line_ends ? "Lines" : "Polygons";
+    add(cells + "/Connectivity", corners, 0, part.triangles_unchanged);
+    add(cells + "/Offsets", std::span<const std::int64_t>(offsets), 0, part.triangles_unchanged);
     for (const auto& [group, fields] :
          {std::pair{"PointData/", &part.point_fields}, {"CellData/", &part.cell_fields}}) {
       for (const FrameField& field : *fields) {

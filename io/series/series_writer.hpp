@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <variant>
@@ -49,7 +50,14 @@ struct FramePart {
   bool points_unchanged = false;
   std::vector<FrameField> point_fields;
   std::vector<FrameField> cell_fields;
+  /// If it is given, the frame has lines in place of triangles: each runs on from the end of the
+  /// last to the point before one of these numbers. It needs the point field `segment_field`.
+  std::optional<std::span<const VertexId>> line_ends = {};
 };
+
+/// Each point's number and that of the next on its line, or its own again. XDMF has no other way
+/// to lines of different sizes.
+inline constexpr const char* segment_field = "segment";
 
 struct SeriesPlan {
   /// If this is given, all frames must have the sizes and the `unchanged` flags of the first. The

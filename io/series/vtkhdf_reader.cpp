@@ -46,6 +46,45 @@ Mesh VtkhdfReader::mesh(std::int64_t frame) const {
   return mesh;
 }
 
+Lines VtkhdfReader::lines(std::int64_t frame) const {
+  const std::int64_t part = entry("Steps/PartOffsets", frame);
+  Lines all{mesh(frame).points,
+            rows<VertexId>("Lines/Offsets", entry("Steps/CellOffsets", frame, 1) + part,
+                           entry("Lines/NumberOfCells", part) + 1)};
+  if (all.starts.empty() || all.starts.front() != 0 ||
+      all.starts.back() != std::ssize(all.points) ||
+      std::ranges::adjacent_find(all.starts, [](VertexId a, VertexId b) { return b <= a + 1; }) !=
+          all.starts.end())
+    damaged(fmt::format("the lines of frame {}", frame));
+  return all;
+}
+
+Guides VtkhdfReader::guides(std::int64_t frame) const {
+  Guides all{lines(frame), vector_field(frame, "director"), {}, {}, {}};
+  const std::int64_t count = std::ssize(all.lines.points);
+  for (const auto& [name, list] :
+       {std::pair<std::string, std::vector<std::int32_t>*>{"object", &all.object},
+        {"parting", &all.parting},
+        {"pinned", &all.pinned}}) {
+    *list = rows<std::int32_t>("PointData/" + name, entry("Steps/PointDataOffsets/" + name, frame),
+                               count);
+    if (std::ssize(*list) != count) damaged(name);
+  }
+  if (std::ssize(all.directors) != count || !std::ranges::all_of(all.directors, is_finite))
+    damaged("director");
+  return all;
+}
+
+std::vector<Vec3> VtkhdfReader::vector_field(std::int64_t frame, const std::string& name) const {
+  const std::vector<double> values = point_field(frame, name);
+  std::vector<Vec3> vectors;
+  if (std::ssize(values) != 3 * entry("NumberOfPoints", entry("Steps/PartOffsets", frame)))
+    return vectors;
+  for (std::size_t k = 0; k < values.size(); k += 3)
+    vectors.push_back({values[k], values[k + 1], values[k + 2]});
+  return vectors;
+}
+
 std::vector<double> VtkhdfReader::cell_field(std::int64_t frame, const std::string& name) const {
   if (H5Lexists(file_, ("/VTKHDF/CellData/" + name).c_str(), H5P_DEFAULT) <= 0) return {};
   return rows<double>("CellData/" + name, entry("Steps/CellDataOffsets/" + name, frame),

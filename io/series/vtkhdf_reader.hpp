@@ -4,7 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "framework/geometry/lines.hpp"
 #include "framework/geometry/mesh.hpp"
+#include "framework/hair/guides.hpp"
 #include "io/series/hdf5.hpp"
 
 namespace weft {
@@ -19,9 +21,14 @@ class VtkhdfReader {
   std::int64_t room() const;
   double time(std::int64_t frame) const;
   Mesh mesh(std::int64_t frame) const;
+  Lines lines(std::int64_t frame) const;
+  Guides guides(std::int64_t frame) const;
   /// Row by row. Empty if there is no such field.
   std::vector<double> cell_field(std::int64_t frame, const std::string& name) const;
   std::vector<double> point_field(std::int64_t frame, const std::string& name) const;
+
+  /// Of the points. Empty unless it has three components.
+  std::vector<Vec3> vector_field(std::int64_t frame, const std::string& name) const;
 
  private:
   template <class Number>

@@ -10,11 +10,13 @@ XdmfFile::XdmfFile(std::filesystem::path path, std::string data_file)
     : path_(std::move(path)), data_file_(std::move(data_file)) {}
 
 void XdmfFile::add(const XdmfFrame& frame) {
+  const bool has_lines = frame.triangles.columns == 2;
   std::string text = fmt::format(
       "<Grid Name=\"frame\" GridType=\"Uniform\">\n <Time Value=\"{}\"/>\n"
-      " <Topology TopologyType=\"Triangle\" NumberOfElements=\"{}\">{}</Topology>\n"
+      " <Topology TopologyType={} NumberOfElements=\"{}\">{}</Topology>\n"
       " <Geometry GeometryType=\"XYZ\">{}</Geometry>\n",
-      frame.time, frame.triangles.rows / 3, item(frame.triangles), item(frame.points));
+      frame.time, has_lines ? R"("Polyline" NodesPerElement="2")" : R"("Triangle")",
+      frame.triangles.rows / (has_lines ? 1 : 3), item(frame.triangles), item(frame.points));
   for (const auto& [centre, fields] :
        {std::pair{"Node", &frame.point_fields}, {"Cell", &frame.cell_fields}}) {
     for (const XdmfArray& field : *fields) {

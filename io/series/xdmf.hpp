@@ -17,7 +17,9 @@ struct XdmfArray {
 
 struct XdmfFrame {
   double time = 0;
-  XdmfArray points, triangles;
+  XdmfArray points;
+  /// Or segments, if it has two columns.
+  XdmfArray triangles;
   std::vector<XdmfArray> point_fields, cell_fields;
 };
 

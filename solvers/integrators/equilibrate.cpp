@@ -19,6 +19,12 @@ constexpr int calm_iterations = 8;
 constexpr int small_iterations = 24;
 constexpr double energy_noise = 1e-11;
 
+/// At a vertex with mass, in N/m.
+double stretch_stiffness(const Model& model, LocalIndex v) {
+  return model.is_cloth(v) ? model.fabric_of(v).membrane_stiffness()
+                           : model.fibre_of(v).young * model.fibre_of(v).area() / model.spacing(v);
+}
+
 /// Makes the Hessian positive definite, and no more than that. It drops a share of the membrane's
 /// negative curvature: near an unstable state, what is left is almost singular along the buckling
 /// mode, so each solve amplifies that mode. After a move that went too far, it adds some mass as
@@ -30,7 +36,7 @@ class Regulariser {
     double stiffest = 0;
     for (LocalIndex i = 0; i < model_.owned_count(); ++i) {
       if (model_.mass[i] > 0)
-        stiffest = std::max(stiffest, model_.fabric_of(i).membrane_stiffness() / model_.mass[i]);
+        stiffest = std::max(stiffest, stretch_stiffness(model_, i) / model_.mass[i]);
     }
     shift_ = least_shift_ = least_shift_share * model_.comm.max(stiffest);
   }
@@ -121,7 +127,9 @@ void add_imperfection(const Model& model, VertexField& move) {
   for (LocalIndex i = 0; i < model.first_obstacle_vertex(); ++i) {
     if (model.is_driven(i) || model.mass[i] == 0) continue;
     std::mt19937_64 engine(model.mesh.vertices[i].id);
-    const double size = 1e-3 * std::min(model.fabric_of(i).thickness, model.spacing(i));
+    const double size =
+        1e-3 * std::min(model.is_cloth(i) ? model.fabric_of(i).thickness : model.fibre_of(i).radius,
+                        model.spacing(i));
     for (int k = 0; k < 3; ++k) move[i][k] = size * (std::ldexp(engine(), -63) - 1);
   }
 }

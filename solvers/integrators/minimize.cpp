@@ -38,7 +38,9 @@ StepResult iterate(IncrementalPotential& potential, LinearSolver& solver, Focusi
   if (descent.take(true) == 0) return {descent.failure()};
 
   const double final_move = safety * limits.move;
-  const bool is_small_cloth = potential.dynamics().model.cloth_vertex_count < fewest_to_economise;
+  const Model& model = potential.dynamics().model;
+  const bool is_small_cloth =
+      model.cloth_vertex_count + model.hair_vertex_count < fewest_to_economise;
   int iteration = 0;
   double taken = 1;
   std::optional<double> longest = HUGE_VAL;
@@ -47,7 +49,7 @@ StepResult iterate(IncrementalPotential& potential, LinearSolver& solver, Focusi
       return descent.result("it was interrupted", iteration);
     const Linearization& system = potential.linearize(x, 0, descent.came_from(), taken > 0);
     const bool driving = descent.aim(), whole = system.focus.is_whole;
-    const bool steered = potential.dynamics().model.comm.any(system.is_steered);
+    const bool steered = model.comm.any(system.is_steered);
     const bool may_end = whole && !driving && !steered;
     ++iteration;
     spent += whole ? 1 : focused_cost;

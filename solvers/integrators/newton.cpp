@@ -98,7 +98,7 @@ class Newton final : public Integrator {
     model_->set_yielding_targets(state.time, before);
     model_->set_yielding_targets(end_time, goal);
     for (LocalIndex v = 0; v < model_->first_obstacle_vertex(); ++v) {
-      if (!model_->is_cloth(v)) goal[v] += state.x[v] - before[v];
+      if (model_->is_obstacle(v)) goal[v] += state.x[v] - before[v];
     }
   }
 
@@ -137,7 +137,8 @@ class Newton final : public Integrator {
 const Registration<Integrator, Newton> entry{
     "newton",
     "Minimises each implicit step's potential to a tolerance. The reference method.",
-    {.offers = {takes_forces, Integrator::checks_moves, Integrator::moves_flesh}}};
+    {.offers = {takes_forces, Integrator::checks_moves, Integrator::moves_flesh,
+                Integrator::moves_hair}}};
 
 }  // namespace
 }  // namespace weft

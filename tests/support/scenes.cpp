@@ -36,10 +36,9 @@ StepReport take_steps(Simulation& simulation, int count) {
 }
 
 std::vector<Vec3> by_id(const Model& model, std::span<const Vec3> values) {
-  std::vector<Vec3> all(model.cloth_vertex_count);
+  std::vector<Vec3> all(model.cloth_vertex_count + model.hair_vertex_count);
   for (LocalIndex v = 0; v < model.owned_count(); ++v) {
-    if (const VertexId id = model.mesh.vertices[v].id; id < model.cloth_vertex_count)
-      all[id] = values[v];
+    if (const VertexId id = model.mesh.vertices[v].id; id < std::ssize(all)) all[id] = values[v];
   }
   model.comm.sum_each({&all.front().x, 3 * all.size()});
   return all;

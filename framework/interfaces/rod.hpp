@@ -1,0 +1,20 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "framework/interfaces/energy.hpp"
+
+namespace weft {
+
+/// A plugin that gives strands their mechanics.
+class Rod {
+ public:
+  static constexpr const char* kind = "rod";
+  virtual ~Rod() = default;
+
+  /// Collective. For the scene's hair number `hair`. The model outlives the energies.
+  virtual std::vector<std::unique_ptr<Energy>> energies(const Model& model, int hair) const = 0;
+};
+
+}  // namespace weft
