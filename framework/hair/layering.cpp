@@ -29,7 +29,7 @@ Vec3 direction_number(int number, const Vec3& wanted) {
 }
 
 Mesh away_from_roots(Mesh body, std::span<const GuideCurve> guides, double distance) {
-  if (distance == 0) return {};
+  if (distance < 1e-6) return {};
   SegmentGrid roots(distance);
   for (const GuideCurve& guide : guides) roots.add({guide.points[0], guide.points[0]});
   std::erase_if(body.triangles, [&](const auto& corners) {

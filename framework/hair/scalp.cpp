@@ -15,6 +15,7 @@ namespace {
 constexpr int parts = 6;
 // After this many darts in a row have fallen too near to a root, roots may be a little nearer.
 constexpr int most_misses = 200;
+constexpr std::int64_t darts_per_guide = 10000;
 
 double density_at(const Style& style, const Vec3& point) {
   double density = 0;
@@ -64,6 +65,8 @@ std::vector<Root> spread_roots(const Mesh& scalp, const Style& style) {
   SegmentGrid grid(2 * spacing);
   std::vector<Root> roots;
   for (std::int64_t dart = 0, misses = 0; std::ssize(roots) < style.guides; ++dart) {
+    if (dart > darts_per_guide * (style.guides + 1000))
+      throw InputError("the patches are too narrow to root the guides in; widen them");
     const auto [pick, u, v] = 0.5 * (noise_vector(style.seed, dart) + Vec3{1, 1, 1});
     const Place place{
         static_cast<std::int32_t>(std::ranges::lower_bound(areas_so_far, pick * area) -

@@ -9,7 +9,7 @@
 namespace weft {
 namespace {
 
-constexpr std::int64_t usual_strands_per_guide = 30;
+constexpr std::int64_t usual_strands_per_guide = 30, most_points = 10000000;
 // Of the guides near a strand's own, among which its three are sought.
 constexpr std::size_t neighbour_count = 9;
 // Where guides go separate ways, a strand keeps within this many of their spacings of the nearest.
@@ -132,9 +132,10 @@ Lines interpolate_strands(const Guides& first, const Guides& now, std::int32_t o
       guide.room.push_back(std::min(solids.closest(point, 3 * guide.spacing + 0.01).distance,
                                     3 * guide.spacing + 0.01));
   }
-  const std::int64_t count =
+  const std::int64_t wanted =
       look.count > 0 ? look.count
                      : std::ssize(guides) * (guides.size() < 3 ? 1 : usual_strands_per_guide);
+  const std::int64_t count = std::min(wanted, most_points / std::ssize(guides[0].points));
   for (std::int64_t number = 0; number < count; ++number)
     strands.add(blend_strand(guides, number, look, solids));
   return strands;

@@ -4,7 +4,7 @@
 
 #include "framework/core/error.hpp"
 #include "framework/core/text.hpp"
-#include "io/scenes/toml_value.hpp"
+#include "io/scenes/named_file.hpp"
 
 namespace weft {
 namespace {
@@ -20,14 +20,7 @@ bool names_a_file(const Value& value) { return lower_case(value.text).ends_with(
 
 /// Adds the keys of a fabric file that the table does not give itself.
 void merge_file(const Setting& setting, const std::filesystem::path& folder) {
-  const Setting name = setting.at("preset");
-  const std::filesystem::path path = folder / name.text();
-  Value file;
-  try {
-    file = parse_toml(read_toml_text(path), path.string());
-  } catch (const InputError& error) {
-    name.fail(error.what());
-  }
+  Value file = read_named_file(setting.at("preset"), folder);
   Value& table = setting.value();
   table.items.remove_if([](const Value& item) { return item.key == "preset"; });
   for (const Words& same : synonyms) {

@@ -2,10 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "framework/core/error.hpp"
-#include "framework/geometry/lines.hpp"
+#include "io/scenes/named_file.hpp"
 #include "io/scenes/read_selection.hpp"
-#include "io/scenes/toml_value.hpp"
 
 namespace weft {
 namespace {
@@ -24,13 +22,7 @@ void merge_file(const Setting& setting, const std::filesystem::path& folder) {
   }
   const std::optional<Setting> name = setting.find("file");
   if (!name) return;
-  const std::filesystem::path path = folder / name->text();
-  Value file;
-  try {
-    file = parse_toml(read_toml_text(path), path.string());
-  } catch (const InputError& error) {
-    name->fail(error.what());
-  }
+  const Value file = read_named_file(*name, folder);
   table.items.remove_if([](const Value& item) { return item.key == "file"; });
   for (const Value& item : file.items) {
     if (table.find(item.key) == nullptr) table.items.push_back(item);

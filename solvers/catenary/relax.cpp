@@ -193,7 +193,8 @@ RelaxedShape relax(const Slab& slab, std::span<const Peg> pegs,
   RelaxedShape shape{{}, relaxer.residual()};
   while (shape.sweeps < how.sweeps && shape.residual > how.tolerance) {
     relaxer.sweep();
-    if (++shape.sweeps % sweeps_between_checks == 0 || shape.sweeps == how.sweeps)
+    ++shape.sweeps;
+    if (shape.sweeps % sweeps_between_checks == 0 || shape.sweeps == how.sweeps)
       shape.residual = relaxer.residual();
   }
   for (std::size_t n = 0; n < filled.size(); ++n) {

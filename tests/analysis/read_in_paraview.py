@@ -6,9 +6,9 @@ import numpy as np
 from paraview import servermanager, simple
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
-folder, output = sys.argv[1:]
+folder, output, *stems = sys.argv[1:]
 found = {}
-for stem in ["cloth", "obstacles"]:
+for stem in stems or ["cloth", "obstacles"]:
     path = [f"{folder}/{stem}.xdmf"]
     readers = [
         simple.XDMFReader(FileNames=path),

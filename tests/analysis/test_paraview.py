@@ -41,6 +41,21 @@ def test_paraview_reads_every_frame_and_field_of_a_moved_run(small_run, tmp_path
                 assert np.array_equal(corners, file["VTKHDF/Polygons/Connectivity"])
 
 
+@pytest.mark.slow
+def test_paraview_reads_hair_as_lines(weft, root, tmp_path):
+    (tmp_path / "scene.toml").write_text(
+        "time.duration = 0.04\n[[hair]]\nstyle = { segments = 2, curves = "
+        "[[[0, 0, 0], [0.1, 0, 0]], [[0, 0.1, 0], [0.1, 0.1, 0]]] }")
+    weft("run", tmp_path / "scene.toml", "-o", tmp_path / "run", ranks=2)
+    script = Path(__file__).with_name("read_in_paraview.py")
+    run_without_warnings(script, tmp_path / "run", tmp_path / "read.npz", "hair")
+    read = np.load(tmp_path / "read.npz")
+    for reader in range(3):
+        assert list(read[f"hair {reader} 1 Polygons/Connectivity"][:4]) == [0, 1, 1, 2]
+        assert read[f"hair {reader} 1 Points"][5, 2] < -1e-3
+    run_without_warnings(root / "analysis/paraview/open_run.py", tmp_path / "run")
+
+
 def test_the_viewing_script_draws_a_run(root, small_run, tmp_path):
     run_without_warnings(root / "analysis/paraview/open_run.py", small_run, tmp_path / "view.png")
     assert (tmp_path / "view.png").stat().st_size > 20_000
