@@ -26,12 +26,12 @@ class RodEnergy final : public Energy {
       if (t > 0 && model.mesh.triangles[t - 1].vertices[1] == triangle.vertices[0]) add_joint();
     }
     longest = model.comm.max(longest);
-    const double weight = fibre_.line_density() * Fabric::standard_gravity * longest *
-                          model.scene.hairs[hair].style.segments;
-    stretch_stiffness_ = std::min(
-        fibre_.young * fibre_.area(),
-        std::max(weight, fibre_.bending_stiffness() / (bending_allowance * longest * longest)) /
-            stretch);
+    guide_mass_ = fibre_.line_density() * longest * model.scene.hairs[hair].style.segments;
+    stretch_stiffness_ =
+        std::min(fibre_.young * fibre_.area(),
+                 std::max(guide_mass_ * Fabric::standard_gravity,
+                          fibre_.bending_stiffness() / (bending_allowance * longest * longest)) /
+                     stretch);
     posed_.resize(segments_.size());
   }
 
@@ -48,6 +48,9 @@ class RodEnergy final : public Energy {
   void narrow(const Focus& focus) override { focus_ = focus; }
 
   void begin_step(const StepStart& start) override {
+    // The first guess stretches segments as it turns them. That false tension would make the first
+    // move so short that it ended the step.
+    most_tension_ = guide_mass_ * norm(model_.scene.gravity);
     const std::span<SegmentFrame> stored = frames_in(start.state);
     VertexField targets = start.state.x;
     model_.set_targets(start.end_time, targets);
@@ -105,6 +108,7 @@ class RodEnergy final : public Energy {
     for (const Joint& joint : joints_) {
       if (is_in_focus(joint)) add_bending(joint, sum);
     }
+    most_tension_ = HUGE_VAL;
   }
 
  private:
@@ -185,7 +189,8 @@ class RodEnergy final : public Energy {
     sum.add_gradient(b, pull);
     const double predicted =
         sum.came_from.empty() ? length : dot(edge, normalized(sum.came_from[b] - sum.came_from[a]));
-    const double sideways = spring * std::max(0.0, predicted - segment.length) / length;
+    const double sideways =
+        std::clamp(spring * (predicted - segment.length), 0.0, most_tension_) / length;
     const Mat3 block = Mat3::identity(sideways) + outer((spring - sideways) * tangent, tangent);
     segment.stencil.add_to(sum.elastic,
                            [&](int i, int j) { return (i == j ? 1.0 : -1.0) * block; });
@@ -220,7 +225,9 @@ class RodEnergy final : public Energy {
   const Model& model_;
   Fibre fibre_;
   /// In newtons.
-  double stretch_stiffness_ = 0;
+  double stretch_stiffness_ = 0, most_tension_ = HUGE_VAL;
+  /// No guide is heavier.
+  double guide_mass_ = 0;
   std::vector<Segment> segments_;
   std::vector<Joint> joints_;
   std::vector<PosedSegment> posed_;

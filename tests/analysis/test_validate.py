@@ -1,6 +1,7 @@
 import csv
 import os
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -16,11 +17,15 @@ def test_these_are_all_the_cases(root):
     assert sorted(CHEAP + DEAR) == sorted(f.stem for f in (root / "configs/validate").iterdir())
 
 
-@pytest.mark.parametrize("case", CHEAP + DEAR)
-def test_quick_sizes_pass(weft, tmp_path, case):
-    weft("validate", case, "--quick", "-o", tmp_path, ranks=3 if case in CHEAP else 1, timeout=300)
-    assert "pass" in verdicts(tmp_path / case)
-    assert (tmp_path / case / "plot.png").stat().st_size > 5000
+@pytest.mark.parametrize("cases, ranks", [*(([case], 3) for case in CHEAP), (DEAR, 1)], ids=str)
+def test_quick_sizes_pass(weft, tmp_path, cases, ranks):
+    def check(case):
+        weft("validate", case, "--quick", "-o", tmp_path / case, ranks=ranks, timeout=300)
+        assert "pass" in verdicts(tmp_path / case / case)
+        assert (tmp_path / case / case / "plot.png").stat().st_size > 5000
+
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(check, cases))
 
 
 @pytest.mark.slow

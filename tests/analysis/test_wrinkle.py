@@ -108,6 +108,7 @@ def test_the_input_is_never_replaced_and_must_keep_its_mesh(weft, coarse, folded
     assert "give an animation of one mesh" in said.stderr
 
 
+@pytest.mark.slow
 def test_a_study_takes_a_scene_to_both_reports(weft, coarse, tmp_path):
     study = tmp_path / "study.toml"
     study.write_text(f"scene = '{coarse.parent / 'scene.toml'}'\nset.time.duration = 0.04\n"

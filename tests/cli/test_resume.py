@@ -137,6 +137,7 @@ def test_a_run_that_is_going_is_left_alone_and_one_that_was_killed_is_told(weft,
     assert "killed" in said and "weft resume" in said and "limit" in said
 
 
+@pytest.mark.slow
 def test_a_run_can_be_read_while_it_is_written(weft, scene, tmp_path):
     # Over 512 frames, so that the file is replaced on the way.
     process = start("run", scene, "-o", tmp_path, "--set", "time.frame_rate=5000", ranks=2)

@@ -1,16 +1,16 @@
 import json
 import shutil
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import h5py
 import numpy as np
 
 
 def test_check_accepts_every_shipped_scene(weft, root):
-    for scene in sorted((root / "configs").glob("*.toml")) + sorted(
-        (root / "configs/validate").glob("*.toml")
-    ):
-        assert "memory" in weft("check", scene).stdout
+    scenes = [*(root / "configs").glob("*.toml"), *(root / "configs/validate").glob("*.toml")]
+    with ThreadPoolExecutor(2) as pool:
+        assert all(pool.map(lambda scene: "memory" in weft("check", scene).stdout, scenes))
 
 
 def test_the_reference_names_every_plugin_and_parameter(weft, root):

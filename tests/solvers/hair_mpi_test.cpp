@@ -76,7 +76,7 @@ TEST(Hair, ACurlIsAtRestAndComesBackAfterAPull) {
   }
   simulation->step();
   EXPECT_GT(largest_distance(positions(*simulation), styled), 1e-3);
-  take_steps(*simulation, 30);
+  take_steps(*simulation, 12);
   EXPECT_LT(largest_distance(positions(*simulation), styled), 2e-5);
 }
 
