@@ -109,8 +109,9 @@ def test_a_head_of_hair_lands_on_the_shirt_and_turns_with_the_head(weft, root, t
     weft("run", root / "configs/hair.toml", "-o", tmp_path, timeout=1800)
     assert audit(weft, tmp_path)["intersections"] == 0
     first, fallen, last = (points(tmp_path, k, "hair").reshape(1000, 21, 3) for k in (0, 15, 40))
-    lengths = [np.linalg.norm(np.diff(x, axis=1), axis=2) for x in (first, last)]
-    assert np.abs(lengths[1] / lengths[0] - 1).max() < 0.01
+    # The first segments are not simulated: they ride on the skin.
+    lengths = [np.linalg.norm(np.diff(x[:, 1:], axis=1), axis=2) for x in (first, last)]
+    assert np.abs(lengths[1] / lengths[0] - 1).max() < 0.001
     shirt = points(tmp_path, 15)
     assert (np.linalg.norm(fallen[:, -1, None] - shirt, axis=2).min(axis=1) < 0.025).sum() > 100
 
