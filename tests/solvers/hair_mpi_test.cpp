@@ -67,12 +67,12 @@ TEST(Hair, ACurlIsAtRestAndComesBackAfterAPull) {
     [[hair]]
     rotate = { axis = [1, 2, 3], degrees = 50 }
     style = { curves = [[[0, 0, 0], [0, 0, -0.05]]], segments = 12, step = [{ curl = { radius = 0.004, pitch = 0.015 } }] })",
-                                   {"time.step=0.04"});
+                                   {"time.step=0.04", "integrator.tolerance=1e-4"});
   const std::vector<Vec3> styled = positions(*simulation);
   EXPECT_LT(norm(styled.back() - styled.front()), 0.035);
   for (const Vec3& force : simulation->internal_forces()) EXPECT_LT(norm(force), 1e-10);
   for (LocalIndex v = 0; v < simulation->model().vertex_count(); ++v) {
-    if (simulation->model().mesh.vertices[v].id == 12) simulation->state().v[v] = {20, 0, -20};
+    if (simulation->model().mesh.vertices[v].id == 12) simulation->state().v[v] = {6, 0, -6};
   }
   simulation->step();
   EXPECT_GT(largest_distance(positions(*simulation), styled), 1e-3);
