@@ -59,14 +59,14 @@ def tidy_all() -> bool:
 
 def main() -> int:
     CACHE.mkdir(parents=True, exist_ok=True)
-    python = files("*.py")
+    python = files("*.py", "*.pyi")
     typed = [name for name in python if not name.startswith("tests/")]
     results = {
         "clang-format": passes("clang-format-19", "-n", "-Werror", *files("*.cpp", "*.hpp")),
         "flake8": passes(sys.executable, "-m", "flake8", *python),
         "mypy": passes(sys.executable, "-m", "mypy", f"--cache-dir={CACHE / 'mypy'}", *typed),
         "shellcheck": passes("shellcheck", "-x", "bootstrap", ".ci/run", ".ci/full",
-                             *files("*.sh", "*.sbatch")),
+                             ".ci/fuzz", ".ci/sanitize", *files("*.sh", "*.sbatch")),
         "clang-tidy": tidy_all(),
     }
     for name, passed in results.items():

@@ -1,5 +1,7 @@
 #include "analysis/resources.hpp"
 
+#include <dlfcn.h>
+
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -9,9 +11,15 @@
 
 namespace weft {
 
+std::filesystem::path installed(const std::string& name) {
+  static const char here = 0;
+  Dl_info library{};
+  dladdr(&here, &library);
+  return std::filesystem::canonical(library.dli_fname).parent_path().parent_path() / name;
+}
+
 std::filesystem::path resource(const std::string& name) {
-  return weakly_canonical(std::filesystem::read_symlink("/proc/self/exe").parent_path() /
-                          "../share/weft" / name);
+  return weakly_canonical(installed("share/weft") / name);
 }
 
 namespace {
@@ -19,7 +27,7 @@ namespace {
 bool run_script(const std::string& name, const std::vector<std::string>& arguments) {
   const char* chosen = std::getenv("WEFT_PYTHON");
   std::vector<std::string> words{chosen != nullptr ? chosen : WEFT_PYTHON,
-                                 resource("python/" + name)};
+                                 resource("scripts/" + name)};
   words.insert(words.end(), arguments.begin(), arguments.end());
   try {
     return Process(words, "").wait() == 0;

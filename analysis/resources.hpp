@@ -6,11 +6,15 @@
 
 namespace weft {
 
-/// A file that comes with weft, such as "configs/demo.toml", found from the program's own place.
+/// A part of the build or the installation, such as "bin/weft", found from this library's own
+/// place.
+std::filesystem::path installed(const std::string& name);
+
+/// One of the files that weft reads, such as "configs/demo.toml".
 std::filesystem::path resource(const std::string& name);
 
-/// Runs one of the plotting scripts in analysis/python, with $WEFT_PYTHON or else the Python found
-/// at build time. If that fails, it says so and goes on.
+/// Runs one of the plotting scripts in analysis/python/scripts, with $WEFT_PYTHON or else the
+/// Python found at build time. If that fails, it says so and goes on.
 void plot(const std::string& script, const std::vector<std::string>& arguments);
 
 }  // namespace weft

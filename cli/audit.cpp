@@ -1,6 +1,6 @@
 #include "analysis/audit/audit.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/command.hpp"
 
@@ -42,8 +42,6 @@ class Audit final : public Command {
   }
 
   ExitStatus run(const Comm& comm) override {
-    if (!(frame_rate_ > 0) || std::isinf(frame_rate_))
-      throw CollectiveError(ExitStatus::bad_input, "--frame-rate: give a number above 0");
     const std::vector<FrameAudit> audits = audit_series(comm, path_, frame_rate_);
     std::int64_t total = 0;
     for (const FrameAudit& audit : audits) total += audit.intersections;

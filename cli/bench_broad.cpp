@@ -14,8 +14,7 @@ constexpr std::size_t most_triangles_for_brute = 20000;
 
 /// Nothing unless weft was built where CGAL is installed.
 CgalOverlaps* find_cgal() {
-  void* const library =
-      dlopen(resource("../../lib/libweft_cgal.so").c_str(), RTLD_NOW | RTLD_LOCAL);
+  void* const library = dlopen(installed("lib/libweft_cgal.so").c_str(), RTLD_NOW | RTLD_LOCAL);
   return library != nullptr ? reinterpret_cast<CgalOverlaps*>(dlsym(library, "weft_cgal_overlaps"))
                             : nullptr;
 }

@@ -18,13 +18,10 @@ class BenchKernels final : public Command {
 
   ExitStatus run(const Comm& comm) override {
     if (comm.size() > 1)
-      throw CollectiveError(ExitStatus::bad_input,
-                            "the kernels are timed on one rank; run this without mpirun");
-    if (side_ < 2 || side_ > 10000)
-      throw CollectiveError(ExitStatus::bad_input, "--side: give a number from 2 to 10000");
+      throw Refusal("the kernels are timed on one rank; run this without mpirun");
+    if (side_ < 2 || side_ > 10000) throw Refusal("--side: give a number from 2 to 10000");
     if (!bench_kernels(side_, options_))
-      throw CollectiveError(
-          ExitStatus::bad_input,
+      throw Refusal(
           "a word after '--' is no option of Google Benchmark; see 'weft bench kernels -- --help'");
     return ExitStatus::done;
   }

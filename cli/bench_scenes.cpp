@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 
@@ -52,12 +52,9 @@ class BenchScenes final : public Command {
 
   /// All of it, before the first of the long runs.
   void check_input(const Comm& comm) const {
-    const auto refuse = [](const std::string& message) {
-      throw CollectiveError(ExitStatus::bad_input, message);
-    };
-    if (options_.repeats < 1) refuse("--repeat: give 1 or more");
+    if (options_.repeats < 1) throw Refusal("--repeat: give 1 or more");
     if (options_.states < 0 || options_.states > 1000)
-      refuse("--states: give a number from 0 to 1000");
+      throw Refusal("--states: give a number from 0 to 1000");
     check_run_directory(comm, folder_, true);
     std::error_code error;
     const bool is_ours = comm.any(exists(record(), error));
@@ -65,7 +62,7 @@ class BenchScenes final : public Command {
     for (const std::string& file : files_) {
       read_scene(comm, file, options_.overrides);
       if (!folders.insert(folder_of(file)).second)
-        refuse(file + ": an earlier scene has the same name; rename one");
+        throw Refusal(file + ": an earlier scene has the same name; rename one");
       check_run_directory(comm, folder_of(file), overwrite_ || is_ours);
     }
   }

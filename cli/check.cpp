@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/sew/sewing.hpp"
 #include "cli/scene_arguments.hpp"
@@ -88,9 +88,8 @@ class Check final : public Command {
     const bool is_sewn = !has_patterns(scene);
     Simulation simulation(comm, std::move(scene));
     if (const std::optional<BadStart> bad = is_sewn ? simulation.check_start() : std::nullopt) {
-      throw CollectiveError(
-          ExitStatus::bad_input,
-          scene_.file + ": " + bad->message + ". 'weft run' leaves a file that shows where");
+      throw Refusal(scene_.file + ": " + bad->message +
+                    ". 'weft run' leaves a file that shows where");
     }
     const Box extent = cloth_extent(simulation.model(), simulation.state());
     if (comm.is_root()) print_sizes(simulation.model(), simulation.schedule(), extent);

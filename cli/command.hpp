@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "framework/core/error.hpp"
+#include "framework/core/setting.hpp"
+#include "framework/core/text.hpp"
 #include "framework/parallel/comm.hpp"
 
 namespace weft {
@@ -19,7 +21,21 @@ struct Argument {
   std::variant<std::string*, std::vector<std::string>*, double*, int*, bool*> target;
   std::string help;
   bool required = false;
+
+  bool is_option() const { return names.starts_with('-'); }
 };
+
+/// Every command takes it.
+inline constexpr const char* plugin_option = "--plugin";
+
+/// One of some words, in lower case. Every rank must call it alike.
+inline std::string chosen_word(const std::string& given, const char* argument, const Words& known) {
+  std::string word = lower_case(given);
+  if (std::ranges::count(known, word) == 0)
+    throw Refusal(std::string(argument) + ": there is no '" + printable(word) + "'; " +
+                  suggestion(word, known));
+  return word;
+}
 
 inline constexpr const char* series_help =
     "A run directory, a folder of OBJ or PLY frames, an npz or PC2 file, or one mesh.";

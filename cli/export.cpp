@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <regex>
 
@@ -62,6 +62,8 @@ class Export final : public Command {
   }
 
   ExitStatus run(const Comm& comm) override {
+    format_ = chosen_word(format_, "--format", {"obj", "ply", "vtp", "npz", "pc2", "gltf", "map"});
+    part_ = chosen_word(part_, "--part", {"cloth", "obstacles", "rest"});
     std::unique_ptr<Series> series;
     collectively(comm, [&] { series = open(); });
     const fs::path output = output_;
@@ -81,16 +83,7 @@ class Export final : public Command {
   }
 
  private:
-  static void choose(std::string& word, const char* option, const Words& known) {
-    word = lower_case(word);
-    if (std::ranges::count(known, word) == 0)
-      throw InputError(fmt::format("{}: there is no '{}'; {}", option, printable(word),
-                                   suggestion(word, known)));
-  }
-
   std::unique_ptr<Series> open() {
-    choose(format_, "--format", {"obj", "ply", "vtp", "npz", "pc2", "gltf", "map"});
-    choose(part_, "--part", {"cloth", "obstacles", "rest"});
     if (coarse_.empty() ? format_ == "map" : format_ != "map" && format_ != "npz")
       throw InputError(
           "--coarse: the format map needs this, and npz is the only other that takes it");

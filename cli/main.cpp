@@ -1,5 +1,5 @@
 #include <CLI/CLI.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <csignal>
@@ -20,15 +20,11 @@ void add_argument(CLI::App& app, const Argument& argument) {
     } else {
       CLI::Option* option = app.add_option(argument.names, *target, argument.help);
       // One value each time, or "--set a=1 scene.toml" would swallow the scene.
-      if (argument.names.starts_with('-')) option->allow_extra_args(false);
+      if (argument.is_option()) option->allow_extra_args(false);
       return option;
     }
   };
   std::visit(add, argument.target)->required(argument.required);
-}
-
-[[noreturn]] void refuse(const std::string& message) {
-  throw CollectiveError(ExitStatus::bad_input, message);
 }
 
 /// Takes the command's name, of one word or two, off the front of the words. Without one, they can
@@ -43,10 +39,10 @@ std::string take_command_name(std::vector<std::string>& words) {
   const int length = !group.empty() && words.size() > 1 && !words[1].starts_with('-') ? 2 : 1;
   std::string name = length == 2 ? words[0] + " " + words[1] : words[0];
   if (!group.empty() && length == 1)
-    refuse(fmt::format("'{}' needs a second word; use {}", name, alternatives(group)));
+    throw Refusal(fmt::format("'{}' needs a second word; use {}", name, alternatives(group)));
   if (!commands().contains(name))
-    refuse(fmt::format("there is no command '{}'; {}", printable(name),
-                       suggestion(name, group.empty() ? names : group)));
+    throw Refusal(fmt::format("there is no command '{}'; {}", printable(name),
+                              suggestion(name, group.empty() ? names : group)));
   words.erase(words.begin(), words.begin() + length);
   return name;
 }
@@ -72,7 +68,7 @@ ExitStatus dispatch(const Comm& comm, std::vector<std::string> words) {
   std::vector<std::string> libraries;
   if (command) {
     for (const Argument& argument : command->arguments()) add_argument(app, argument);
-    add_argument(app, {"--plugin", &libraries, "A shared library of plugins. May be repeated."});
+    add_argument(app, {plugin_option, &libraries, "A shared library of plugins. May be repeated."});
   } else {
     app.set_version_flag("--version", "weft " WEFT_VERSION);
     app.footer(command_list());
@@ -84,11 +80,12 @@ ExitStatus dispatch(const Comm& comm, std::vector<std::string> words) {
     if (comm.is_root()) app.exit(request);
     return ExitStatus::done;
   } catch (const CLI::ParseError& error) {
-    refuse(fmt::format("{}; see '{} --help'", error.what(), invocation));
+    throw Refusal(fmt::format("{}; see '{} --help'", error.what(), invocation));
   }
-  if (!command) refuse("a command is required; see 'weft --help'");
+  if (!command) throw Refusal("a command is required; see 'weft --help'");
   if (!passed.empty() && !command->pass_through(passed))
-    refuse(fmt::format("this command takes nothing after '--'; see '{} --help'", invocation));
+    throw Refusal(
+        fmt::format("this command takes nothing after '--'; see '{} --help'", invocation));
   collectively(comm, [&] { std::ranges::for_each(libraries, load_plugin_library); });
   return command->run(comm);
 }

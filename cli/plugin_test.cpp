@@ -39,10 +39,8 @@ class PluginTest final : public Command {
     for (std::string& name : names_) {
       name = lower_case(name);
       if (std::ranges::count(known, name) == 0)
-        throw CollectiveError(
-            ExitStatus::bad_input,
-            fmt::format("there is no plugin '{}'; load its library with --plugin, or {}",
-                        printable(name), suggestion(name, known)));
+        throw Refusal(fmt::format("there is no plugin '{}'; load its library with --plugin, or {}",
+                                  printable(name), suggestion(name, known)));
     }
   }
 

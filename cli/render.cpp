@@ -1,9 +1,10 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 
+#include "analysis/resources.hpp"
 #include "cli/command.hpp"
 #include "cli/render/colour_maps.hpp"
 #include "framework/core/setting.hpp"
@@ -62,9 +63,8 @@ class Render final : public Command {
       throw InputError("--width, --height: give from 16 to 4096 pixels");
     if (!std::isfinite(azimuth_) || !(std::abs(elevation_) <= 90))
       throw InputError("--azimuth, --elevation: give degrees, and an elevation from -90 to 90");
-    if (!(frame_rate_ > 0) || std::isinf(frame_rate_))
-      throw InputError("--frame-rate: give a number above 0");
-    const auto count = static_cast<int>(open_series(series_)->frame_count());
+
+    const auto count = static_cast<int>(open_series(series_, frame_rate_)->frame_count());
     if (frame_ < -count || frame_ >= count)
       throw InputError(fmt::format("{}: there is no frame {}; give one from 0 to {}", series_,
                                    frame_, count - 1));
@@ -75,14 +75,14 @@ class Render final : public Command {
   int draw() const {
     std::vector<std::string> words;
     const char* display = std::getenv("DISPLAY");
-    if (display == nullptr || *display == '\0')
+    if (WEFT_DRAWING_NEEDS_X && (display == nullptr || *display == '\0'))
       words = {"xvfb-run", "--auto-servernum", "--server-args=-screen 0 640x480x24 -nolisten tcp"};
     words.insert(
         words.end(),
-        {std::filesystem::read_symlink("/proc/self/exe").replace_filename("weft-render"), series_,
-         output_, std::to_string(frame_), color_, std::to_string(width_), std::to_string(height_),
-         fmt::format("{}", azimuth_), fmt::format("{}", elevation_), fmt::format("{}", frame_rate_),
-         fmt::format("{}", zoom_), fmt::format("{}", follows_), fmt::format("{}", shows_edges_)});
+        {installed("libexec/weft/weft-render"), series_, output_, std::to_string(frame_), color_,
+         std::to_string(width_), std::to_string(height_), fmt::format("{}", azimuth_),
+         fmt::format("{}", elevation_), fmt::format("{}", frame_rate_), fmt::format("{}", zoom_),
+         fmt::format("{}", follows_), fmt::format("{}", shows_edges_)});
     if (!centre_.empty()) {
       Value point =
           parse_value(centre_.starts_with('[') ? centre_ : "[" + centre_ + "]", "--center");

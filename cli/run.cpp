@@ -26,7 +26,7 @@ class Run final : public RunningCommand {
     protect_garments(comm, scene, folder_);
     check_run_directory(comm, folder_, overwrite_);
     if (record_ < 0 || record_ > 10000000)
-      throw CollectiveError(ExitStatus::bad_input, "--record: give a number from 0 to 10000000");
+      throw Refusal("--record: give a number from 0 to 10000000");
     scene = sew_and_fit(comm, std::move(scene), [&](const std::string& line) { say(comm, line); });
     std::optional<Recorder> recorder;
     if (record_ > 0) recorder.emplace(scene, record_);

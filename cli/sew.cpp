@@ -25,8 +25,7 @@ class Sew final : public RunningCommand {
     scene_.overrides.insert(scene_.overrides.begin(), "time.duration=0");
     Scene scene = scene_.read(comm);
     if (!has_patterns(scene))
-      throw CollectiveError(ExitStatus::bad_input,
-                            scene.file + ": there is nothing to sew; give a [[cloth]] a 'pattern'");
+      throw Refusal(scene.file + ": there is nothing to sew; give a [[cloth]] a 'pattern'");
     protect_garments(comm, scene, folder_);
     check_run_directory(comm, folder_, overwrite_);
     Simulation fitting(comm, fitting_scene(seam(comm, std::move(scene))));
@@ -42,7 +41,7 @@ class Sew final : public RunningCommand {
     const std::unique_ptr<FolderLock> lock = claim_run_directory(comm, folder_);
     const std::filesystem::path frames = std::filesystem::path(folder_) / "seaming";
     on_root(comm, [&] { make_folder(frames); });
-    record_looks(sewing.simulation().model(), frames);
+    record_model(sewing.simulation().model(), frames);
     ObstacleFrames obstacles(sewing.simulation().model(), frames, {}, 0);
     ClothFrames cloth(comm, frames, {}, 0);
     try {

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "analysis/resources.hpp"
 #include "analysis/study/run_measures.hpp"
@@ -33,10 +34,9 @@ class RunStudy final : public Command {
       return variable.starts_with("PMIX_RANK=") || variable.starts_with("PMI_RANK=");
     };
     if (comm.size() > 1 || std::ranges::any_of(original_environment(), is_launchers))
-      throw CollectiveError(
-          ExitStatus::bad_input,
+      throw Refusal(
           "a study starts its own runs; run it without mpirun or srun, and give 'ranks' in " +
-              file_);
+          file_);
     Study study;
     on_root(comm, [&] { study = read_study(file_, fs::path(folder_) / "runs"); });
     check_run_directory(comm, folder_, true);

@@ -1,6 +1,6 @@
 #include "analysis/validate/validate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/validate/trial.hpp"
 #include "cli/command.hpp"
@@ -23,8 +23,7 @@ class Validate final : public Command {
     for (std::string& name : cases_) {
       name = lower_case(name);
       if (validation_cases().contains(name)) continue;
-      throw CollectiveError(
-          ExitStatus::bad_input,
+      throw Refusal(
           fmt::format("there is no case '{}'; {}", printable(name), suggestion(name, known())));
     }
     check_run_directory(comm, folder_, true);

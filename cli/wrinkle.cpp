@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/wrinkle/wrinkle_run.hpp"
 #include "cli/command.hpp"

@@ -1,4 +1,9 @@
 # Libraries that several layers use. A layer finds those that it alone needs.
+if(DEFINED ENV{CONDA_PREFIX} AND EXISTS "$ENV{CONDA_PREFIX}/include/petsc.h")
+  # An active environment.yml, whose compiler cannot use the system's headers.
+  list(APPEND CMAKE_PREFIX_PATH "$ENV{CONDA_PREFIX}")
+  list(APPEND CMAKE_IGNORE_PATH /usr/include)
+endif()
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS C CXX)
 find_package(PkgConfig REQUIRED)
@@ -6,6 +11,8 @@ find_package(fmt REQUIRED)
 pkg_check_modules(PETSc REQUIRED IMPORTED_TARGET PETSc)
 find_package(nlohmann_json REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
+# Debian's NumPy and Matplotlib belong to the system's Python, which need not be the first on the PATH.
+find_program(WEFT_PYTHON python3 HINTS ${CMAKE_PREFIX_PATH} /usr PATH_SUFFIXES bin REQUIRED)
 
 # weft_find_library(<target> HEADER <file> NAMES <library>... [SUFFIXES <folder>...])
 # An imported target for a library that ships no usable CMake package.

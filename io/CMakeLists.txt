@@ -5,11 +5,10 @@ find_package(VTK REQUIRED QUIET COMPONENTS CommonCore CommonDataModel IOLegacy I
 
 find_package(PNG REQUIRED)
 weft_find_library(Zip HEADER zip.h NAMES zip)
-weft_find_library(TinyGltf HEADER tiny_gltf.h NAMES tinygltf)
 
 weft_layer(io)
 target_link_libraries(weft_io PUBLIC weft::framework HDF5::HDF5 nlohmann_json::nlohmann_json
-  PRIVATE tomlplusplus::tomlplusplus PNG::PNG Zip TinyGltf
-                              VTK::CommonCore VTK::CommonDataModel VTK::IOLegacy VTK::IOXML)
+  PRIVATE tomlplusplus::tomlplusplus PNG::PNG Zip
+          VTK::CommonCore VTK::CommonDataModel VTK::IOLegacy VTK::IOXML)
 set_source_files_properties(run/run_record.cpp PROPERTIES
                             COMPILE_DEFINITIONS WEFT_PETSC_VERSION="${PETSc_VERSION}")

@@ -1,7 +1,7 @@
 #include "io/files.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "framework/core/error.hpp"
+#include "framework/core/text.hpp"
 
 namespace weft {
 namespace {
@@ -39,12 +40,28 @@ std::string from_utf16(std::string_view bytes, bool big_endian) {
   return text;
 }
 
+/// For a path that is missing. Other systems ignore letter case, and part folders by backslashes.
+std::string remedy_for(const std::filesystem::path& path) {
+  if (path.native().find('\\') != std::string::npos) return "part its folders by / and not by \\";
+  std::error_code error;
+  for (std::filesystem::directory_iterator
+           entry(path.has_parent_path() ? path.parent_path() : ".", error),
+       end;
+       entry != end; entry.increment(error)) {
+    const std::string name = entry->path().filename();
+    if (name != path.filename() && lower_case(name) == lower_case(path.filename().string()))
+      return "letter case counts, so did you mean '" + name + "'?";
+  }
+  return "check the path";
+}
+
 }  // namespace
 
 std::string read_file(const std::filesystem::path& path, std::uintmax_t most_bytes) {
   std::error_code error;
   const auto status = std::filesystem::status(path, error);
-  if (!exists(status)) throw InputError(path.string() + ": there is no such file; check the path");
+  if (!exists(status))
+    throw InputError(path.string() + ": there is no such file; " + remedy_for(path));
   if (!is_regular_file(status))
     throw InputError(path.string() + ": this is not a file; name the file itself");
   const std::uintmax_t size = std::filesystem::file_size(path, error);
@@ -60,6 +77,14 @@ std::string read_file(const std::filesystem::path& path, std::uintmax_t most_byt
                                  std::strerror(errno)));
   }
   return bytes;
+}
+
+void make_folder(const std::filesystem::path& folder) {
+  std::error_code error;
+  create_directories(folder, error);
+  if (error)
+    throw InputError(folder.string() + ": cannot be made (" + error.message() +
+                     "); choose another folder");
 }
 
 std::string read_part(const std::filesystem::path& path, std::int64_t first, std::int64_t count) {

@@ -10,6 +10,9 @@ namespace weft {
 /// The bytes of a regular file. Throws `InputError` if it cannot be read or is over the limit.
 std::string read_file(const std::filesystem::path& path, std::uintmax_t most_bytes);
 
+/// With its parents. Throws `InputError`.
+void make_folder(const std::filesystem::path& folder);
+
 /// As many of some bytes of a file as can be read, which may be none.
 std::string read_part(const std::filesystem::path& path, std::int64_t first, std::int64_t count);
 

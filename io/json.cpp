@@ -25,8 +25,7 @@ Value to_value(const Json& json, const std::string& origin) {
   if (json.is_boolean()) {
     value = to_value(json.get<bool>());
   } else if (json.is_number_integer()) {
-    value.kind = Value::Kind::integer;
-    value.integer = json.get<std::int64_t>();
+    value = to_value(json.get<std::int64_t>());
   } else if (json.is_number()) {
     value = to_value(json.get<double>());
   } else if (json.is_string()) {
@@ -41,33 +40,50 @@ Value to_value(const Json& json, const std::string& origin) {
   return value;
 }
 
-void require_shallow_json(std::string_view text, const std::string& file) {
-  constexpr int deepest = 64;
-  int depth = 0;
+void require_plain_json(std::string_view text, const std::string& file) {
+  constexpr std::size_t deepest = 64;
+  constexpr int most_keys = 2000;
+  // Of each value that is open.
+  std::vector<int> keys{0};
   bool is_quoted = false;
   for (std::size_t k = 0; k < text.size(); ++k) {
     if (text[k] == '"') is_quoted = !is_quoted;
     if (is_quoted) {
       k += text[k] == '\\' ? 1 : 0;
-    } else if (text[k] == ']' || text[k] == '}') {
-      --depth;
-    } else if ((text[k] == '[' || text[k] == '{') && ++depth > deepest) {
+      continue;
+    }
+    if (text[k] == '[' || text[k] == '{') keys.push_back(0);
+    if ((text[k] == ']' || text[k] == '}') && keys.size() > 1) keys.pop_back();
+    if (keys.size() > deepest + 1)
       throw InputError(fmt::format(
           "{}: values are nested over {} deep; check that this is the right file", file, deepest));
-    }
+    if (text[k] == ':' && ++keys.back() > most_keys)
+      throw InputError(fmt::format(
+          "{}: an object has over {} keys; check that this is the right file", file, most_keys));
   }
+}
+
+std::string reason_of(const Json::exception& error) {
+  const std::string_view reason = error.what();
+  return printable(reason.substr(reason.find(']') + 2));
+}
+
+std::int64_t whole_number(const Json& json) {
+  const auto number = json.get<double>();
+  if (std::abs(number) < 1e15 && number == std::floor(number))
+    return static_cast<std::int64_t>(number);
+  throw Json::type_error::create(302, json.dump() + " is no whole number of a usual size", nullptr);
 }
 
 Json read_json(const std::filesystem::path& path) {
   constexpr std::uintmax_t most_bytes = 64 << 20;
   const std::string text = decode_text(read_file(path, most_bytes));
-  require_shallow_json(text, path.string());
+  require_plain_json(text, path.string());
   try {
     return Json::parse(text);
   } catch (const Json::exception& error) {
-    const std::string reason = error.what();
-    throw InputError(fmt::format("{}: {}; correct the JSON there", path.string(),
-                                 printable(reason.substr(reason.find(']') + 2))));
+    throw InputError(
+        fmt::format("{}: {}; correct the JSON there", path.string(), reason_of(error)));
   }
 }
 

@@ -15,8 +15,15 @@ Json to_json(const Value& value);
 /// `origin` is named in messages about any part of it.
 Value to_value(const Json& json, const std::string& origin);
 
-/// Parsers recurse, and so this throws `InputError` for text that is nested too deeply.
-void require_shallow_json(std::string_view text, const std::string& file);
+/// The parser recurses, and searches an object for each key that it adds. So this throws
+/// `InputError` for text that is nested too deeply, or has too many keys in an object.
+void require_plain_json(std::string_view text, const std::string& file);
+
+/// The library's message, without its code.
+std::string reason_of(const Json::exception& error);
+
+/// Throws `Json::exception` for anything else, such as a fraction.
+std::int64_t whole_number(const Json& json);
 
 /// Throws `InputError`.
 Json read_json(const std::filesystem::path& path);

@@ -1,15 +1,15 @@
 import os
 import subprocess
-from pathlib import Path
 
 import pytest
+from runs import PATIENCE, PROGRAM, ROOT
 
-ROOT = Path(__file__).resolve().parent.parent
 os.environ.update({
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
     "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
     "OMPI_MCA_rmaps_base_oversubscribe": "1",
     "OMPI_MCA_odls_base_sigkill_timeout": "0",  # or mpirun lingers after each failure
+    "OMPI_MCA_pml": "ob1",  # or each start looks for a fast network
     "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
 })
 SMALL_SCENE = """
@@ -42,10 +42,9 @@ def weft():
 
     def run(*words, ranks=1, status=0, timeout=120):
         launcher = ["mpirun", "-n", str(ranks)] if ranks > 1 else []
-        program = os.environ.get("WEFT_PROGRAM", ROOT / "build/bin/weft")
         result = subprocess.run(
-            [*launcher, program, *map(str, words)],
-            capture_output=True, text=True, timeout=timeout,
+            [*launcher, PROGRAM, *map(str, words)],
+            capture_output=True, text=True, timeout=timeout * PATIENCE,
             env={**os.environ, "DISPLAY": ""},
         )
         assert result.returncode == status, result.stdout + result.stderr

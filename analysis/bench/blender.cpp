@@ -49,7 +49,7 @@ std::optional<Timing> time_blender(const Scene& scene, const fs::path& run, int 
   write_job(scene, start, folder, repeats);
   Process blender(
       {"env", "OMP_NUM_THREADS=1", "blender", "--background", "--factory-startup", "--threads", "1",
-       "--python-exit-code", "1", "--python", resource("python/blender_cloth.py"), "--", folder},
+       "--python-exit-code", "1", "--python", resource("scripts/blender_cloth.py"), "--", folder},
       "", folder / "log.txt");
   if (blender.wait() != 0)
     throw RunError("Blender failed; see " + (folder / "log.txt").string() +

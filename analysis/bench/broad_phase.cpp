@@ -21,11 +21,15 @@ constexpr std::array<int, 16> of_first{0, 0, 0, 1, 1,    1,    2,    2,
 constexpr std::array<int, 16> of_second{0, 1,    2,    0,    1, 2, 0, 1,
                                         2, face, face, face, 3, 4, 5, nothing};
 
+template <int... Lane>
+Float8 shuffled(Float8 v) {
+  return __builtin_shufflevector(v, v, Lane...);
+}
+
 template <const std::array<int, 16>& Order, int From>
 Float8 spread(Float8 v) {
-  return __builtin_shufflevector(v, v, Order[From], Order[From + 1], Order[From + 2],
-                                 Order[From + 3], Order[From + 4], Order[From + 5], Order[From + 6],
-                                 Order[From + 7]);
+  return shuffled<Order[From], Order[From + 1], Order[From + 2], Order[From + 3], Order[From + 4],
+                  Order[From + 5], Order[From + 6], Order[From + 7]>(v);
 }
 
 /// A bit for each of those pairs whose boxes overlap.

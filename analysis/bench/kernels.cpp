@@ -1,7 +1,7 @@
 #include "analysis/bench/kernels.hpp"
 
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <functional>
 

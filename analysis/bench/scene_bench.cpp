@@ -1,6 +1,6 @@
 #include "analysis/bench/scene_bench.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ctime>
 

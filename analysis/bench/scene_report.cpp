@@ -1,6 +1,6 @@
 #include "analysis/bench/scene_report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "framework/core/text.hpp"

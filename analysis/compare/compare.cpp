@@ -1,6 +1,6 @@
 #include "analysis/compare/compare.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <deque>
 #include <utility>
@@ -59,6 +59,12 @@ std::vector<Scored> score_frame(const Comparison& comparison, std::size_t time) 
 }
 
 }  // namespace
+
+std::vector<Measures> measure_frame(const Comparison& comparison, std::size_t time) {
+  std::vector<Measures> all(comparison.contestants.size());
+  std::ranges::transform(score_frame(comparison, time), all.begin(), &Scored::measures);
+  return all;
+}
 
 void score(const Comm& comm, Comparison& comparison, const std::filesystem::path& folder) {
   const std::size_t count = comparison.contestants.size(), ranks = comm.size();

@@ -1,6 +1,6 @@
 #include "analysis/compare/contestant.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -11,12 +11,6 @@ namespace {
 
 // A series that is this many times larger or smaller than the reference has other units.
 constexpr double most_size_ratio = 5;
-
-std::vector<double> times_of(const Series& series) {
-  std::vector<double> times(series.frame_count());
-  for (std::int64_t k = 0; k < std::ssize(times); ++k) times[k] = series.time(k);
-  return times;
-}
 
 /// Times may have been stored in single precision.
 std::int64_t frame_at(const std::vector<double>& times, double time) {
@@ -46,7 +40,7 @@ void line_up(Comparison& comparison, const SeriesOptions& options, bool only_com
   std::vector<std::vector<double>> all;
   const Contestant& reference = comparison.contestants.front();
   for (Contestant& each : comparison.contestants) {
-    each.series = open_series(each.path, options);
+    if (!each.series) each.series = open_series(each.path, options);
     const std::vector<double>& times = all.emplace_back(times_of(*each.series));
     if (all.size() == 1) comparison.times = times;
     const std::size_t lost =

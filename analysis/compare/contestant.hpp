@@ -30,8 +30,8 @@ struct Comparison {
   }
 };
 
-/// Opens the series, and lines up their frames. Unless `only_common`, all must have the reference's
-/// times. Throws `InputError` if those or their sizes do not match.
+/// Opens the series that are not yet open, and lines up their frames. Unless `only_common`, all
+/// must have the reference's times. Throws `InputError` if those or their sizes do not match.
 void line_up(Comparison& comparison, const SeriesOptions& options, bool only_common);
 
 }  // namespace weft

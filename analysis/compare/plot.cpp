@@ -1,6 +1,6 @@
 #include "analysis/compare/plot.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "framework/geometry/box.hpp"
 #include "io/tables.hpp"

@@ -1,12 +1,13 @@
 #include "analysis/compare/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "analysis/compare/picture.hpp"
 #include "analysis/compare/plot.hpp"
 #include "analysis/compare/summary.hpp"
+#include "io/base64.hpp"
 #include "io/png.hpp"
 
 namespace weft {
@@ -25,25 +26,11 @@ svg { font-size: 12px } .key { margin-right: 1.5em; display: inline-block }
 </style>
 )";
 
-std::string base64(const std::string& bytes) {
-  const std::string_view digits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  for (std::size_t first = 0; first < bytes.size(); first += 3) {
-    unsigned group = 0;
-    for (std::size_t k = first; k < first + 3; ++k)
-      group = group << 8 | (k < bytes.size() ? static_cast<unsigned char>(bytes[k]) : 0);
-    for (std::size_t k = 0; k < 4; ++k)
-      text += first + k <= bytes.size() ? digits[group >> (18 - 6 * k) & 63] : '=';
-  }
-  return text;
-}
-
 std::string figure(const Image& image, const std::string& caption) {
   return fmt::format(
       "<figure><img alt=\"{0}\" "
       "src=\"data:image/png;base64,{1}\"><figcaption>{0}</figcaption></figure>\n",
-      html_text(caption), base64(png_bytes(image)));
+      html_text(caption), to_base64(png_bytes(image)));
 }
 
 PlotLine style_of(const Comparison& comparison, std::size_t k) {

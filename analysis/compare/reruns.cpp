@@ -1,6 +1,6 @@
 #include "analysis/compare/reruns.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/checkpoint/checkpoint.hpp"
 #include "io/run/run_directory.hpp"

@@ -59,19 +59,19 @@ std::vector<const Contestant*> reference_last(const Comparison& comparison) {
 }  // namespace
 
 std::span<const Metric> metrics() { return all_metrics; }
+std::span<const Metric> lone_metrics() { return metrics().subspan(error_count); }
 
 std::string metrics_csv(const Comparison& comparison) {
   std::string text = "series,frame,time";
   for (const Metric& metric : metrics()) text += fmt::format(",{}", metric.key);
-  for (const Metric& metric : metrics().subspan(error_count))
-    text += fmt::format(",reference_{}", metric.key);
+  for (const Metric& metric : lone_metrics()) text += fmt::format(",reference_{}", metric.key);
   for (const Contestant& contestant : std::span(comparison.contestants).subspan(1)) {
     for (std::size_t k = 0; k < comparison.scored.size(); ++k) {
       text += fmt::format("\n{},{}{}", csv_text(contestant.name),
                           contestant.frames[comparison.scored[k]],
                           cell(comparison.times[comparison.scored[k]]));
       for (const Metric& metric : metrics()) text += cell(contestant.measures[k].*metric.member);
-      for (const Metric& metric : metrics().subspan(error_count))
+      for (const Metric& metric : lone_metrics())
         text += cell(comparison.contestants[0].measures[k].*metric.member);
     }
   }

@@ -15,6 +15,8 @@ struct Metric {
 };
 
 std::span<const Metric> metrics();
+/// Those that are of a series alone.
+std::span<const Metric> lone_metrics();
 
 /// A row for each scored frame of each series but the reference.
 std::string metrics_csv(const Comparison& comparison);

@@ -1,6 +1,7 @@
 #include "analysis/export/coarse_map.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "framework/core/error.hpp"
 #include "framework/geometry/mesh_search.hpp"

@@ -1,6 +1,7 @@
 #include "analysis/runs/scaling.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -46,7 +46,9 @@ class RecentSteps {
 
 void find_limit(const RecentSteps& steps, const Json& record, RunStatus& status) {
   const Json& time = record.at("scene").at("time");
-  const double usual = Schedule({0, time.at("step"), time.at("frame_rate")}).step();
+  const TimeSpec spec{0, time.at("step"), time.at("frame_rate")};
+  const double usual =
+      spec.step > 0 && spec.step * spec.frame_rate > 1e-18 ? Schedule(spec).step() : 0;
   const auto [cuts, limit, cause] = std::max(
       {std::tuple(steps.mean("cut_by_contact"), "contact", "surfaces would have met"),
        std::tuple(steps.mean("cut_by_strain_limit"), "strain limit",
@@ -106,7 +108,7 @@ RunStatus read_status(const fs::path& folder) {
     status.status = record.at("status");
     status.message = record.value("message", "");
     status.host = record.at("host");
-    status.ranks = record.at("ranks");
+    status.ranks = static_cast<int>(whole_number(record.at("ranks")));
     if (status.status == "running" && is_free && status.host == host_name())
       status.status = "killed";
     const Json& progress = record.at("progress");

@@ -84,8 +84,7 @@ std::unique_ptr<Simulation> place_panels(const Comm& comm, Scene scene) {
     }
     if (has_lifted) continue;
     if (const std::optional<BadStart> bad = simulation->check_start())
-      throw CollectiveError(ExitStatus::bad_input,
-                            scene.file + ": with the panels in place, " + bad->message);
+      throw Refusal(scene.file + ": with the panels in place, " + bad->message);
     return simulation;
   }
 }

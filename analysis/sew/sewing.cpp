@@ -3,10 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <deque>
-#include <numeric>
 
 #include "analysis/sew/placing.hpp"
+#include "analysis/sew/seam_watch.hpp"
 #include "framework/core/text.hpp"
 #include "framework/garments/mesher.hpp"
 #include "framework/garments/worn.hpp"
@@ -14,12 +13,6 @@
 
 namespace weft {
 namespace {
-
-// Seams have stalled if in this many steps they close by less than a hundredth of what is left.
-constexpr std::size_t patience = 20;
-// Stitches are drawn to this share of the welding distance if they can be, so that welding moves
-// little.
-constexpr double snug_share = 0.1;
 
 bool is_garment(const ClothSpec& cloth) { return !cloth.panels.empty(); }
 
@@ -78,45 +71,6 @@ void wear(const Simulation& simulation, Scene& scene) {
     cloth.pattern = nullptr;
   }
 }
-
-/// Says when the seams are shut, or get no further.
-class SeamWatch final : public Observer {
- public:
-  explicit SeamWatch(const Simulation& simulation) : simulation_(simulation) {}
-
-  void between_steps() override {
-    const Model& model = simulation_.model();
-    lengths = stitch_lengths(model, simulation_.state().x);
-    double furthest_tack = 0;
-    for (const Tack& tack : model.seams.tacks) {
-      for (LocalIndex v = 0; v < model.owned_count(); ++v) {
-        if (model.mesh.vertices[v].id == tack.vertex)
-          furthest_tack = std::max(furthest_tack, norm(simulation_.state().x[v] - tack.to));
-      }
-    }
-    furthest_tack = model.comm.max(furthest_tack);
-    widest = lengths.empty() ? 0 : std::ranges::max(lengths);
-    const double weld = model.scene.sew.weld_distance;
-    left_.push_back(std::accumulate(lengths.begin(), lengths.end(), furthest_tack,
-                                    [&](double sum, double length) {
-                                      return sum + std::max(0.0, length - snug_share * weld);
-                                    }));
-    if (left_.size() > patience) left_.pop_front();
-    const bool is_shut = std::max(widest, furthest_tack) < weld;
-    shut_steps_ = is_shut ? shut_steps_ + 1 : 0;
-    is_over = (is_shut && (widest < snug_share * weld || shut_steps_ > 3)) ||
-              (left_.size() == patience && left_.back() > 0.99 * left_.front());
-  }
-
-  std::vector<double> lengths;
-  double widest = 0;
-  bool is_over = false;
-
- private:
-  const Simulation& simulation_;
-  std::deque<double> left_;
-  int shut_steps_ = 0;
-};
 
 }  // namespace
 

@@ -1,6 +1,7 @@
 #include "analysis/study/study.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "analysis/study/study_comparison.hpp"
 #include "analysis/study/wrinkle_study.hpp"

@@ -5,6 +5,7 @@
 #include <csignal>
 #include <fstream>
 
+#include "analysis/resources.hpp"
 #include "analysis/study/run_measures.hpp"
 #include "framework/core/error.hpp"
 #include "framework/core/plugin_library.hpp"
@@ -29,7 +30,7 @@ Words command_for(const Study& study, int ranks, const Words& arguments) {
     words = study.launcher;
     words.push_back(std::to_string(ranks));
   }
-  words.push_back(fs::read_symlink("/proc/self/exe"));
+  words.push_back(installed("bin/weft"));
   words.insert(words.end(), arguments.begin(), arguments.end());
   for (const std::string& library : plugin_libraries()) words.push_back("--plugin=" + library);
   return words;

@@ -1,6 +1,7 @@
 #include "analysis/study/study_tables.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 

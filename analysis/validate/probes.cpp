@@ -22,7 +22,7 @@ std::vector<Vec3> line_of(const Model& model, std::span<const Vec3> x, VertexId 
     if (offset >= 0 && offset % stride == 0 && offset / stride < count)
       line[offset / stride] = x[v];
   }
-  model.comm.sum_each({reinterpret_cast<double*>(line.data()), 3 * line.size()});
+  model.comm.sum_each(line);
   return line;
 }
 

@@ -1,6 +1,6 @@
 // Sze, Liu and Lo (2004), "Popular benchmark problems for geometric nonlinear analysis of shells",
 // tables 2a, 4a and 5a, at every tenth of the load.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/validate/probes.hpp"
 #include "analysis/validate/trial.hpp"

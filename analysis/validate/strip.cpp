@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/validate/probes.hpp"
 #include "analysis/validate/trial.hpp"

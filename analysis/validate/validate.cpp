@@ -1,6 +1,6 @@
 #include "analysis/validate/validate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

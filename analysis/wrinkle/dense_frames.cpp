@@ -1,6 +1,6 @@
 #include "analysis/wrinkle/dense_frames.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "framework/geometry/strain.hpp"
 #include "framework/parallel/exchange.hpp"

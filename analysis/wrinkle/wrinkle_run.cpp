@@ -1,6 +1,6 @@
 #include "analysis/wrinkle/wrinkle_run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/wrinkle/dense_frames.hpp"
 #include "framework/geometry/body.hpp"
@@ -116,7 +116,8 @@ std::string add_wrinkles(const Comm& comm, const WrinkleJob& job) {
   Guide& guide = animation->guide;
   guide.fabric = settings.fabric;
   guide.patterns = std::move(settings.patterns);
-  const std::unique_ptr<Augmenter> method = settings.method();
+  if (job.own_method) settings.resolved.set("type", to_value(job.own_name));
+  const std::unique_ptr<Augmenter> method = (job.own_method ? job.own_method : settings.method)();
   method->attach(comm, guide);
 
   const std::unique_ptr<FolderLock> lock = claim_run_directory(comm, folder);

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "analysis/wrinkle/wrinkle_settings.hpp"
+#include "framework/core/registry.hpp"
+#include "framework/interfaces/augmenter.hpp"
 
 namespace weft {
 
@@ -11,6 +13,10 @@ struct WrinkleJob {
   std::string method;
   Words overrides;
   std::string folder;
+  /// A program's own method, and its name. It takes the place of the named one, whose settings are
+  /// still read.
+  Factory<Augmenter> own_method = {};
+  std::string own_name = {};
 };
 
 /// Collective. Reads the frames one at a time, and writes a run directory in place of any that is

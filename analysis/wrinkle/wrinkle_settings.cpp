@@ -42,8 +42,7 @@ WrinkleSettings read_wrinkle_settings(const std::string& method, const Words& ov
   WrinkleSettings settings{{}, read_fabric(root.at("fabric"), ".")};
   settings.clearance = root.get("clearance", settings.clearance).number(between(0, 1e3));
   if (const std::optional<Setting> given = root.find("patterns")) {
-    for (const Setting& file :
-         given->value().kind == Value::Kind::text ? std::vector{*given} : given->items())
+    for (const Setting& file : given->one_or_many())
       settings.patterns.push_back(read_png(file.text()));
   }
   settings.resolved = all;

@@ -1,5 +1,5 @@
 // The drawing half of `weft render`, which checks the arguments and provides a display.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 
 #include "framework/algebra/block_matrix.hpp"
 
@@ -16,8 +15,14 @@ class Stencil {
   std::array<LocalIndex, Size> vertices{};
 
   void locate(const BlockMatrix& matrix) {
-    std::iota(order_.begin(), order_.end(), 0);
-    std::ranges::sort(order_, {}, [&](int k) { return static_cast<std::uint32_t>(vertices[k]); });
+    const auto key = [&](int k) { return static_cast<std::uint32_t>(vertices[k]); };
+    for (int k = 0; k < Size; ++k) {
+      int place = 0;
+      for (int other = 0; other < Size; ++other) {
+        place += key(other) < key(k) || (key(other) == key(k) && other < k);
+      }
+      order_[place] = k;
+    }
     present_ = Size - std::ranges::count(vertices, no_index);
     int next = 0;
     for (rows_ = 0; rows_ < present_ && vertices[order_[rows_]] < matrix.rows(); ++rows_) {

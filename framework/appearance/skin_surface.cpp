@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "framework/core/noise.hpp"
+#include "framework/core/smoothstep.hpp"
 #include "framework/geometry/adjacency.hpp"
 #include "framework/geometry/strain.hpp"
 
@@ -27,7 +28,7 @@ void for_each_node(const Vec3& point, Visit&& visit) {
     for (int k = 0; k < 3; ++k) {
       node[k] = std::floor(point[k]) + (corner >> k & 1);
       const double s = 1 - std::abs(point[k] - node[k]);
-      weight *= s * s * (3 - 2 * s);
+      weight *= smoothstep(s);
       number = number * 1000003 + static_cast<std::uint64_t>(std::llround(node[k]));
     }
     visit(node, static_cast<std::int64_t>(number), weight);

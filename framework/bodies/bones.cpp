@@ -97,4 +97,13 @@ void tag_limbs(Rig& rig) {
   }
 }
 
+double mean_depth(const Rig& rig) {
+  const std::vector<Bone> bones = bones_of(rig);
+  double depth = 0;
+  for (const Vec3& point : rig.mesh.points)
+    depth += bones[closest_bone(bones, point)].distance(point) /
+             static_cast<double>(rig.mesh.points.size());
+  return depth;
+}
+
 }  // namespace weft

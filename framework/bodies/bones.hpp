@@ -21,6 +21,9 @@ struct Bone {
 
 /// In order of joint. There is at least one, and none is without length.
 std::vector<Bone> bones_of(const Rig& rig);
+
+/// The mean distance from a vertex of the skin to its nearest bone.
+double mean_depth(const Rig& rig);
 int closest_bone(std::span<const Bone> bones, const Vec3& point);
 
 /// Over the four nearest joints, by the inverse fourth power of the distance to their bones.

@@ -56,14 +56,10 @@ void smooth(Mesh& mesh) {
 /// it.
 void weigh(Rig& rig, double cell) {
   const std::vector<Bone> bones = bones_of(rig);
-  double depth = 0;
   rig.weights.clear();
-  for (const Vec3& point : rig.mesh.points) {
-    const Bone& bone = bones[closest_bone(bones, point)];
-    rig.weights.push_back({{bone.joint, 1}});
-    depth += bone.distance(point) / static_cast<double>(rig.mesh.points.size());
-  }
-  blur_weights(rig, static_cast<int>(std::min(std::pow(depth / cell, 2), 200.0)));
+  for (const Vec3& point : rig.mesh.points)
+    rig.weights.push_back({{bones[closest_bone(bones, point)].joint, 1}});
+  blur_weights(rig, static_cast<int>(std::min(std::pow(mean_depth(rig) / cell, 2), 200.0)));
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "framework/core/smoothstep.hpp"
+
 namespace weft {
 namespace {
 
@@ -50,7 +52,7 @@ Pose pose_at(const Rig& rig, double time, double lead_in) {
   std::ranges::transform(rig.morphs, morphs.begin(), &Morph::weight);
   for (const Channel& channel : rig.clip) apply(channel, clip_time, poses, morphs);
 
-  const double s = time < lead_in ? time / lead_in : 1, share = s * s * (3 - 2 * s);
+  const double s = time < lead_in ? time / lead_in : 1, share = smoothstep(s);
   Pose pose{{}, rig.mesh.points};
   for (const Muscle& muscle : rig.anatomy.muscles)
     pose.tensions.push_back(share * muscle.tension.at(clip_time));

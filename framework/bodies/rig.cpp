@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "framework/core/smoothstep.hpp"
 #include "framework/core/text.hpp"
 
 namespace weft {
@@ -40,7 +41,7 @@ std::vector<double> Channel::at(double time) const {
       continue;
     }
     const auto part = [&](std::size_t key, int which) { return values[n * (3 * key + which) + k]; };
-    const double share = s * s * (3 - 2 * s);
+    const double share = smoothstep(s);
     result[k] = (1 - share) * part(a, 1) + share * part(b, 1) +
                 span * s * (1 - s) * ((1 - s) * part(a, 2) - s * part(b, 0));
   }

@@ -1,6 +1,7 @@
 #include "framework/contact/near_pairs.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstring>

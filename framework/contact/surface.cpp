@@ -110,9 +110,8 @@ Surface::Surface(const Model& model)
   for (LocalIndex v = model.first_obstacle_vertex(); v < model.vertex_count(); ++v) {
     const Vertex& vertex = model.mesh.vertices[v];
     vertices_.push_back({vertex, {}, 0, vertex.id});
-    const bool is_still = model.scene.time.settle > 0 ||
-                          (model.motions[vertex.motion].is_still() && !model.object_of(v).figure);
-    thicknesses_.push_back({model.object_of(v).radius, is_still ? 0 : widest_padding_});
+    thicknesses_.push_back(
+        {model.object_of(v).radius, model.is_still(model.object_of(v)) ? 0 : widest_padding_});
   }
   dismiss_guests();
 }

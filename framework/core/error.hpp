@@ -36,4 +36,10 @@ class CollectiveError : public Error {
   using Error::Error;
 };
 
+/// Bad input that every rank has found alike.
+class Refusal : public CollectiveError {
+ public:
+  explicit Refusal(const std::string& message) : CollectiveError(ExitStatus::bad_input, message) {}
+};
+
 }  // namespace weft

@@ -1,6 +1,6 @@
 #include "framework/core/registry.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "framework/core/setting.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

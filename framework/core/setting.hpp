@@ -44,6 +44,11 @@ class Setting {
   /// The items of an array, which must have `count` of them if that is given.
   std::vector<Setting> items(std::optional<std::size_t> count = std::nullopt) const;
 
+  /// Those of an array, or else this alone.
+  std::vector<Setting> one_or_many() const {
+    return value_->kind == Value::Kind::array ? items() : std::vector{*this};
+  }
+
   /// Requires a table with no keys but these.
   void allow(const Words& keys) const;
   std::optional<Setting> find(const std::string& key) const;

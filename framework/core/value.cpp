@@ -1,6 +1,6 @@
 #include "framework/core/value.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -36,13 +36,19 @@ Value& Value::set(const std::string& name, Value item) {
   return existing != nullptr ? *existing = std::move(item) : items.emplace_back(std::move(item));
 }
 
+bool Value::remove(std::string_view name) {
+  return items.remove_if([&](const Value& item) { return item.key == name; }) > 0;
+}
+
 Value to_value(bool flag) {
   Value value = of_kind(Value::Kind::flag);
   value.integer = flag ? 1 : 0;
   return value;
 }
 
-Value to_value(int integer) {
+Value to_value(int integer) { return to_value(std::int64_t{integer}); }
+
+Value to_value(std::int64_t integer) {
   Value value = of_kind(Value::Kind::integer);
   value.integer = integer;
   return value;

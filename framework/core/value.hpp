@@ -1,5 +1,6 @@
 #pragma once
 
+#include <any>
 #include <cstdint>
 #include <list>
 #include <string>
@@ -25,14 +26,19 @@ struct Value {
   std::string key;
   /// Where it was typed, such as "scene.toml:12".
   std::string origin;
+  /// What a program has given in place of the file that the text would name.
+  std::any attachment;
 
   Value* find(std::string_view name);
   /// Adds or replaces a key of a table.
   Value& set(const std::string& name, Value item);
+  /// Says whether the table had that key.
+  bool remove(std::string_view name);
 };
 
 Value to_value(bool flag);
 Value to_value(int integer);
+Value to_value(std::int64_t integer);
 Value to_value(double number);
 Value to_value(const std::string& text);
 Value to_value(const char* text);

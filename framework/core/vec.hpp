@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <span>
 #include <type_traits>
 
 namespace weft {
@@ -71,6 +72,15 @@ using Vec3 = Vector3<double>;
 /// Texture or material coordinates.
 using Vec2 = Vector2<double>;
 using Mat3 = Matrix3<double>;
+
+inline std::span<const double> as_numbers(std::span<const Vec3> vectors) {
+  return {reinterpret_cast<const double*>(vectors.data()), 3 * vectors.size()};
+}
+
+/// Of three numbers each.
+inline std::span<Vec3> as_vectors(std::span<double> numbers) {
+  return {reinterpret_cast<Vec3*>(numbers.data()), numbers.size() / 3};
+}
 
 using std::sqrt;
 

@@ -16,7 +16,7 @@ Mesh body_at_start(const Model& model) {
   for (const Object& object : model.objects) {
     if (!object.is_obstacle() || object.kind == Object::Kind::plane) continue;
     Mesh mesh = display_mesh(model, object, {});
-    mesh.points = wanted_points(model, object, mesh, 0);
+    mesh.points = wanted_points(model, object, mesh, model.scene.sew.since);
     append(all, mesh);
   }
   return all;

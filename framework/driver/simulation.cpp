@@ -14,7 +14,6 @@ namespace {
 constexpr int most_halvings = 6;
 // In a run that settles, gravity comes on over this many seconds.
 constexpr double gravity_ramp = 0.5;
-constexpr const char* repair_field = "untangle.shift";
 
 Model timed_build(const Comm& comm, Scene scene, Profile& profile) {
   const auto timer = profile.time(Phase::setup);
@@ -64,11 +63,9 @@ void Simulation::make_plugins() {
   response = spec.collision.response();
   if (spec.parallel.reproducible && detector->backup() && response->needs_clean_start() &&
       !response->needs_every_pair())
-    throw CollectiveError(
-        ExitStatus::bad_input,
-        spec.file +
-            ": parallel.reproducible: what this detector misses depends on the ranks; set "
-            "collision.detector to bvh, or collision.response to barrier");
+    throw Refusal(spec.file +
+                  ": parallel.reproducible: what this detector misses depends on the ranks; set "
+                  "collision.detector to bvh, or collision.response to barrier");
   pairs = std::make_unique<NearPairs>(model_, *detector, profile_, response->needs_every_pair());
   response->attach({model_, *pairs, *ccd, profile_});
   integrator->attach(dynamics());
@@ -90,25 +87,28 @@ std::optional<BadStart> Simulation::find_fault() {
   return weft::check_start(model_, state_.x, *sure_detector(), pairs());
 }
 
-void Simulation::untangle() {
-  const VertexField before = state_.x;
+void Simulation::separate(Untangler& untangler) {
   const std::unique_ptr<Detector> detector = sure_detector();
   CrossingSearch search(model_, *detector);
-  model_.scene.collision.untangler()->separate(search, pairs(), state_.x);
-  const std::span<double> shifts = state_.field(model_, repair_field, State::Domain::vertex, 3);
-  for (std::size_t v = 0; v < before.size(); ++v) {
-    for (int k = 0; k < 3; ++k) shifts[3 * v + k] = state_.x[v][k] - before[v][k];
-  }
-  recall_repair();
+  untangler.separate(search, pairs(), state_.x);
+}
+
+void Simulation::untangle() {
+  const VertexField before = state_.x;
+  separate(*model_.scene.collision.untangler());
+  std::ranges::transform(state_.x, before, state_.vectors(model_, repair_field).begin(),
+                         std::minus());
+  recall_start();
   make_plugins();
 }
 
-void Simulation::recall_repair() {
-  if (!state_.fields.contains(repair_field)) return;
-  const auto* const first = reinterpret_cast<const Vec3*>(
-      state_.field(model_, repair_field, State::Domain::vertex, 3).data());
-  model_.set_start({first, first + model_.vertex_count()});
-  repair_ = measure_repair(model_, model_.start_shifts);
+void Simulation::recall_start() {
+  for (const char* name : {repair_field, shift_field}) {
+    if (!state_.fields.contains(name)) continue;
+    const std::span<Vec3> shifts = state_.vectors(model_, name);
+    model_.set_start({shifts.begin(), shifts.end()});
+  }
+  if (state_.fields.contains(repair_field)) repair_ = measure_repair(model_, model_.start_shifts);
 }
 
 bool Simulation::has_settled() const {
@@ -147,8 +147,8 @@ void Simulation::restore(const SortedState& state, std::int64_t steps) {
   state_ = unsort_state(model_, state);
   steps_taken_ = steps;
   if (steps > 0 && model_.comm.size() > 1) return rebalance();
-  recall_repair();
-  if (repair_) make_plugins();
+  recall_start();
+  if (state_.fields.contains(repair_field) || state_.fields.contains(shift_field)) make_plugins();
 }
 
 void Simulation::rebalance() {
@@ -161,9 +161,40 @@ void Simulation::rebalance() {
   repartition(model_, state_.x, balancer_.weights());
   state_ = unsort_state(model_, sorted);
   balancer_.start(model_, profile_.work, std::move(state_.fields.extract(work).mapped().values));
-  recall_repair();
+  recall_start();
   make_plugins();
   ++rebalance_count_;
+}
+
+void Simulation::retune(Scene scene) {
+  Scene before = model_.scene;
+  before.gravity = gravity_;
+  try {
+    adopt(std::move(scene));
+  } catch (const CollectiveError&) {
+    adopt(std::move(before));
+    throw;
+  }
+}
+
+void Simulation::adopt(Scene scene) {
+  plugins_.reset();
+  model_.scene = std::move(scene);
+  gravity_ = model_.scene.gravity;
+  weigh_vertices(model_);
+  make_plugins();
+}
+
+void Simulation::hold(std::map<VertexId, Drag> drags) {
+  bool is_changed = false;
+  for (Vertex& vertex : model_.mesh.vertices) {
+    if (drags.contains(vertex.id) == model_.drags.contains(vertex.id)) continue;
+    vertex.motion = drags.contains(vertex.id) ? model_.still_motion() : -1;
+    is_changed = true;
+  }
+  model_.drags = std::move(drags);
+  // Which vertices are driven decides the edge unknowns, and much that the plugins have prepared.
+  if (model_.comm.any(is_changed)) rebalance();
 }
 
 VertexField Simulation::internal_forces() { return weft::internal_forces(dynamics(), state_); }
@@ -233,7 +264,7 @@ void Simulation::report_step(const VertexField& velocity_before, StepReport& rep
 }
 
 void Simulation::show_frame(std::span<Observer* const> observers,
-                            void (Observer::*show)(const Frame&)) {
+                            void (Observer::*hook)(const Frame&)) {
   if (observers.empty()) return;
   const auto timer = profile_.time(Phase::output);
   const VertexField forces = response().forces(state_);
@@ -242,7 +273,7 @@ void Simulation::show_frame(std::span<Observer* const> observers,
   const Frame frame{
       steps_taken_ / schedule_.steps_per_frame(), model_, state_, forces, pressing, labels,
       plugins_->integrator->threads(state_.time)};
-  for (Observer* observer : observers) (observer->*show)(frame);
+  for (Observer* observer : observers) (observer->*hook)(frame);
   // Frames that come faster than this would spend much of their time in getting it back.
   if (profile_.elapsed() > shown_at_ + 0.1) release_unused_memory();
   shown_at_ = profile_.elapsed();

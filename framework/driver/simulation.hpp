@@ -26,6 +26,10 @@ class StepFailure : public CollectiveError {
 /// anew, so keep no local index, and no reference to `pairs` or `response`, from step to step.
 class Simulation {
  public:
+  /// Fields of the state that say how far each vertex starts from its place in the mesh: after
+  /// untangling, and after an edit of the mesh.
+  static constexpr const char *repair_field = "untangle.shift", *shift_field = "start.shift";
+
   Simulation(const Comm& comm, Scene scene);
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
@@ -33,6 +37,10 @@ class Simulation {
   /// What is wrong with the present positions as a start, if the response minds. Before the first
   /// step, it first repairs them if the scene says so.
   std::optional<BadStart> check_start();
+  /// The same whatever the response, and with no repair.
+  std::optional<BadStart> find_fault();
+  /// Has an untangler move the cloth.
+  void separate(Untangler& untangler);
   /// What such a repair has done.
   const std::optional<Repair>& repair() const { return repair_; }
 
@@ -45,12 +53,25 @@ class Simulation {
   /// help, this throws `StepFailure` and says what is in the way.
   void step(std::span<Observer* const> observers = {});
 
+  /// Whether a run that only settles has done so.
+  bool has_settled() const;
+
+  /// Shows the observers the present state, as a frame.
+  void show(std::span<Observer* const> observers) { show_frame(observers, &Observer::on_frame); }
+
   /// Goes on from the state that a simulation of the same model had after some steps, on any
   /// number of ranks.
   void restore(const SortedState& state, std::int64_t steps);
 
   /// Partitions the cloth again, where it is now and by its recent work, and moves the state along.
   void rebalance();
+
+  /// Goes on with a scene that differs only in its world and its fabrics. If the plugins refuse
+  /// that, nothing changes.
+  void retune(Scene scene);
+
+  /// From now on these vertices are held, and no others but those of pins.
+  void hold(std::map<VertexId, Drag> drags);
 
   /// All forces on owned vertices but gravity and drag, in newtons.
   VertexField internal_forces();
@@ -85,20 +106,21 @@ class Simulation {
   };
 
   void make_plugins();
+  void adopt(Scene scene);
   /// One that misses nothing.
   std::unique_ptr<Detector> sure_detector() const;
-  std::optional<BadStart> find_fault();
+
   void untangle();
   /// Tells the model how far the start was moved, if the state says that it was.
-  void recall_repair();
-  bool has_settled() const;
+  void recall_start();
+
   /// False if it was interrupted.
   bool try_step(std::span<Observer* const> observers);
   bool advance_to(double end, int halvings, StepReport& report,
                   std::span<Observer* const> observers);
   void report_step(const VertexField& velocity_before, StepReport& report,
                    std::span<Observer* const> observers);
-  void show_frame(std::span<Observer* const> observers, void (Observer::*show)(const Frame&));
+  void show_frame(std::span<Observer* const> observers, void (Observer::*hook)(const Frame&));
   [[noreturn]] void give_up(const std::string& failure, double dt);
 
   Profile profile_;

@@ -1,6 +1,6 @@
 #include "framework/driver/start_check.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -236,20 +236,25 @@ Words gathers_of(const SewingPattern& pattern) {
   return sentences;
 }
 
+MeshShare whole_pattern(const Comm& comm, const SewingPattern& pattern) {
+  double area = 0;
+  for (const Panel& panel : pattern.panels)
+    area += std::abs(signed_area(polygon_of(panel.loops[0])));
+  require_capacity(comm, comm.size() * area / std::pow(pattern.edge_length, 2),
+                   pattern.panels[0].place);
+  MeshShare whole;
+  on_root(comm, [&] {
+    PatternEditor editor(mesh_pattern(pattern));
+    for (const TriangleEdit& edit : pattern.edits) editor.apply(edit);
+    whole = editor.mesh();
+  });
+  return whole;
+}
+
 SharedMeshSource pattern_source(std::shared_ptr<const SewingPattern> pattern,
                                 SharedMeshSource drape) {
   return [pattern = std::move(pattern), drape = std::move(drape)](const Comm& comm) {
-    double area = 0;
-    for (const Panel& panel : pattern->panels)
-      area += std::abs(signed_area(polygon_of(panel.loops[0])));
-    require_capacity(comm, comm.size() * area / std::pow(pattern->edge_length, 2),
-                     pattern->panels[0].place);
-    MeshShare whole;
-    on_root(comm, [&] {
-      PatternEditor editor(mesh_pattern(*pattern));
-      for (const TriangleEdit& edit : pattern->edits) editor.apply(edit);
-      whole = editor.mesh();
-    });
+    MeshShare whole = whole_pattern(comm, *pattern);
     if (drape) start_on(comm, drape(comm), whole);
     return deal_out(comm, std::move(whole));
   };

@@ -13,6 +13,9 @@ MeshShare mesh_pattern(const SewingPattern& pattern);
 /// A sentence for each seam whose sides differ in length by over a tenth. Throws `InputError`.
 Words gathers_of(const SewingPattern& pattern);
 
+/// Collective. With its edits made, on the first rank.
+MeshShare whole_pattern(const Comm& comm, const SewingPattern& pattern);
+
 /// Meshes a pattern, makes its edits, and deals it out. If a `drape` is given, it starts on that.
 SharedMeshSource pattern_source(std::shared_ptr<const SewingPattern> pattern,
                                 SharedMeshSource drape);

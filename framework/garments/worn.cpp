@@ -9,10 +9,6 @@
 namespace weft {
 namespace {
 
-void sum_each(const Comm& comm, std::vector<Vec3>& values) {
-  comm.sum_each({reinterpret_cast<double*>(values.data()), 3 * values.size()});
-}
-
 /// On every rank, `value_of(local index)` for each member of the joins.
 template <class ValueOf>
 std::vector<Vec3> at_members(const Model& model, const Joins& joins, ValueOf value_of) {
@@ -21,7 +17,7 @@ std::vector<Vec3> at_members(const Model& model, const Joins& joins, ValueOf val
     if (const std::int64_t k = joins.find(model.mesh.vertices[v].id); k >= 0)
       values[k] = value_of(v);
   }
-  sum_each(model.comm, values);
+  model.comm.sum_each(values);
   return values;
 }
 

@@ -1,6 +1,6 @@
 #include "framework/model/capacity.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -29,8 +29,7 @@ void require_capacity(const Comm& comm, double vertex_count, const std::string& 
   const double room =
       comm.sum(std::min(memory_share(comm) / bytes_per_free_vertex, most_vertices_per_rank));
   if (vertex_count <= room) return;
-  throw CollectiveError(
-      ExitStatus::bad_input,
+  throw Refusal(
       fmt::format("{}: the cloth comes to about {:.3g} vertices, and these ranks have memory for "
                   "{:.3g}; use fewer vertices, less refinement or more machines",
                   place, vertex_count, room));

@@ -1,6 +1,6 @@
 #include "framework/model/guide.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -43,6 +43,8 @@ struct MeshShare {
   std::vector<Vertex> vertices;
   std::vector<TriangleRecord> triangles;
   OpenSeams seams = {};
+  /// If it was welded: for this rank's `Blocks` of the file's vertices, the numbers that they got.
+  std::vector<VertexId> weld_map = {};
 };
 
 /// Each rank makes its own share.

@@ -1,6 +1,6 @@
 #include "framework/model/model.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
@@ -42,7 +42,8 @@ void apply_pin(Model& model, const PinSpec& pin, MeshShare& mesh) {
 }
 
 /// One copy, with ids from 0.
-MeshShare make_cloth(Model& model, const ClothSpec& cloth, double& planned_vertices) {
+MeshShare make_cloth(Model& model, int spec, double& planned_vertices) {
+  const ClothSpec& cloth = model.scene.cloths[spec];
   const auto plan = [&](double vertices) {
     planned_vertices +=
         std::ldexp(vertices, 2 * cloth.refine) * static_cast<double>(cloth.copies.size());
@@ -55,6 +56,7 @@ MeshShare make_cloth(Model& model, const ClothSpec& cloth, double& planned_verti
   } else {
     mesh = std::get<SharedMeshSource>(cloth.shape)(model.comm);
     plan(static_cast<double>(mesh.triangle_count) / 2);
+    if (model.comm.any(!mesh.weld_map.empty())) model.weld_maps[spec] = std::move(mesh.weld_map);
   }
   // Both apply to the garment that a pattern will become.
   if (cloth.pattern) return mesh;
@@ -104,7 +106,7 @@ void add_cloths(Model& model, MeshShare& all) {
   for (int spec = 0, count = static_cast<int>(model.scene.cloths.size()); spec < count; ++spec) {
     const std::vector<int> materials = add_materials(model.scene, spec);
     const ClothSpec& cloth = model.scene.cloths[spec];
-    const MeshShare mesh = make_cloth(model, cloth, planned_vertices);
+    const MeshShare mesh = make_cloth(model, spec, planned_vertices);
     for (std::size_t k = 0; k < cloth.copies.size(); ++k) {
       const std::string name =
           cloth.copies.size() > 1 ? fmt::format("{}[{}]", cloth.name, k) : cloth.name;
@@ -206,24 +208,11 @@ void add_edges(Model& model) {
   });
 }
 
-void weigh_vertices(Model& model) {
-  model.mass.assign(model.mesh.vertices.size(), 0);
-  for (const Triangle& triangle : model.mesh.triangles) {
-    for (int k = 0; k < 2 && triangle.is_segment(); ++k)
-      model.mass[triangle.vertices[k]] += model.fibre_of(triangle.vertices[k]).line_density() *
-                                          norm(triangle.rest[1] - triangle.rest[0]) / 2;
-    if (model.material_of(triangle) < 0) continue;
-    const double third = model.fabric_of(triangle).area_density() * triangle.rest_area() / 3;
-    for (const LocalIndex v : triangle.vertices) model.mass[v] += third;
-  }
-  model.mesh.halo.update(model.mass);
-}
-
 /// A vertex of no triangle keeps its number, and stays where it is.
 void hold_loose_vertices(Model& model) {
   for (LocalIndex v = 0; v < model.vertex_count(); ++v) {
     if (model.mass[v] == 0 && model.is_cloth(v) && !model.mesh.vertices[v].is_edge())
-      model.mesh.vertices[v].motion = static_cast<std::int32_t>(model.motions.size());
+      model.mesh.vertices[v].motion = model.still_motion();
   }
   model.motions.emplace_back();
 }
@@ -272,6 +261,19 @@ void add_obstacle(Model& model, std::int32_t index) {
 }
 
 }  // namespace
+
+void weigh_vertices(Model& model) {
+  model.mass.assign(model.mesh.vertices.size(), 0);
+  for (const Triangle& triangle : model.mesh.triangles) {
+    for (int k = 0; k < 2 && triangle.is_segment(); ++k)
+      model.mass[triangle.vertices[k]] += model.fibre_of(triangle.vertices[k]).line_density() *
+                                          norm(triangle.rest[1] - triangle.rest[0]) / 2;
+    if (model.material_of(triangle) < 0) continue;
+    const double third = model.fabric_of(triangle).area_density() * triangle.rest_area() / 3;
+    for (const LocalIndex v : triangle.vertices) model.mass[v] += third;
+  }
+  model.mesh.halo.update(model.mass);
+}
 
 Model build_model(const Comm& comm, Scene scene) {
   Model model{comm, std::move(scene), {}, {}, 0, 0, 0, {{}, {}, 0, {}, Halo(comm)}, {}, {}};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <utility>
@@ -66,10 +67,21 @@ struct Model {
   /// For each pin, the object whose figure it follows, or -1.
   std::vector<int> followed = {};
   OpenSeams seams = {};
-  /// How far each local vertex was moved to repair the start, or empty.
+  /// How far each local vertex starts from where its mesh has it, as after a repair; or empty.
   std::vector<Vec3> start_shifts = {};
   VertexId hair_vertex_count = 0;
   TriangleId segment_count = 0;
+  /// Vertices that a program holds for a while. Their motion is `still_motion`.
+  std::map<VertexId, Drag> drags = {};
+  /// By the scene's cloths, as `MeshShare::weld_map`.
+  std::map<int, std::vector<VertexId>> weld_maps = {};
+
+  /// That of a vertex of no triangle.
+  std::int32_t still_motion() const { return pin_count; }
+  bool is_still(const Object& obstacle) const {
+    return scene.time.settle > 0 ||
+           (!obstacle.figure && scene.obstacles[obstacle.spec].motion.is_still());
+  }
 
   LocalIndex owned_count() const { return mesh.owned_count; }
   LocalIndex first_obstacle_vertex() const {
@@ -154,6 +166,9 @@ struct Model {
 
 /// Collective. Generates or reads the meshes, partitions them, and builds the mesh halo.
 Model build_model(const Comm& comm, Scene scene);
+
+/// Collective. Sets `mass`, from the fabrics that the scene now has.
+void weigh_vertices(Model& model);
 
 /// Collective. Deals the cloth out again, by the positions of the owned vertices and by their
 /// work, which may be zero or left out. Every local index changes, and `start_shifts` is emptied.

@@ -28,4 +28,14 @@ struct Motion {
   Transform at(double time) const;
 };
 
+/// A vertex on its way to a point, at a steady speed. It stays there afterwards.
+struct Drag {
+  Vec3 from, to;
+  double start = 0, arrival = 0;
+
+  Vec3 at(double time) const {
+    return time < arrival ? from + (time - start) / (arrival - start) * (to - from) : to;
+  }
+};
+
 }  // namespace weft

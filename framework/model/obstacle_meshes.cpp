@@ -35,7 +35,7 @@ std::vector<Vec3> whole_field(const Model& model, const Object& obstacle,
     if (&model.object_of(v) == &obstacle)
       all[model.mesh.vertices[v].id - obstacle.first_vertex] = values[v];
   }
-  model.comm.sum_each({reinterpret_cast<double*>(all.data()), 3 * all.size()});
+  model.comm.sum_each(all);
   return all;
 }
 

@@ -51,4 +51,10 @@ MeshShare own_share(const Model& model, const Object& object) {
   return share;
 }
 
+MeshShare unpinned_share(const Model& model, const Object& object) {
+  MeshShare share = own_share(model, object);
+  for (Vertex& vertex : share.vertices) vertex.motion = -1;
+  return share;
+}
+
 }  // namespace weft

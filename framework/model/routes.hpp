@@ -22,5 +22,7 @@ IdRoute triangle_route(const Model& model, Held held);
 /// This rank's own part of the whole mesh, or of one of its objects with ids from 0.
 MeshShare own_share(const Model& model);
 MeshShare own_share(const Model& model, const Object& object);
+/// The same, as a source of a scene would give it.
+MeshShare unpinned_share(const Model& model, const Object& object);
 
 }  // namespace weft

@@ -206,6 +206,8 @@ struct SewSpec {
   double speed = 0.2, weld_distance = 1e-3, drag = 10, step = 0.04;
   /// The longest that a garment is left to settle, and the speed at which it has.
   double fit = 3, settle = 1e-3;
+  /// When the seams began to close.
+  double since = 0;
 };
 
 /// What to simulate. It is small, and the same on every rank.

@@ -1,6 +1,6 @@
 #include "framework/model/selection.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace weft {
 
@@ -8,14 +8,12 @@ void require_selected(const Comm& comm, const Selection& selection, VertexId ver
                       bool found, const std::string& what, const Box& extent) {
   const auto* list = std::get_if<std::vector<VertexId>>(&selection.region);
   if (list != nullptr && !list->empty() && list->back() >= vertex_count) {
-    throw CollectiveError(ExitStatus::bad_input,
-                          fmt::format("{}: there is no vertex {}; give numbers from 0 to {}",
-                                      selection.place, list->back(), vertex_count - 1));
+    throw Refusal(fmt::format("{}: there is no vertex {}; give numbers from 0 to {}",
+                              selection.place, list->back(), vertex_count - 1));
   }
   if (comm.any(found)) return;
   const auto [low, high] = box_over_ranks(comm, extent);
-  throw CollectiveError(
-      ExitStatus::bad_input,
+  throw Refusal(
       fmt::format("{}: this selects no {}; before placement the cloth spans [{:.4g}, {:.4g}, "
                   "{:.4g}] to [{:.4g}, {:.4g}, {:.4g}], so move or widen the selection",
                   selection.place, what, low.x, low.y, low.z, high.x, high.y, high.z));

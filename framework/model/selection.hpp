@@ -22,6 +22,8 @@ struct Selection {
   /// Where it was given, for messages.
   std::string place;
 
+  bool is_all() const { return std::holds_alternative<std::monostate>(region); }
+
   /// `number` counts within the cloth.
   bool holds(VertexId number, const Vec3& rest) const {
     if (const Box* box = std::get_if<Box>(&region)) return box->contains(rest);

@@ -14,15 +14,6 @@ bool has_edges(const Model& model) {
   return model.comm.any(std::ranges::any_of(model.mesh.vertices, &Vertex::is_edge));
 }
 
-std::span<const double> numbers_of(const VertexField& field) {
-  return {reinterpret_cast<const double*>(field.data()), 3 * field.size()};
-}
-
-VertexField vectors_of(std::span<const double> numbers) {
-  const auto* const first = reinterpret_cast<const Vec3*>(numbers.data());
-  return {first, first + numbers.size() / 3};
-}
-
 /// Calls `visit(side, vertex)` for each edge unknown of each local triangle, with the places of its
 /// values in an array by sides and in one by vertices.
 template <class Visit>
@@ -94,8 +85,8 @@ class Sorter {
 SortedState sort_state(const Model& model, const State& state) {
   const Sorter sorter(model, Held::own);
   SortedState sorted{state.time, {}};
-  sorted.fields["position"] = sorter.sort(Domain::vertex, 3, numbers_of(state.x));
-  sorted.fields["velocity"] = sorter.sort(Domain::vertex, 3, numbers_of(state.v));
+  sorted.fields["position"] = sorter.sort(Domain::vertex, 3, as_numbers(state.x));
+  sorted.fields["velocity"] = sorter.sort(Domain::vertex, 3, as_numbers(state.v));
   for (const auto& [name, field] : state.fields)
     sorted.fields[name] = sorter.sort(field.domain, field.components, field.values);
   return sorted;
@@ -107,8 +98,11 @@ State unsort_state(const Model& model, const SortedState& sorted) {
   state.time = sorted.time;
   for (const auto& [name, field] : sorted.fields)
     state.fields[name] = {field.domain, field.components, sorter.unsort(field)};
-  state.x = vectors_of(state.fields.extract("position").mapped().values);
-  state.v = vectors_of(state.fields.extract("velocity").mapped().values);
+  for (const auto& [name, field] : {std::pair{"position", &state.x}, {"velocity", &state.v}}) {
+    auto entry = state.fields.extract(name);
+    const std::span<Vec3> values = as_vectors(entry.mapped().values);
+    field->assign(values.begin(), values.end());
+  }
   return state;
 }
 

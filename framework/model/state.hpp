@@ -35,6 +35,10 @@ struct State {
   /// rank that counts it.
   std::span<double> field(const Model& model, const std::string& name, Domain domain,
                           int components);
+  /// A field of a vector at each vertex.
+  std::span<Vec3> vectors(const Model& model, const std::string& name) {
+    return as_vectors(field(model, name, Domain::vertex, 3));
+  }
 };
 
 /// Collective. The box around all the cloth and hair.

@@ -24,6 +24,11 @@ void Model::set_targets(double time, std::span<Vec3> x) const {
   for (LocalIndex v = 0; v < vertex_count(); ++v) {
     if (is_driven(v) && !object_of(v).figure) x[v] = moves[mesh.vertices[v].motion](start(v));
   }
+  for (LocalIndex v = 0; v < first_obstacle_vertex() && !drags.empty(); ++v) {
+    if (mesh.vertices[v].motion != still_motion()) continue;
+    if (const auto drag = drags.find(mesh.vertices[v].id); drag != drags.end())
+      x[v] = drag->second.at(time);
+  }
   for (const Object& object : objects) {
     if (!object.figure || (object.yields() && object.followers.empty())) continue;
     const std::vector<Vec3> points = figure_points(object, time);

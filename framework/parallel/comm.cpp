@@ -15,6 +15,7 @@ std::vector<void (*)()>& stoppers() {
 }  // namespace
 
 MpiSession::MpiSession() {
+  if (!owns_mpi_) return;
   // Run alone, Open MPI would otherwise start a daemon that weft never uses.
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
   MPI_Init(nullptr, nullptr);
@@ -22,7 +23,13 @@ MpiSession::MpiSession() {
 
 MpiSession::~MpiSession() {
   for (const auto stop : stoppers()) stop();
-  MPI_Finalize();
+  if (owns_mpi_) MPI_Finalize();
+}
+
+bool MpiSession::is_started() {
+  int answer = 0;
+  MPI_Initialized(&answer);
+  return answer != 0;
 }
 
 void MpiSession::at_end(void (*stop)()) { stoppers().push_back(stop); }
@@ -55,6 +62,10 @@ void Comm::sum_each(std::span<double> values) const {
 
 void Comm::sum_each(std::span<std::int64_t> values) const {
   reduce_each(values.data(), values.size(), MPI_INT64_T, MPI_SUM);
+}
+
+void Comm::sum_each(std::span<Vec3> values) const {
+  reduce_each(values.data(), 3 * values.size(), MPI_DOUBLE, MPI_SUM);
 }
 
 void Comm::max_each(std::span<double> values) const {

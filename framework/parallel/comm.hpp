@@ -13,13 +13,15 @@
 
 #include "framework/core/error.hpp"
 #include "framework/core/traffic.hpp"
+#include "framework/core/vec.hpp"
 
 namespace weft {
 
 template <class T>
 concept PlainData = std::is_trivially_copyable_v<T>;
 
-/// Starts MPI, and stops it when destroyed. A program makes one, before any `Comm`.
+/// Starts MPI, and stops it when destroyed, unless the program has started it by other means. A
+/// program makes one, before any `Comm`.
 class MpiSession {
  public:
   MpiSession();
@@ -29,6 +31,10 @@ class MpiSession {
 
   /// Has a library that was started later stopped before MPI is.
   static void at_end(void (*stop)());
+  static bool is_started();
+
+ private:
+  bool owns_mpi_ = !is_started();
 };
 
 /// A group of ranks. Every function that communicates is collective. Copies are the same group.
@@ -59,6 +65,7 @@ class Comm {
   /// Several reductions for the price of one, in place.
   void sum_each(std::span<double> values) const;
   void sum_each(std::span<std::int64_t> values) const;
+  void sum_each(std::span<Vec3> values) const;
   void max_each(std::span<double> values) const;
   /// The sum over lower ranks.
   std::int64_t sum_before(std::int64_t value) const;

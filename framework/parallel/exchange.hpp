@@ -56,6 +56,14 @@ std::vector<T> deliver(const Comm& comm, Mail<T> outgoing) {
   return all;
 }
 
+/// Collective. Every rank's records in rank order, on every rank. For short lists.
+template <PlainData T>
+std::vector<T> pool(const Comm& comm, std::vector<T> mine) {
+  std::vector<T> all = deliver(comm, Mail<T>{{0, std::move(mine)}});
+  comm.broadcast(all);
+  return all;
+}
+
 /// Collective. Puts each question to the rank `expert(question)`, which replies with
 /// `answer(question)`. The answers come in the order of the questions.
 template <PlainData Question, class Expert, class Answer>

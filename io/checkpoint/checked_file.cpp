@@ -122,11 +122,9 @@ std::vector<std::uint64_t> CheckedFile::read_block(const std::string& name, int 
 }
 
 void CheckedFile::damaged(const std::string& part) const {
-  throw CollectiveError(
-      ExitStatus::bad_input,
-      fmt::format(
-          "{}: this is damaged in {}, or not from weft; copy it again, or start the run afresh",
-          path_.string(), part));
+  throw Refusal(fmt::format(
+      "{}: this is damaged in {}, or not from weft; copy it again, or start the run afresh",
+      path_.string(), part));
 }
 
 }  // namespace weft

@@ -59,9 +59,7 @@ class CheckedFile {
   /// All rows on every rank, for small arrays.
   template <class Number>
   std::vector<Number> whole(const std::string& name, int columns) const {
-    std::vector<Number> values = deliver(comm_, Mail<Number>{{0, block<Number>(name, columns)}});
-    comm_.broadcast(values);
-    return values;
+    return pool(comm_, block<Number>(name, columns));
   }
 
   /// Every rank must call it alike.

@@ -5,6 +5,7 @@
 #include "framework/core/registry.hpp"
 #include "io/checkpoint/stored_meshes.hpp"
 #include "io/json.hpp"
+#include "io/scenes/plugin_choice.hpp"
 #include "io/scenes/read_scene.hpp"
 
 namespace weft {
@@ -48,19 +49,12 @@ Header parse_header(const CheckedFile& file) {
   }
 }
 
-bool has_own_contact(const Json& scene) {
-  return plugins()
-      .at(Integrator::kind)
-      .at(scene.at("integrator").at("type"))
-      .abilities.has(Integrator::has_own_contact);
-}
-
 Scene changed_scene(const Header& header, const std::string& origin,
                     const std::vector<std::string>& overrides) {
   Value stored = to_value(header.scene, origin);
   Scene scene = make_scene(stored, header.scene_file, overrides);
   // Those are loaded now, perhaps from a new place.
-  stored.items.remove_if([](const Value& item) { return item.key == "plugins"; });
+  stored.remove("plugins");
   const Scene original = make_scene(stored, header.scene_file);
   const Json before = to_json(original.resolved);
   const Json after = to_json(scene.resolved);
@@ -78,7 +72,8 @@ Scene changed_scene(const Header& header, const std::string& origin,
   }
   if (!std::ranges::equal(original.obstacles, scene.obstacles, {}, &ObstacleSpec::flesh,
                           &ObstacleSpec::flesh) ||
-      has_own_contact(before) != has_own_contact(after))
+      integrator_offers(original.resolved, Integrator::has_own_contact) !=
+          integrator_offers(scene.resolved, Integrator::has_own_contact))
     throw InputError("--set: 'integrator' cannot change so, since " + origin +
                      " depends on how it treats the body; start a new run for that");
   return scene;
@@ -102,13 +97,16 @@ std::int64_t steps_until(double time, const Schedule& schedule, const std::strin
 }  // namespace
 
 void write_checkpoint(const Simulation& simulation, const std::filesystem::path& path) {
+  write_checkpoint(simulation, path, simulation.model().scene.resolved);
+}
+
+void write_checkpoint(const Simulation& simulation, const std::filesystem::path& path,
+                      const Value& resolved) {
   const Model& model = simulation.model();
   SortedState state = sort_state(model, simulation.state());
   const StoredMeshes meshes(model);
   std::vector<ArrayPart> arrays = meshes.arrays();
-  Json header{{"scene_file", model.scene.file},
-              {"scene", to_json(model.scene.resolved)},
-              {"time", state.time}};
+  Json header{{"scene_file", model.scene.file}, {"scene", to_json(resolved)}, {"time", state.time}};
   for (auto& [name, field] : state.fields) {
     header["fields"][name] = {{"domain", domains[static_cast<int>(field.domain)]},
                               {"components", field.components}};

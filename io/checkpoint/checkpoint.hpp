@@ -10,6 +10,9 @@ namespace weft {
 /// Collective. Replaces a checkpoint at once: the scene, its meshes, and the whole state by
 /// permanent id. If that fails, it throws `CollectiveError` and leaves the old one.
 void write_checkpoint(const Simulation& simulation, const std::filesystem::path& path);
+/// With other keys than the scene's own.
+void write_checkpoint(const Simulation& simulation, const std::filesystem::path& path,
+                      const Value& resolved);
 
 /// Collective. The simulation that a checkpoint holds, on any number of ranks. `overrides` may
 /// change the keys that neither the model nor the stored frames depend on. A file that is damaged,

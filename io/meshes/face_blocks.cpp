@@ -22,6 +22,44 @@ struct Side {
 
 std::string place_of(std::int64_t face) { return fmt::format("face {}", face); }
 
+[[noreturn]] void fail_at(const std::string& file, std::int64_t face, const std::string& problem) {
+  throw InputError(file + ": " + place_of(face) + ": " + problem);
+}
+
+void check_sides(const Comm& comm, const std::string& file, const MeshShare& mesh,
+                 std::int64_t triangles_per_face) {
+  const Blocks vertices(comm, mesh.vertex_count);
+  Mail<Side> mail;
+  for (const TriangleRecord& triangle : mesh.triangles) {
+    for (int k = 0; k < 3; ++k) {
+      const auto [low, high] = std::minmax(triangle.vertices[k], triangle.vertices[(k + 1) % 3]);
+      mail[vertices.home(low)].push_back(
+          {low, high, triangle.vertices[(k + 2) % 3], triangle.id / triangles_per_face});
+    }
+  }
+  std::vector<Side> sides = deliver(comm, std::move(mail));
+  std::ranges::sort(sides);
+  const auto same_edge = [](const Side& a, const Side& b) {
+    return a.low == b.low && a.high == b.high;
+  };
+  collectively(comm, [&] {
+    const auto twin = std::ranges::adjacent_find(sides, [&](const Side& a, const Side& b) {
+      return same_edge(a, b) && a.across == b.across;
+    });
+    if (twin != sides.end())
+      fail_at(file, (twin + 1)->face, repeated_triangle(place_of(twin->face)));
+  });
+  collectively(comm, [&] {
+    for (std::size_t i = 2; i < sides.size(); ++i) {
+      if (!same_edge(sides[i - 2], sides[i])) continue;
+      std::array faces{sides[i - 2].face, sides[i - 1].face, sides[i].face};
+      std::ranges::sort(faces);
+      fail_at(file, faces[2],
+              crowded_edge(sides[i].low, sides[i].high, place_of(faces[0]), place_of(faces[1])));
+    }
+  });
+}
+
 class Sharer {
  public:
   Sharer(const Comm& comm, const std::string& file, const FaceBlocks& blocks)
@@ -47,16 +85,12 @@ class Sharer {
       for (std::size_t face = 0; face < faces_.size(); ++face)
         triangulate(face, corners, mesh.triangles);
     });
-    check_sides(mesh.triangles);
+    check_sides(comm_, file_, mesh, triangles_per_face());
     return mesh;
   }
 
  private:
   std::int64_t triangles_per_face() const { return blocks_.corners_per_face - 2; }
-
-  [[noreturn]] void fail_at(std::int64_t face, const std::string& problem) const {
-    throw InputError(file_ + ": " + place_of(face) + ": " + problem);
-  }
 
   void check_numbers() const {
     for (VertexId id = vertices_.begin(); const Vec3& point : blocks_.points) {
@@ -65,7 +99,7 @@ class Sharer {
     }
     for (std::int64_t k = 0; k < std::ssize(blocks_.corners); ++k) {
       if (const VertexId v = blocks_.corners[k]; v < 0 || v >= blocks_.vertex_count)
-        fail_at(faces_.begin() + k / blocks_.corners_per_face,
+        fail_at(file_, faces_.begin() + k / blocks_.corners_per_face,
                 missing_vertex(v, blocks_.vertex_count));
     }
   }
@@ -82,44 +116,14 @@ class Sharer {
         const std::size_t corner = first + part[k];
         triangle.vertices[k] = blocks_.corners[corner];
         triangle.rest[k] = corners[corner].point;
-        triangle.uv[k] = blocks_.corner_uv.empty() ? corners[corner].uv : blocks_.corner_uv[corner];
+        triangle.uv[k] =
+            usable_uv(blocks_.corner_uv.empty() ? corners[corner].uv : blocks_.corner_uv[corner]);
       }
       if (std::apply(is_degenerate, triangle.rest))
-        fail_at(triangle.id / triangles_per_face(),
+        fail_at(file_, triangle.id / triangles_per_face(),
                 std::apply(degenerate_triangle, triangle.vertices));
       triangles.push_back(triangle);
     }
-  }
-
-  void check_sides(std::span<const TriangleRecord> triangles) const {
-    Mail<Side> mail;
-    for (const TriangleRecord& triangle : triangles) {
-      for (int k = 0; k < 3; ++k) {
-        const auto [low, high] = std::minmax(triangle.vertices[k], triangle.vertices[(k + 1) % 3]);
-        mail[vertices_.home(low)].push_back(
-            {low, high, triangle.vertices[(k + 2) % 3], triangle.id / triangles_per_face()});
-      }
-    }
-    std::vector<Side> sides = deliver(comm_, std::move(mail));
-    std::ranges::sort(sides);
-    const auto same_edge = [](const Side& a, const Side& b) {
-      return a.low == b.low && a.high == b.high;
-    };
-    collectively(comm_, [&] {
-      const auto twin = std::ranges::adjacent_find(sides, [&](const Side& a, const Side& b) {
-        return same_edge(a, b) && a.across == b.across;
-      });
-      if (twin != sides.end()) fail_at((twin + 1)->face, repeated_triangle(place_of(twin->face)));
-    });
-    collectively(comm_, [&] {
-      for (std::size_t i = 2; i < sides.size(); ++i) {
-        if (!same_edge(sides[i - 2], sides[i])) continue;
-        std::array faces{sides[i - 2].face, sides[i - 1].face, sides[i].face};
-        std::ranges::sort(faces);
-        fail_at(faces[2],
-                crowded_edge(sides[i].low, sides[i].high, place_of(faces[0]), place_of(faces[1])));
-      }
-    });
   }
 
   const Comm& comm_;
@@ -129,6 +133,17 @@ class Sharer {
 };
 
 }  // namespace
+
+void check_triangles(const Comm& comm, const std::string& file, const MeshShare& mesh) {
+  collectively(comm, [&] {
+    for (const TriangleRecord& triangle : mesh.triangles) {
+      const auto [a, b, c] = triangle.vertices;
+      if (a == b || b == c || c == a || std::apply(is_degenerate, triangle.rest))
+        fail_at(file, triangle.id, degenerate_triangle(a, b, c));
+    }
+  });
+  check_sides(comm, file, mesh, 1);
+}
 
 MeshShare share_faces(const Comm& comm, const std::string& file, const FaceBlocks& blocks) {
   return Sharer(comm, file, blocks).share();

@@ -24,6 +24,9 @@ struct FaceBlocks {
 std::optional<FaceBlocks> read_ply_blocks(const Comm& comm, const std::filesystem::path& path);
 std::optional<FaceBlocks> read_stl_blocks(const Comm& comm, const std::filesystem::path& path);
 
+/// Collective. As `MeshUse::cloth`.
+void check_triangles(const Comm& comm, const std::string& file, const MeshShare& mesh);
+
 /// Collective. Makes triangles, and checks them as `MeshUse::cloth`.
 MeshShare share_faces(const Comm& comm, const std::string& file, const FaceBlocks& blocks);
 

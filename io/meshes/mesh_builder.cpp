@@ -1,6 +1,6 @@
 #include "io/meshes/mesh_builder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <tuple>
@@ -30,7 +30,7 @@ void MeshBuilder::add_polygon(std::span<const VertexId> vertices, std::span<cons
   }
   if (!uv.empty()) {
     corner_uv_.resize(corners_.size());
-    corner_uv_.insert(corner_uv_.end(), uv.begin(), uv.end());
+    std::ranges::transform(uv, std::back_inserter(corner_uv_), usable_uv);
   }
   corners_.insert(corners_.end(), vertices.begin(), vertices.end());
 }

@@ -16,6 +16,9 @@ namespace weft {
 
 inline bool is_usable(const Vec3& point) { return norm(point) < 1e12; }
 
+/// Exporters write "nan" for a face that was never unwrapped.
+inline Vec2 usable_uv(const Vec2& uv) { return is_usable({uv.x, uv.y, 0}) ? uv : Vec2{}; }
+
 /// Whether a triangle is too thin to have a normal.
 inline bool is_degenerate(const Vec3& a, const Vec3& b, const Vec3& c) {
   const Vec3 u = b - a, v = c - a;

@@ -58,6 +58,8 @@ void read_obj(std::string bytes, MeshBuilder& builder) {
     } else if (keyword == "f") {
       read_face(scanner, builder.point_count(), texture, face);
       builder.add_polygon(face.vertices, face.uv, line);
+    } else if (keyword == "vn" || keyword == "vp" || keyword == "l" || keyword == "p") {
+      while (!scanner.word().empty()) continue;  // it may go on over several lines
     } else if (!std::ranges::all_of(keyword, [](char c) {
                  return c == '_' || (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9');
                })) {

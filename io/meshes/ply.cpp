@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <optional>
@@ -28,11 +28,22 @@ class Body {
     const bool textured = element.has(Role::u) && element.has(Role::v);
     for (std::int64_t k = 0; k < element.count; ++k) {
       for (const Property& property : element.properties) read(property);
+      if (!order_ && !scanner_.word().empty())
+        scanner_.fail("this line has more numbers than the header gives to a " +
+                      printable(element.name) + "; correct the header's counts and properties");
       if (element.name == "face") add_face();
       if (element.name != "vertex") continue;
       builder_.add_point({scalars_[0], scalars_[1], scalars_[2]}, line());
       if (textured) vertex_uv_.push_back({scalars_[3], scalars_[4]});
     }
+  }
+
+  /// A line end after binary data does no harm.
+  void require_end() {
+    if (order_ ? bytes_.find_first_not_of(std::string_view("\r\n\0", 3)) != std::string_view::npos
+               : !scanner_.any_word().empty())
+      builder_.fail(line(),
+                    "the file holds more than its header says; correct the header's counts");
   }
 
  private:
@@ -107,6 +118,7 @@ void read_ply(std::string bytes, MeshBuilder& builder) {
   const Header header = read_header(scanner);
   Body body(scanner, header.order, builder);
   for (const ElementType& element : header.elements) body.read(element);
+  body.require_end();
 }
 
 }  // namespace weft

@@ -137,6 +137,10 @@ std::optional<FaceBlocks> read_blocks(const Comm& comm, const std::filesystem::p
   if (!points) return std::nullopt;
   const auto faces = splitter.measure(header.elements[1],
                                       points->first_byte + points->stride * points->type->count);
+  // What follows the faces is for one rank to check.
+  if (faces && header.elements.size() == 2 &&
+      std::cmp_less(faces->first_byte + faces->stride * faces->type->count + 2, file_size(path)))
+    return std::nullopt;
   FaceBlocks blocks;
   if (faces && read_points(comm, splitter, *points, blocks) &&
       read_faces(comm, splitter, *faces, blocks))

@@ -18,6 +18,7 @@ Type read_type(const Scanner& scanner, const std::string& name) {
       {"ushort", type_of<std::uint16_t>}, {"uint16", type_of<std::uint16_t>},
       {"int", type_of<std::int32_t>},     {"int32", type_of<std::int32_t>},
       {"uint", type_of<std::uint32_t>},   {"uint32", type_of<std::uint32_t>},
+      {"int64", type_of<std::int64_t>},   {"uint64", type_of<std::uint64_t>},
       {"float", type_of<float>},          {"float32", type_of<float>},
       {"double", type_of<double>},        {"float64", type_of<double>}};
   if (!types.contains(name))

@@ -23,6 +23,15 @@ Mesh read_mesh(const std::filesystem::path& path, MeshUse use) {
   return builder.finish(use);
 }
 
+Mesh checked_mesh(const Mesh& mesh, const std::string& name, MeshUse use) {
+  MeshBuilder builder(name);
+  for (const Vec3& point : mesh.points) builder.add_point(point, 0);
+  for (std::size_t t = 0; t < mesh.triangles.size(); ++t)
+    builder.add_polygon(mesh.triangles[t], mesh.uv.empty() ? std::span<const Vec2>() : mesh.uv[t],
+                        0);
+  return builder.finish(use);
+}
+
 MeshShare read_shared_mesh(const Comm& comm, const std::filesystem::path& path) {
   const std::string extension = lower_case(path.extension().string());
   std::optional<FaceBlocks> blocks;

@@ -19,6 +19,9 @@ enum class MeshUse {
 /// Polygons become triangles. Throws `InputError`, naming the file and the line or element.
 Mesh read_mesh(const std::filesystem::path& path, MeshUse use);
 
+/// The same checks on a mesh that came in no file. `name` is for messages.
+Mesh checked_mesh(const Mesh& mesh, const std::string& name, MeshUse use);
+
 /// Collective. The same for a cloth, dealt out to the ranks. They all read and check their own part
 /// of a binary STL, or of a binary PLY whose faces are alike. The first rank reads any other file.
 MeshShare read_shared_mesh(const Comm& comm, const std::filesystem::path& path);

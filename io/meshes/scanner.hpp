@@ -65,9 +65,16 @@ class Scanner {
 
  private:
   static bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\f' || c == '\v'; }
+  /// Whether a backslash is all that is left of the line.
+  bool is_continued() const {
+    if (rest_.front() != '\\') return false;
+    const std::size_t next = rest_.find_first_not_of(" \t", 1);
+    return next != std::string_view::npos && (rest_[next] == '\n' || rest_[next] == '\r');
+  }
+
   void skip_blanks() {
     while (!at_end()) {
-      if (rest_.starts_with("\\\n") || rest_.starts_with("\\\r")) {
+      if (is_continued()) {
         next_line();
       } else if (is_blank(rest_.front())) {
         rest_.remove_prefix(1);

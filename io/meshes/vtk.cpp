@@ -13,6 +13,7 @@
 #include <vtkXMLPolyDataReader.h>
 #include <vtkXMLUnstructuredGridReader.h>
 
+#include <charconv>
 #include <climits>
 
 #include "framework/core/text.hpp"
@@ -30,13 +31,42 @@ vtkSmartPointer<vtkDataSet> parse_with(const std::string& bytes) {
   return reader->GetOutput();
 }
 
+/// VTK makes room for whatever count a file gives, before it reads any of it.
+void check_counts(std::string_view bytes, bool is_xml, const MeshBuilder& builder) {
+  // The second is as far as zlib compresses.
+  const double most =
+      static_cast<double>(bytes.size()) *
+      (is_xml && bytes.substr(0, 1024).find("compressor=") != std::string_view::npos ? 1032 : 1);
+  const std::vector<std::string_view> legacy{"\nPOINTS",     "\nVERTICES",        "\nLINES",
+                                             "\nPOLYGONS",   "\nTRIANGLE_STRIPS", "\nCELLS",
+                                             "\nCELL_TYPES", "\nPOINT_DATA",      "\nCELL_DATA"};
+  for (const std::string_view label :
+       is_xml ? std::vector<std::string_view>{" NumberOf"} : legacy) {
+    for (std::size_t at = bytes.find(label); at != std::string_view::npos;
+         at = bytes.find(label, at + 1)) {
+      std::string_view rest = bytes.substr(at + label.size(), 64);
+      if (is_xml) rest.remove_prefix(std::min(rest.size(), rest.find('=')));
+      for (int k = 0; k < (is_xml ? 1 : 2); ++k) {
+        rest.remove_prefix(std::min(rest.size(), rest.find_first_not_of(" =\"'")));
+        double count = 0;
+        rest.remove_prefix(std::from_chars(rest.data(), rest.data() + rest.size(), count).ptr -
+                           rest.data());
+        if (count > most)
+          builder.fail(0, "the file holds less than its header says; copy or export it again");
+      }
+    }
+  }
+}
+
 vtkSmartPointer<vtkDataSet> parse(const std::string& bytes, const MeshBuilder& builder) {
   vtkLogger::SetStderrVerbosity(vtkLogger::VERBOSITY_OFF);
   const vtkNew<vtkStringOutputWindow> complaints;
   vtkOutputWindow::SetInstance(complaints);
   const std::string_view head = std::string_view(bytes).substr(0, 1024);
   vtkSmartPointer<vtkDataSet> data;
-  if (head.find("<VTKFile") == std::string_view::npos) {
+  const bool is_xml = head.find("<VTKFile") != std::string_view::npos;
+  check_counts(bytes, is_xml, builder);
+  if (!is_xml) {
     if (bytes.size() > INT_MAX)
       builder.fail(0, "a legacy VTK file may have up to 2 GB; save it as .vtp");
     data = parse_with<vtkDataSetReader>(bytes);

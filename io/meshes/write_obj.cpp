@@ -1,6 +1,6 @@
 #include "io/meshes/write_obj.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/files.hpp"
 

@@ -43,7 +43,7 @@ Json panel_of(const std::string& name, const Json& panel, double scale, const st
       throw InputError(fmt::format(
           "{}: edge {} does not end where the next begins; list the edges in order", place, k));
     const auto corner = [&](int end) {
-      const Json& point = panel.at("vertices").at(ends.at(end).get<std::size_t>());
+      const Json& point = panel.at("vertices").at(whole_number(ends.at(end)));
       return scale * Vec3{point.at(0), point.at(1), 0};
     };
     result["outline"].push_back(edge_of(edges[k], corner(0), corner(1), scale));
@@ -64,7 +64,7 @@ Json panel_of(const std::string& name, const Json& panel, double scale, const st
 Json seam_of(const Json& stitch) {
   const auto side = [&](int k) {
     return fmt::format("{}.{}", stitch.at(k).at("panel").get<std::string>(),
-                       stitch.at(k).at("edge").get<int>());
+                       whole_number(stitch.at(k).at("edge")));
   };
   return {{"join", Json::array({side(0), side(1)})},
           {"ends", stitch.size() > 2 && stitch[2] == "right_wrong" ? "same" : "opposite"}};
@@ -87,9 +87,8 @@ Value read_garment_code(const std::filesystem::path& path) {
       pattern["seam"].push_back(seam_of(stitch));
     }
   } catch (const Json::exception& error) {
-    const std::string reason = error.what();
     throw InputError(fmt::format("{}: {}; give a specification as GarmentCode writes it", place,
-                                 printable(reason.substr(reason.find(']') + 2))));
+                                 reason_of(error)));
   }
   return to_value(pattern, path.string());
 }

@@ -115,7 +115,7 @@ class PatternReader {
     if (!table.find("like") && !table.find("mirror")) return;
     const std::string key = table.one_of({"like", "mirror"});
     const Setting& original = tables_[panel_named(table.at(key), table.at(key).text())];
-    table.value().items.remove_if([&](const Value& item) { return item.key == key; });
+    table.value().remove(key);
     if (key == "mirror") table.get("mirrored", !original.at("mirrored").flag());
     for (const Value& item : original.value().items) {
       if (!table.find(item.key)) table.value().items.push_back(item);
@@ -183,8 +183,7 @@ class PatternReader {
 
   Seam::Side read_side(const Setting& setting) const {
     Seam::Side side;
-    for (const Setting& item :
-         setting.value().kind == Value::Kind::array ? setting.items() : std::vector{setting}) {
+    for (const Setting& item : setting.one_or_many()) {
       const std::string text = item.text();
       const std::size_t dot = text.rfind('.');
       if (dot == std::string::npos) item.fail("name a panel and its edge, such as \"front.side\"");

@@ -31,6 +31,10 @@ class BvhReader {
     if (static_cast<double>(count) * static_cast<double>(capture_.joints.size()) > most_turns)
       scanner_.fail(
           fmt::format("frames times joints are over the limit of {:g}; cut the clip", most_turns));
+    if (static_cast<double>(count) * static_cast<double>(channels_.size()) >
+        static_cast<double>(scanner_.rest().size()))
+      scanner_.fail(fmt::format(
+          "the file is too short for {} frames; export it again, or correct 'Frames'", count));
     for (std::int64_t frame = 0; frame < count; ++frame) read_frame(frame, count);
     return std::move(capture_);
   }

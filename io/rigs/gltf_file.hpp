@@ -1,10 +1,9 @@
 #pragma once
 
-#include <tiny_gltf.h>
-
 #include <filesystem>
-#include <string>
-#include <vector>
+#include <map>
+
+#include "io/rigs/gltf_document.hpp"
 
 namespace weft {
 
@@ -13,7 +12,7 @@ class GltfFile {
  public:
   explicit GltfFile(std::filesystem::path path);
 
-  const tinygltf::Model& model() const { return model_; }
+  const gltf::Document& document() const { return document_; }
 
   /// One of the document's lists, by an index that the document gave.
   template <class Item>
@@ -27,25 +26,22 @@ class GltfFile {
   /// not -1.
   std::vector<double> numbers(int accessor, int width, std::int64_t count = -1);
 
-  /// Counts numbers against the limit for the whole file.
+  /// Counts numbers against the limits for the whole file.
   void spend(double numbers);
 
   [[noreturn]] void fail(const std::string& problem,
                          const std::string& remedy = "export it again") const;
 
  private:
-  struct Layout {
-    int view;
-    std::size_t offset;
-    int component_type;
-  };
-
-  std::vector<double> decode(const Layout& layout, std::size_t count, int width,
-                             bool is_normalised) const;
+  /// It is read when it is first needed.
+  const std::string& buffer(int index);
+  std::vector<double> decode(const gltf::Layout& layout, std::size_t count, int width,
+                             bool is_normalised);
 
   std::filesystem::path path_;
-  tinygltf::Model model_;
-  double spent_ = 0;
+  gltf::Document document_;
+  std::map<int, std::string> buffers_;
+  double bytes_read_ = 0, spent_ = 0;
 };
 
 }  // namespace weft

@@ -23,7 +23,7 @@ Transform transform_of(std::span<const double> m) {
   return {{{{{m[0], m[4], m[8]}, {m[1], m[5], m[9]}, {m[2], m[6], m[10]}}}}, {m[12], m[13], m[14]}};
 }
 
-JointPose pose_of(const tinygltf::Node& node) {
+JointPose pose_of(const gltf::Node& node) {
   if (node.matrix.size() == 16) return decompose(transform_of(node.matrix));
   JointPose pose;
   if (node.translation.size() == 3) pose.translation = vector_at(node.translation, 0);
@@ -42,13 +42,13 @@ double difference(const Mat3& a, const Mat3& b) {
 class RigReader {
  public:
   RigReader(const std::filesystem::path& path, const Mat3& axes)
-      : file_(path), model_(file_.model()), joint_of_(model_.nodes.size(), -1) {
+      : file_(path), document_(file_.document()), joint_of_(document_.nodes.size(), -1) {
     rig_.joints.push_back({"", -1, decompose({axes, {}}), {axes, {}}, false});
     add_nodes();
     std::vector<Skinning> skinnings;
     skinnings.reserve(shown_.size());
     for (const int node : shown_)
-      skinnings.push_back(model_.nodes[node].skin < 0 ? Skinning{} : bind_skin(node));
+      skinnings.push_back(document_.nodes[node].skin < 0 ? Skinning{} : bind_skin(node));
     for (Joint& joint : std::span(rig_.joints).subspan(1)) {
       if (!is_bound_.contains(static_cast<int>(&joint - rig_.joints.data())))
         joint.bind = rig_.joints[joint.parent].bind * joint.rest.transform();
@@ -65,11 +65,11 @@ class RigReader {
 
   void choose_clip(const std::string& wanted) {
     std::vector<std::string> names;
-    for (const tinygltf::Animation& animation : model_.animations) {
+    for (const gltf::Animation& animation : document_.animations) {
       const std::string number = std::to_string(names.size());
       names.push_back(animation.name.empty() ? number : lower_case(animation.name));
       if (!wanted.empty() && wanted != number && lower_case(wanted) != names.back()) continue;
-      for (const tinygltf::AnimationChannel& channel : animation.channels)
+      for (const gltf::Channel& channel : animation.channels)
         add_channel(channel, file_.at(animation.samplers, channel.sampler, "sampler"));
       return;
     }
@@ -89,19 +89,18 @@ class RigReader {
 
   /// Those of the scene come first, since a skin may use others.
   void add_nodes() {
-    std::vector<bool> is_child(model_.nodes.size());
-    for (const tinygltf::Node& node : model_.nodes) {
+    std::vector<bool> is_child(document_.nodes.size());
+    for (const gltf::Node& node : document_.nodes) {
       for (const int child : node.children) {
-        file_.at(model_.nodes, child, "node");
+        file_.at(document_.nodes, child, "node");
         is_child[child] = true;
       }
     }
-    const std::vector<int> roots =
-        model_.scenes.empty()
-            ? std::vector<int>()
-            : file_.at(model_.scenes, std::max(0, model_.defaultScene), "scene").nodes;
+    const std::vector<int> roots = document_.scenes.empty()
+                                       ? std::vector<int>()
+                                       : file_.at(document_.scenes, document_.scene, "scene").nodes;
     for (const int root : roots) add_tree(root, true);
-    for (int node = 0; node < std::ssize(model_.nodes); ++node) {
+    for (int node = 0; node < std::ssize(document_.nodes); ++node) {
       if (!is_child[node] && joint_of_[node] < 0) add_tree(node, roots.empty());
     }
     if (std::ranges::count(joint_of_, -1) > 0) file_.fail("its nodes form a cycle");
@@ -111,7 +110,7 @@ class RigReader {
     for (std::vector<std::pair<int, int>> pending{{root, 0}}; !pending.empty();) {
       const auto [index, parent] = pending.back();
       pending.pop_back();
-      const tinygltf::Node& node = file_.at(model_.nodes, index, "node");
+      const gltf::Node& node = file_.at(document_.nodes, index, "node");
       if (std::exchange(joint_of_[index], static_cast<int>(rig_.joints.size())) >= 0)
         file_.fail(fmt::format("node {} has two parents", index));
       rig_.joints.push_back({node.name, parent, pose_of(node),
@@ -124,11 +123,12 @@ class RigReader {
   }
 
   Skinning bind_skin(int node) {
-    const tinygltf::Skin& skin = file_.at(model_.skins, model_.nodes[node].skin, "skin");
+    const gltf::Skin& skin = file_.at(document_.skins, document_.nodes[node].skin, "skin");
     if (skin.joints.empty()) file_.fail("a skin has no joints");
-    const std::vector<double> matrices = skin.inverseBindMatrices < 0
+    file_.spend(50 * static_cast<double>(skin.joints.size()));
+    const std::vector<double> matrices = skin.inverse_bind_matrices < 0
                                              ? std::vector<double>()
-                                             : file_.numbers(skin.inverseBindMatrices, 16);
+                                             : file_.numbers(skin.inverse_bind_matrices, 16);
     if (!matrices.empty() && matrices.size() < 16 * skin.joints.size())
       file_.fail("a skin has fewer matrices than joints");
     const auto unbind = [&](std::size_t k) {
@@ -164,8 +164,8 @@ class RigReader {
   }
 
   void add_mesh(int index, Skinning skinning) {
-    const tinygltf::Node& node = model_.nodes[index];
-    const tinygltf::Mesh& mesh = file_.at(model_.meshes, node.mesh, "mesh");
+    const gltf::Node& node = document_.nodes[index];
+    const gltf::Mesh& mesh = file_.at(document_.meshes, node.mesh, "mesh");
     if (skinning.joints.empty()) {
       rig_.joints[joint_of_[index]].is_bone = true;
       skinning = {rig_.joints[joint_of_[index]].bind, {joint_of_[index]}};
@@ -173,21 +173,21 @@ class RigReader {
     const std::size_t first = rig_.morphs.size(),
                       count = mesh.primitives.empty() ? 0 : mesh.primitives[0].targets.size();
     const std::vector<double>& weights = node.weights.empty() ? mesh.weights : node.weights;
+    file_.spend(static_cast<double>(8 * count + mesh.primitives.size()));
     for (std::size_t k = 0; k < count; ++k)
       rig_.morphs.push_back({{}, k < weights.size() ? weights[k] : 0});
     morphs_of_[index] = {first, count};
     std::map<std::vector<double>, VertexId> known;
-    for (const tinygltf::Primitive& primitive : mesh.primitives) {
-      if (primitive.mode < TINYGLTF_MODE_TRIANGLES || !primitive.attributes.contains("POSITION"))
-        continue;
+    for (const gltf::Primitive& primitive : mesh.primitives) {
+      if (primitive.mode < gltf::triangles || !primitive.attributes.contains("POSITION")) continue;
       if (primitive.targets.size() != count)
         file_.fail("the parts of a mesh have different numbers of morph targets");
       add_triangles(primitive, add_vertices(primitive, skinning, node.skin >= 0, known));
     }
   }
 
-  std::vector<Influences> read_weights(const tinygltf::Primitive& primitive,
-                                       const Skinning& skinning, std::int64_t count) {
+  std::vector<Influences> read_weights(const gltf::Primitive& primitive, const Skinning& skinning,
+                                       std::int64_t count) {
     std::vector<Influences> weights(count);
     for (int set = 0; primitive.attributes.contains(fmt::format("JOINTS_{}", set)) &&
                       primitive.attributes.contains(fmt::format("WEIGHTS_{}", set));
@@ -210,7 +210,7 @@ class RigReader {
   }
 
   /// Gives their numbers in the rig. The mesh's morphs are the last ones.
-  std::vector<VertexId> add_vertices(const tinygltf::Primitive& primitive, const Skinning& skinning,
+  std::vector<VertexId> add_vertices(const gltf::Primitive& primitive, const Skinning& skinning,
                                      bool is_skinned,
                                      std::map<std::vector<double>, VertexId>& known) {
     const std::vector<double> points = file_.numbers(primitive.attributes.at("POSITION"), 3);
@@ -248,23 +248,22 @@ class RigReader {
     return numbers;
   }
 
-  void add_triangles(const tinygltf::Primitive& primitive, const std::vector<VertexId>& numbers) {
+  void add_triangles(const gltf::Primitive& primitive, const std::vector<VertexId>& numbers) {
     std::vector<VertexId> corners = primitive.indices < 0 ? numbers : std::vector<VertexId>();
     for (const double index :
          primitive.indices < 0 ? std::vector<double>() : file_.numbers(primitive.indices, 1))
       corners.push_back(
           file_.at(numbers, static_cast<int>(std::clamp(index, -1.0, 2e9)), "vertex"));
     for (std::size_t k = 0; k + 2 < corners.size();
-         k += primitive.mode == TINYGLTF_MODE_TRIANGLES ? 3 : 1) {
-      std::array t{corners[primitive.mode == TINYGLTF_MODE_TRIANGLE_FAN ? 0 : k], corners[k + 1],
+         k += primitive.mode == gltf::triangles ? 3 : 1) {
+      std::array t{corners[primitive.mode == gltf::triangle_fan ? 0 : k], corners[k + 1],
                    corners[k + 2]};
-      if (primitive.mode == TINYGLTF_MODE_TRIANGLE_STRIP && k % 2 == 1) std::swap(t[1], t[2]);
+      if (primitive.mode == gltf::triangle_strip && k % 2 == 1) std::swap(t[1], t[2]);
       if (t[0] != t[1] && t[1] != t[2] && t[2] != t[0]) rig_.mesh.triangles.push_back(t);
     }
   }
 
-  void add_channel(const tinygltf::AnimationChannel& given,
-                   const tinygltf::AnimationSampler& sampler) {
+  void add_channel(const gltf::Channel& given, const gltf::Sampler& sampler) {
     using enum Channel::Target;
     using enum Channel::Interpolation;
     static const std::map<std::string, Channel::Target> targets{{"translation", translation},
@@ -273,11 +272,11 @@ class RigReader {
                                                                 {"weights", morphs}};
     static const std::map<std::string, Channel::Interpolation> interpolations{
         {"STEP", step}, {"LINEAR", linear}, {"CUBICSPLINE", cubic}};
-    if (given.target_node < 0 || !targets.contains(given.target_path)) return;
+    if (given.node < 0 || !targets.contains(given.path)) return;
     if (!interpolations.contains(sampler.interpolation))
       file_.fail("there is no interpolation '" + printable(sampler.interpolation) + "'");
-    Channel channel{targets.at(given.target_path),
-                    file_.at(joint_of_, given.target_node, "node"),
+    Channel channel{targets.at(given.path),
+                    file_.at(joint_of_, given.node, "node"),
                     interpolations.at(sampler.interpolation),
                     file_.numbers(sampler.input, 1),
                     {}};
@@ -285,7 +284,7 @@ class RigReader {
       file_.fail(fmt::format("the times of accessor {} are out of order", sampler.input));
     const std::int64_t keys = std::ssize(channel.times) * (channel.interpolation == cubic ? 3 : 1);
     if (channel.target == morphs) {
-      const auto [first, count] = morphs_of_[given.target_node];
+      const auto [first, count] = morphs_of_[given.node];
       if (count == 0) return;
       channel.index = static_cast<int>(first);
       channel.values = file_.numbers(sampler.output, 1, keys * static_cast<std::int64_t>(count));
@@ -296,7 +295,7 @@ class RigReader {
   }
 
   GltfFile file_;
-  const tinygltf::Model& model_;
+  const gltf::Document& document_;
   Rig rig_;
   /// By node.
   std::vector<int> joint_of_;

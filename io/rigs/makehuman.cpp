@@ -41,10 +41,10 @@ class Landmarks {
         file_.fail(0, "there is no group '" + printable(end["cube_name"].get<std::string>()) + "'" +
                           remedy);
       vertices = found->second;
+    } else if (end.contains("vertex_index")) {
+      vertices = {whole_number(end["vertex_index"])};
     } else {
-      vertices = end.contains("vertex_index")
-                     ? std::set{end["vertex_index"].get<std::int64_t>()}
-                     : end.at("vertex_indices").get<std::set<std::int64_t>>();
+      for (const Json& index : end.at("vertex_indices")) vertices.insert(whole_number(index));
     }
     Vec3 mean;
     for (const std::int64_t v : vertices) {
@@ -111,7 +111,7 @@ void read_weights(const std::filesystem::path& path, Rig& rig) {
             fmt::format("{}: the rig has no joint '{}'; give the weights of this skeleton",
                         path.string(), printable(name)));
       for (const Json& pair : list) {
-        if (const auto v = pair.at(0).get<std::size_t>(); v < weights.size())
+        if (const std::int64_t v = whole_number(pair.at(0)); v >= 0 && v < std::ssize(weights))
           weights[v].push_back({joint, pair.at(1).get<double>()});
       }
     }

@@ -121,7 +121,13 @@ class SortedFrame {
 }  // namespace
 
 void ClothFrames::on_frame(const Frame& frame) {
-  writer_.append(frame.state.time, SortedFrame(frame, !std::exchange(has_constants_, true)).part);
+  SortedFrame sorted(frame, !std::exchange(has_constants_, true));
+  if (std::exchange(is_mesh_new_, false)) {
+    sorted.part.triangles_unchanged = false;
+    for (FrameField& each : sorted.part.point_fields) each.unchanged = false;
+    for (FrameField& each : sorted.part.cell_fields) each.unchanged = false;
+  }
+  writer_.append(frame.state.time, sorted.part);
 }
 
 void ClothFrames::on_resume(const Frame& state) {

@@ -17,12 +17,18 @@ class ClothFrames final : public Observer {
 
   void on_frame(const Frame& frame) override;
   void on_resume(const Frame& state) override;
+  /// The next frame has other vertices or triangles. The series must have no plan.
+  void renew_mesh() {
+    has_constants_ = false;
+    is_mesh_new_ = true;
+  }
 
  private:
   SeriesWriter writer_;
   std::int64_t kept_;
   /// What never changes is in the file.
   bool has_constants_ = false;
+  bool is_mesh_new_ = false;
 };
 
 }  // namespace weft

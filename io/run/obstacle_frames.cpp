@@ -39,8 +39,7 @@ void ObstacleFrames::with_part(const Frame& frame,
   bool still = true;
   for (const auto& [index, shape] : shapes_) {
     const Object& object = model.objects[index];
-    still &= model.scene.time.settle > 0 ||
-             (!object.figure && model.scene.obstacles[object.spec].motion.is_still());
+    still &= model.is_still(object);
     const std::vector<Vec3> wanted = wanted_points(model, object, shape, time),
                             before = wanted_points(model, object, shape, earlier);
     const std::vector<Vec3> x =

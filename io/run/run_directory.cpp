@@ -13,6 +13,7 @@
 #include "io/run/run_record.hpp"
 #include "io/run/scene_looks.hpp"
 #include "io/run/step_table.hpp"
+#include "io/run/weld_table.hpp"
 #include "io/series/looks.hpp"
 #include "io/series/vtkhdf_reader.hpp"
 
@@ -29,14 +30,10 @@ constexpr std::array run_files{checkpoint_file,  "run.json",    "steps.csv",
                                "threads.vtkhdf", "threads.xdmf"};
 /// What only some runs have. textures/ is left, since users keep their own pictures under that
 /// name.
-constexpr std::array extra_files{"recorded",
-                                 "maps",
-                                 "seaming",
-                                 "looks.json",
-                                 "curves.vtkhdf",
-                                 "curves.xdmf",
-                                 "compression.vtkhdf",
-                                 "compression.xdmf"};
+constexpr std::array extra_files{
+    "recorded",        "maps",          "seaming",     "looks.json",
+    "welds.csv",       "curves.vtkhdf", "curves.xdmf", "compression.vtkhdf",
+    "compression.xdmf"};
 constexpr const char* evidence_file = "intersections.obj";
 
 void refuse_bad_start(Simulation& simulation, const fs::path& folder) {
@@ -88,7 +85,7 @@ bool run_with_output(Simulation& simulation, const fs::path& folder, std::int64_
 /// The folder has a checkpoint of the present state.
 void carry_out(Simulation& simulation, const fs::path& folder, std::int64_t kept_frames,
                Checkpointer& checkpointer, std::span<Observer* const> more_observers) {
-  RunRecord record(simulation, checkpointer, folder);
+  RunRecord record(simulation, &checkpointer, folder);
   record.write("running");
   bool is_finished = false;
   try {
@@ -136,14 +133,6 @@ std::int64_t frames_to_keep(const fs::path& file, const Simulation& simulation) 
 
 }  // namespace
 
-void make_folder(const fs::path& folder) {
-  std::error_code error;
-  create_directories(folder, error);
-  if (error)
-    throw InputError(folder.string() + ": cannot be made (" + error.message() +
-                     "); choose another folder");
-}
-
 void check_run_directory(const Comm& comm, const fs::path& folder, bool overwrite) {
   on_root(comm, [&] {
     if (folder.empty()) throw InputError("the output folder has no name; give one after -o");
@@ -188,7 +177,8 @@ std::unique_ptr<FolderLock> claim_run_directory(const Comm& comm, const fs::path
   return lock;
 }
 
-void record_looks(const Model& model, const fs::path& folder) {
+void record_model(const Model& model, const fs::path& folder) {
+  record_welds(model, folder);
   on_root(model.comm, [&] {
     if (SceneLooks given(model); given.is_given) write_looks(folder, std::move(given.looks));
   });
@@ -198,7 +188,7 @@ void record_run(Simulation& simulation, const fs::path& folder,
                 std::span<Observer* const> more_observers, WallClock::time_point started) {
   refuse_bad_start(simulation, folder);
   const std::unique_ptr<FolderLock> lock = claim_run_directory(simulation.model().comm, folder);
-  record_looks(simulation.model(), folder);
+  record_model(simulation.model(), folder);
   Checkpointer checkpointer(simulation, folder, started);
   checkpointer.write();
   carry_out(simulation, folder, 0, checkpointer, more_observers);

@@ -5,13 +5,11 @@
 #include <span>
 
 #include "framework/driver/simulation.hpp"
+#include "io/files.hpp"
 #include "io/run/checkpointer.hpp"
 #include "io/run/folder_lock.hpp"
 
 namespace weft {
-
-/// With its parents. Throws `InputError`.
-void make_folder(const std::filesystem::path& folder);
 
 /// Collective. Refuses, as bad input, a folder that cannot be made or written, or that holds a run
 /// unless `overwrite` is set. Changes nothing.
@@ -24,8 +22,9 @@ void protect_garments(const Comm& comm, Scene& scene, const std::filesystem::pat
 std::unique_ptr<FolderLock> claim_run_directory(const Comm& comm,
                                                 const std::filesystem::path& folder);
 
-/// Collective. Writes the looks that go with a model's frames, if its scene has any.
-void record_looks(const Model& model, const std::filesystem::path& folder);
+/// Collective. Writes what goes with a model's frames, if it has any: its looks, and the map of its
+/// welds.
+void record_model(const Model& model, const std::filesystem::path& folder);
 
 /// Collective. Runs a simulation into a folder, replacing the files of any earlier run. A bad start
 /// is refused before those are touched, and leaves intersections.obj. A run that fails keeps its

@@ -88,7 +88,7 @@ void add_costs(const std::vector<RankRecord>& ranks, Json& record) {
 
 }  // namespace
 
-RunRecord::RunRecord(Simulation& simulation, const Checkpointer& checkpointer,
+RunRecord::RunRecord(Simulation& simulation, const Checkpointer* checkpointer,
                      const std::filesystem::path& folder)
     : simulation_(simulation),
       checkpointer_(checkpointer),
@@ -111,7 +111,7 @@ void RunRecord::write(const std::string& status, const std::string& message) {
   const Schedule& schedule = simulation_.schedule();
   const std::vector<RankRecord> ranks = model.comm.gather(rank_record(simulation_));
   written_at_ = simulation_.profile().elapsed();
-  written_checkpoint_ = checkpointer_.saved_time();
+  written_checkpoint_ = saved_time();
   const Work& work = simulation_.profile().work;
   std::array counts{work.leaf_tests, work.candidates, work.node_visits, work.missed_pairs};
   model.comm.sum_each(counts);
@@ -173,7 +173,7 @@ void RunRecord::on_step(const StepReport& report) {
 void RunRecord::between_steps() {
   if (simulation_.model().comm.any(simulation_.profile().elapsed() >
                                    written_at_ + seconds_between_records) ||
-      checkpointer_.saved_time() != written_checkpoint_)
+      saved_time() != written_checkpoint_)
     write("running");
 }
 

@@ -12,8 +12,9 @@ namespace weft {
 /// Keeps run.json: what is run, where it stands, and what it has cost since it was last started.
 class RunRecord final : public Observer {
  public:
-  /// Takes over the list of earlier starts, if the folder has a record.
-  RunRecord(Simulation& simulation, const Checkpointer& checkpointer,
+  /// Takes over the list of earlier starts, if the folder has a record. A run without checkpoints
+  /// has no checkpointer.
+  RunRecord(Simulation& simulation, const Checkpointer* checkpointer,
             const std::filesystem::path& folder);
 
   /// Collective. `status` is "running", "stopped", "done" or "failed", and `message` says why a run
@@ -25,8 +26,10 @@ class RunRecord final : public Observer {
   void between_steps() override;
 
  private:
+  double saved_time() const { return checkpointer_ != nullptr ? checkpointer_->saved_time() : 0; }
+
   Simulation& simulation_;
-  const Checkpointer& checkpointer_;
+  const Checkpointer* checkpointer_;
   std::filesystem::path path_;
   /// As JSON.
   std::string earlier_starts_ = "[]";

@@ -1,6 +1,7 @@
 #include "io/run/step_table.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
 
@@ -64,14 +65,18 @@ void StepTable::on_resume(const Frame& state) {
 
 void StepTable::on_step(const StepReport& report) {
   on_root(comm_, [&] {
-    std::vector<std::string> names, values;
-    for (const auto& [name, value] : cells_of(report)) {
-      names.push_back(name);
-      values.push_back(value);
+    const auto cells = cells_of(report);
+    if (names_.empty()) {
+      for (const auto& [name, value] : cells) names_.push_back(name);
+    }
+    std::vector<std::string> values;
+    for (const std::string& name : names_) {
+      const auto cell = std::ranges::find(cells, name, [](const auto& each) { return each.first; });
+      values.push_back(cell != cells.end() ? cell->second : "");
     }
     if (!file_.is_open()) {
       file_.open(path_);
-      file_ << fmt::format("{}\n", fmt::join(names, ","));
+      file_ << fmt::format("{}\n", fmt::join(names_, ","));
     }
     file_ << fmt::format("{}\n", fmt::join(values, ",")) << std::flush;
     if (!file_) cannot_write(path_);

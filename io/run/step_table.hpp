@@ -21,6 +21,8 @@ class StepTable final : public Observer {
   Comm comm_;
   std::filesystem::path path_;
   std::ofstream file_;
+  /// Those of the first step, since a new fabric may bring other energies.
+  std::vector<std::string> names_;
 };
 
 }  // namespace weft

@@ -32,28 +32,16 @@ std::vector<Motion::Key> read_keys(const Setting& list) {
   return keys;
 }
 
-/// The keys `mesh`, `units` and `up` of a table.
-struct MeshFile {
-  std::filesystem::path path;
-  std::string place;
-  double scale;
-  bool y_up;
-
-  MeshFile(const Setting& table, const std::filesystem::path& folder)
-      : path(folder / table.at("mesh").text()), place(table.at("mesh").place()) {
-    scale = read_unit(table);
-    y_up = table.get("up", "z").word({"z", "y"}) == "y";
-  }
-
-  void convert(Vec3& p) const { p = scale * (y_up ? Vec3{p.x, -p.z, p.y} : p); }
-};
-
 }  // namespace
 
-double read_unit(const Setting& table) {
+const std::map<std::string, double>& length_units() {
   static const std::map<std::string, double> metres{
       {"m", 1}, {"dm", 0.1}, {"cm", 0.01}, {"mm", 0.001}, {"in", 0.0254}};
-  return metres.at(table.get("units", "m").word({"m", "dm", "cm", "mm", "in"}));
+  return metres;
+}
+
+double read_unit(const Setting& table) {
+  return length_units().at(table.get("units", "m").word({"m", "dm", "cm", "mm", "in"}));
 }
 
 Mat3 read_axes(const Setting& table, const char* usual_up) {
@@ -88,41 +76,6 @@ Motion read_motion(const Setting& table) {
     motion.spin = radians(spin->at("degrees_per_second").number(any_angle));
   }
   return motion;
-}
-
-MeshSource read_surface_source(const Setting& table, const std::filesystem::path& folder) {
-  return [file = MeshFile(table, folder)] {
-    try {
-      Mesh mesh = read_mesh(file.path, MeshUse::surface);
-      for (Vec3& p : mesh.points) file.convert(p);
-      return mesh;
-    } catch (const InputError& error) {
-      throw InputError(file.place + ": " + error.what());
-    }
-  };
-}
-
-SharedMeshSource read_cloth_source(const Setting& table, const std::filesystem::path& folder) {
-  return [file = MeshFile(table, folder)](const Comm& comm) {
-    try {
-      MeshShare mesh = read_shared_mesh(comm, file.path);
-      for (Vertex& vertex : mesh.vertices) file.convert(vertex.rest);
-      for (TriangleRecord& triangle : mesh.triangles) {
-        for (Vec3& p : triangle.rest) file.convert(p);
-      }
-      return mesh;
-    } catch (const CollectiveError& error) {
-      throw CollectiveError(error.status(), file.place + ": " + error.what());
-    }
-  };
-}
-
-void refuse_mesh_keys(const Setting& table) {
-  for (const auto& [key, usual] : {std::pair{"units", "m"}, {"up", "z"}}) {
-    const std::optional<Setting> given = table.find(key);
-    if (given && lower_case(given->text()) != usual)
-      given->fail("this applies to mesh files only; remove it, and give metres with z up");
-  }
 }
 
 }  // namespace weft

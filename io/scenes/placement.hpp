@@ -1,11 +1,15 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 
 #include "framework/model/scene.hpp"
 #include "io/meshes/read_mesh.hpp"
 
 namespace weft {
+
+/// In metres, by name.
+const std::map<std::string, double>& length_units();
 
 /// The key `units` of a table, in metres.
 double read_unit(const Setting& table);
@@ -18,12 +22,5 @@ Transform read_placement(const Setting& table);
 
 /// The key `motion` of a table. Without it, nothing moves.
 Motion read_motion(const Setting& table);
-
-/// The keys `mesh`, `units` and `up` of a table. The file is not opened yet.
-MeshSource read_surface_source(const Setting& table, const std::filesystem::path& folder);
-SharedMeshSource read_cloth_source(const Setting& table, const std::filesystem::path& folder);
-
-/// For a table without a `mesh`, where `units` and `up` would be silently ignored.
-void refuse_mesh_keys(const Setting& table);
 
 }  // namespace weft

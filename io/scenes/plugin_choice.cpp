@@ -1,6 +1,7 @@
 #include "io/scenes/plugin_choice.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -38,8 +39,7 @@ Words ways_out(std::span<const Choice> choices, Wanted wanted) {
 
 void load_libraries(const Setting& root, const std::filesystem::path& folder) {
   if (const std::optional<Setting> given = root.find("plugins")) {
-    for (const Setting& name :
-         given->value().kind == Value::Kind::text ? std::vector{*given} : given->items()) {
+    for (const Setting& name : given->one_or_many()) {
       const std::filesystem::path path = folder / name.text();
       try {
         load_plugin_library(path);
@@ -49,6 +49,11 @@ void load_libraries(const Setting& root, const std::filesystem::path& folder) {
     }
   }
   if (!plugin_libraries().empty()) root.value().set("plugins", to_value(plugin_libraries()));
+}
+
+bool integrator_offers(const Value& scene, const char* ability) {
+  Value integrator = *std::ranges::find(scene.items, "integrator", &Value::key);
+  return Choice{"integrator", "", Setting(integrator)}.abilities().has(ability);
 }
 
 void require_match(const Setting& root) {

@@ -16,6 +16,9 @@ class Mismatch : public InputError {
 /// Loads the libraries under a scene's key `plugins`, and then lists there all that are loaded.
 void load_libraries(const Setting& root, const std::filesystem::path& folder);
 
+/// Of a scene whose integrator has been read.
+bool integrator_offers(const Value& scene, const char* ability);
+
 /// Throws `Mismatch` unless the scene's integrator, detector, CCD and response offer all that they
 /// need of each other.
 void require_match(const Setting& root);

@@ -1,6 +1,7 @@
 #include "io/scenes/read_cloth.hpp"
 
 #include "framework/interfaces/energy.hpp"
+#include "io/scenes/mesh_source.hpp"
 #include "io/scenes/placement.hpp"
 #include "io/scenes/read_fabric.hpp"
 #include "io/scenes/read_garment.hpp"
@@ -88,9 +89,10 @@ LoadSpec read_load(const Setting& table) {
 }  // namespace
 
 ClothSpec read_cloth(const Setting& table, const std::filesystem::path& folder) {
-  Words keys{"name",      "grid",     "revolve", "mesh",     "pattern", "garment", "units",
-             "up",        "fabric",   "grain",   "membrane", "bending", "refine",  "rotate",
-             "translate", "velocity", "repeat",  "friction", "look",    "pin",     "load"};
+  Words keys{"name",   "grid",   "revolve",   "mesh",     "pattern",  "garment",
+             "units",  "up",     "fabric",    "grain",    "membrane", "bending",
+             "refine", "rotate", "translate", "velocity", "repeat",   "friction",
+             "look",   "pin",    "load",      "weld"};
   if (table.find("pattern")) keys.insert(keys.end(), {"edge_length", "drape"});
   if (table.find("pattern") || table.find("garment")) keys.insert(keys.end(), {"from", "panels"});
   table.allow(keys);

@@ -22,7 +22,7 @@ bool names_a_file(const Value& value) { return lower_case(value.text).ends_with(
 void merge_file(const Setting& setting, const std::filesystem::path& folder) {
   Value file = read_named_file(setting.at("preset"), folder);
   Value& table = setting.value();
-  table.items.remove_if([](const Value& item) { return item.key == "preset"; });
+  table.remove("preset");
   for (const Words& same : synonyms) {
     if (std::ranges::none_of(same,
                              [&](const std::string& key) { return table.find(key) != nullptr; }))

@@ -9,10 +9,12 @@
 #include "framework/bodies/flesh_field.hpp"
 #include "framework/bodies/mannequin.hpp"
 #include "framework/core/registry.hpp"
+#include "framework/geometry/mesh_search.hpp"
 #include "io/meshes/read_mesh.hpp"
 #include "io/rigs/bvh.hpp"
 #include "io/rigs/gltf_rig.hpp"
 #include "io/rigs/makehuman.hpp"
+#include "io/scenes/mesh_source.hpp"
 #include "io/scenes/placement.hpp"
 #include "io/scenes/read_anatomy.hpp"
 #include "io/series/series.hpp"
@@ -58,7 +60,7 @@ Animation read_sequence(const fs::path& path, double frame_rate, const Mat3& axe
 class RigRecipe {
  public:
   RigRecipe(const Setting& table, const fs::path& folder)
-      : path_(folder / table.at("rig").text()), folder_(folder) {
+      : path_(folder / table.at("rig").text()), folder_(folder), place_(table.at("rig").place()) {
     const std::string name = lower_case(table.at("rig").text());
     is_mannequin_ = name == "mannequin";
     is_gltf_ = name.ends_with(".gltf") || name.ends_with(".glb");
@@ -86,6 +88,7 @@ class RigRecipe {
 
   Animation operator()() const {
     Rig rig = read_body();
+    if (cell_ == 0) doubt_units(place_, extent_of(rig.mesh), norm(axes_[0]));
     rig.anatomy = anatomy_->of(rig);
     if (cell_ > 0) grow_skin(rig, cell_);
     if (!weights_.empty()) read_weights(weights_, rig);
@@ -216,6 +219,7 @@ class RigRecipe {
   }
 
   fs::path path_, folder_, skeleton_, landmarks_, weights_, capture_;
+  std::string place_;
   bool is_mannequin_ = false, is_gltf_ = false, loops_ = false;
   Mat3 axes_;
   Rig joints_;
@@ -248,7 +252,11 @@ FigureSpec read_figure(const Setting& table, const std::string& kind, const fs::
             lead_in};
   return {[path = folder / table.at(kind).text(),
            rate = table.get("frame_rate", 25.0).number(between(1e-6, 1e9)),
-           axes = read_axes(table, "z")] { return read_sequence(path, rate, axes); },
+           axes = read_axes(table, "z"), place = table.at(kind).place()] {
+            Animation animation = read_sequence(path, rate, axes);
+            doubt_units(place, extent_of(animation.rig.mesh), norm(axes[0]));
+            return animation;
+          },
           {},
           lead_in};
 }

@@ -55,10 +55,10 @@ SharedMeshSource worn_source(const Setting& run, const fs::path& folder, const s
       const auto object = std::ranges::find(model.objects, name, &Object::name);
       if (object == model.objects.end() || object->kind != Object::Kind::cloth ||
           object->materials.size() > panel_count)
-        throw CollectiveError(ExitStatus::bad_input,
-                              fmt::format("{}: this has no single cloth '{}' of at most {} panels; "
-                                          "check the keys 'from' and 'panels'",
-                                          path.string(), printable(name), panel_count));
+        throw Refusal(
+            fmt::format("{}: this has no single cloth '{}' of at most {} panels; "
+                        "check the keys 'from' and 'panels'",
+                        path.string(), printable(name), panel_count));
       return worn_share(model, *object, earlier->state().x);
     } catch (const CollectiveError& error) {
       throw CollectiveError(error.status(), place + ": " + error.what());

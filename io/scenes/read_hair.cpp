@@ -42,7 +42,7 @@ HairSpec read_hair(const Setting& table, const std::filesystem::path& folder) {
           "these guides have nothing to grow on; name an obstacle as the 'scalp', or give the "
           "style 'curves'");
     hair.placement = read_placement(table);
-    if (table.get("rooted", true).flag()) hair.roots = PinSpec{{}, read_motion(table)};
+    if (table.get("rooted", true).flag()) hair.roots.emplace().motion = read_motion(table);
     if (!hair.roots && table.find("motion"))
       table.at("motion").fail("this moves the roots, and there are none; move it to a pin");
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "io/scenes/mesh_source.hpp"
 #include "io/scenes/placement.hpp"
 #include "io/scenes/read_figure.hpp"
 #include "io/scenes/read_look.hpp"

@@ -1,6 +1,6 @@
 #include "io/scenes/read_scene.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 
@@ -52,19 +52,6 @@ TimeSpec read_time(const Setting& table) {
                            most_steps));
   }
   return time;
-}
-
-void read_world(const Setting& table, Scene& scene) {
-  table.allow({"gravity", "drag", "wind", "air_density", "drag_coefficient"});
-  scene.gravity = table.get("gravity", scene.gravity).vector();
-  scene.drag = table.get("drag", scene.drag).number(between(0, 1e9));
-  if (!table.find("wind") && !table.find("air_density") && !table.find("drag_coefficient")) return;
-  Air air;
-  air.wind = table.get("wind", air.wind).vector();
-  air.density = table.get("air_density", air.density).number(between(0, 1e5));
-  air.drag_coefficient =
-      table.get("drag_coefficient", air.drag_coefficient).number(between(0, 1e3));
-  scene.air = air;
 }
 
 CollisionSpec read_collision(const Setting& table, const char* usual_response) {
@@ -126,13 +113,6 @@ SewSpec read_sew(const Setting& table) {
           table.get("settle", usual.settle).number(above(0))};
 }
 
-bool integrator_offers(const Setting& root, const char* ability) {
-  return plugins()
-      .at(Integrator::kind)
-      .at(lower_case(root.at("integrator").at("type").text()))
-      .abilities.has(ability);
-}
-
 int find_obstacle(const Setting& name, const Words& names) {
   const auto found = std::ranges::find(names, name.text());
   if (found == names.end())
@@ -162,7 +142,7 @@ void read_objects(const Setting& root, const std::filesystem::path& folder, Scen
     hair.name = read_name(table, "hair", around);
     hair.friction = read_friction(table, around.friction);
     const std::unique_ptr<Response> response = scene.collision.response();
-    if (!integrator_offers(root, Integrator::moves_hair) ||
+    if (!integrator_offers(root.value(), Integrator::moves_hair) ||
         (response->needs_clean_start() && !response->needs_every_pair()))
       table.fail(
           "these methods cannot move hair; set integrator to newton, and collision.response to "
@@ -171,9 +151,10 @@ void read_objects(const Setting& root, const std::filesystem::path& folder, Scen
   if (cloths.empty() && hairs.empty())
     root.fail("there is no cloth; add a [[cloth]] or a [[hair]] table");
 
-  const bool lets_bodies_yield =
-      integrator_offers(root, Integrator::moves_flesh) && scene.integrator()->has_inertia() &&
-      scene.collision.response()->needs_every_pair() && scene.time.settle == 0;
+  const bool lets_bodies_yield = integrator_offers(root.value(), Integrator::moves_flesh) &&
+                                 scene.integrator()->has_inertia() &&
+                                 scene.collision.response()->needs_every_pair() &&
+                                 scene.time.settle == 0;
   Words names;
   for (const Setting& table : root.tables("obstacle")) {
     ObstacleSpec& obstacle =
@@ -199,6 +180,19 @@ void read_objects(const Setting& root, const std::filesystem::path& folder, Scen
 
 }  // namespace
 
+void read_world(const Setting& table, Scene& scene) {
+  table.allow({"gravity", "drag", "wind", "air_density", "drag_coefficient"});
+  scene.gravity = table.get("gravity", scene.gravity).vector();
+  scene.drag = table.get("drag", scene.drag).number(between(0, 1e9));
+  if (!table.find("wind") && !table.find("air_density") && !table.find("drag_coefficient")) return;
+  Air air;
+  air.wind = table.get("wind", air.wind).vector();
+  air.density = table.get("air_density", air.density).number(between(0, 1e5));
+  air.drag_coefficient =
+      table.get("drag_coefficient", air.drag_coefficient).number(between(0, 1e3));
+  scene.air = air;
+}
+
 Scene parse_scene(const std::string& text, const std::filesystem::path& file,
                   const std::vector<std::string>& overrides) {
   return make_scene(parse_toml(text, file.string()), file, overrides);
@@ -218,9 +212,9 @@ Scene make_scene(Value input, const std::filesystem::path& file,
   scene.time = read_time(root.table("time"));
   read_world(root.table("world"), scene);
   scene.integrator = choose_plugin_in<Integrator>(root, "newton");
-  scene.collision =
-      read_collision(root.table("collision"),
-                     integrator_offers(root, Integrator::has_own_contact) ? "none" : "barrier");
+  scene.collision = read_collision(
+      root.table("collision"),
+      integrator_offers(root.value(), Integrator::has_own_contact) ? "none" : "barrier");
   scene.parallel = read_parallel(root.table("parallel"));
   scene.checkpoint = read_checkpoint_spec(root.table("checkpoint"));
 

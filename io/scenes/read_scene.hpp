@@ -21,4 +21,7 @@ Scene parse_scene(const std::string& text, const std::filesystem::path& file,
 Scene make_scene(Value input, const std::filesystem::path& file,
                  const std::vector<std::string>& overrides = {});
 
+/// The table `[world]`.
+void read_world(const Setting& table, Scene& scene);
+
 }  // namespace weft

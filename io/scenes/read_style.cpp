@@ -23,7 +23,7 @@ void merge_file(const Setting& setting, const std::filesystem::path& folder) {
   const std::optional<Setting> name = setting.find("file");
   if (!name) return;
   const Value file = read_named_file(*name, folder);
-  table.items.remove_if([](const Value& item) { return item.key == "file"; });
+  table.remove("file");
   for (const Value& item : file.items) {
     if (table.find(item.key) == nullptr) table.items.push_back(item);
   }

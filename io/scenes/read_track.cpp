@@ -1,6 +1,6 @@
 #include "io/scenes/read_track.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "framework/core/error.hpp"
 #include "framework/driver/schedule.hpp"

@@ -1,6 +1,6 @@
 #include "io/scenes/toml_value.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <charconv>
@@ -64,8 +64,7 @@ Value convert(const toml::node& node, const std::string& origin, bool with_line,
     for (const toml::node& item : *array)
       value.items.push_back(convert(item, origin, with_line, depth + 1));
   } else if (const auto* integer = node.as_integer()) {
-    value.kind = Value::Kind::integer;
-    value.integer = integer->get();
+    value = to_value(integer->get());
   } else if (const auto* number = node.as_floating_point()) {
     value = to_value(number->get());
   } else if (const auto* flag = node.as_boolean()) {
@@ -147,22 +146,27 @@ Value parse_value(const std::string& text, const std::string& origin) {
   return word;
 }
 
-void apply_override(Value& root, const std::string& assignment) {
-  const std::string origin = "--set " + printable(assignment);
-  const std::size_t equals = assignment.find('=');
-  const std::string path = lower_case(trimmed(assignment.substr(0, equals)));
-  if (equals == std::string::npos || path.empty() || std::ranges::count(path, '.') > deepest) {
-    throw InputError(origin + ": write KEY=VALUE, such as time.duration=2");
-  }
+void set_key(Value& root, const std::string& dotted_key, Value value) {
+  const std::string path = lower_case(trimmed(dotted_key));
+  if (path.empty() || std::ranges::count(path, '.') > deepest)
+    throw InputError(value.origin + ": give a key such as time.duration");
   Value* target = &root;
   for (std::size_t first = 0; first <= path.size();) {
     const std::size_t dot = std::min(path.find('.', first), path.size());
-    target = &descend(*target, path.substr(first, dot - first), origin);
+    target = &descend(*target, path.substr(first, dot - first), value.origin);
     first = dot + 1;
   }
-  Value value = parse_value(trimmed(assignment.substr(equals + 1)), origin);
   value.key = target->key;
   *target = std::move(value);
+}
+
+void apply_override(Value& root, const std::string& assignment) {
+  const std::string origin = "--set " + printable(assignment);
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string::npos)
+    throw InputError(origin + ": write KEY=VALUE, such as time.duration=2");
+  set_key(root, assignment.substr(0, equals),
+          parse_value(trimmed(assignment.substr(equals + 1)), origin));
 }
 
 }  // namespace weft

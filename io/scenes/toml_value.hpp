@@ -16,8 +16,10 @@ Value parse_toml(const std::string& text, const std::string& file);
 /// One value, in TOML or else a bare word. Throws `InputError`, naming `origin`.
 Value parse_value(const std::string& text, const std::string& origin);
 
-/// Applies "dotted.key=value", where a number in the key indexes an array, and the value is TOML or
-/// else a bare word.
+/// A number in the key indexes an array. Throws `InputError`, naming the value's origin.
+void set_key(Value& root, const std::string& dotted_key, Value value);
+
+/// The same from "dotted.key=value", where the value is TOML or else a bare word.
 void apply_override(Value& root, const std::string& assignment);
 
 }  // namespace weft

@@ -1,15 +1,16 @@
 #include "io/series/gltf.hpp"
 
-#include <fmt/core.h>
-#include <tiny_gltf.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
-#include <sstream>
 
 #include "framework/core/error.hpp"
 #include "framework/core/text.hpp"
+#include "io/base64.hpp"
 #include "io/files.hpp"
+#include "io/json.hpp"
+#include "io/rigs/gltf_document.hpp"
 #include "io/series/looks.hpp"
 
 namespace weft {
@@ -61,16 +62,10 @@ std::vector<Piece> pieces_of(const SeriesFrame& frame) {
 
 class Document {
  public:
-  explicit Document(std::filesystem::path path) : path_(std::move(path)) {
-    model_.asset.version = "2.0";
-    model_.asset.generator = "weft";
-    model_.buffers.emplace_back();
-    model_.scenes.emplace_back();
-    model_.defaultScene = 0;
-  }
+  explicit Document(std::filesystem::path path) : path_(std::move(path)) {}
 
   void require_room(std::size_t bytes) const {
-    if (model_.buffers[0].data.size() + bytes > most_bytes)
+    if (data_.size() + bytes > most_bytes)
       throw InputError(path_.string() +
                        ": this would be over the limit of 1 GB for glTF; use pc2, npz or ply");
   }
@@ -78,21 +73,21 @@ class Document {
   /// Gives the number of an accessor, to items of up to three numbers.
   template <class Number>
   int add(const std::vector<Number>& values, std::size_t width) {
-    tinygltf::Accessor& accessor = model_.accessors.emplace_back();
-    accessor.bufferView =
-        add_view({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Number)});
-    accessor.componentType = std::is_same_v<Number, float> ? TINYGLTF_COMPONENT_TYPE_FLOAT
-                                                           : TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT;
-    accessor.type =
-        std::array{TINYGLTF_TYPE_SCALAR, TINYGLTF_TYPE_VEC2, TINYGLTF_TYPE_VEC3}[width - 1];
-    accessor.count = values.size() / width;
-    accessor.minValues.assign(width, HUGE_VAL);
-    accessor.maxValues.assign(width, -HUGE_VAL);
+    std::vector<Number> least(width, std::numeric_limits<Number>::max()),
+        most(width, std::numeric_limits<Number>::lowest());
     for (std::size_t k = 0; k < values.size(); ++k) {
-      accessor.minValues[k % width] = std::min<double>(accessor.minValues[k % width], values[k]);
-      accessor.maxValues[k % width] = std::max<double>(accessor.maxValues[k % width], values[k]);
+      least[k % width] = std::min(least[k % width], values[k]);
+      most[k % width] = std::max(most[k % width], values[k]);
     }
-    return static_cast<int>(model_.accessors.size()) - 1;
+    const int view =
+        add_view({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Number)});
+    return append(json_["accessors"],
+                  {{"bufferView", view},
+                   {"componentType", std::is_same_v<Number, float> ? gltf::float32 : gltf::uint32},
+                   {"type", std::array{"SCALAR", "VEC2", "VEC3"}[width - 1]},
+                   {"count", values.size() / width},
+                   {"min", least},
+                   {"max", most}});
   }
 
   int add_points(const std::vector<Vec3>& points) {
@@ -104,71 +99,76 @@ class Document {
   }
 
   int add_node(const std::vector<Piece>& pieces, const Mesh& mesh, const std::string& name) {
-    tinygltf::Mesh whole;
+    Json primitives;
     for (const Piece& piece : pieces) {
-      tinygltf::Primitive& primitive = whole.primitives.emplace_back();
-      primitive.mode = TINYGLTF_MODE_TRIANGLES;
-      primitive.material = add_material(piece.look);
-      primitive.attributes["POSITION"] = add_points(piece.pick(mesh.points));
-      if (!piece.uv.empty()) primitive.attributes["TEXCOORD_0"] = add(piece.uv, 2);
-      primitive.indices = add(piece.indices, 1);
+      Json attributes{{"POSITION", add_points(piece.pick(mesh.points))}};
+      if (!piece.uv.empty()) attributes["TEXCOORD_0"] = add(piece.uv, 2);
+      primitives.push_back({{"material", add_material(piece.look)},
+                            {"attributes", attributes},
+                            {"indices", add(piece.indices, 1)}});
     }
-    model_.meshes.push_back(std::move(whole));
-    tinygltf::Node& node = model_.nodes.emplace_back();
-    node.name = name;
-    node.mesh = static_cast<int>(model_.meshes.size()) - 1;
-    return model_.scenes[0].nodes.emplace_back(node.mesh);
+    const int number = append(json_["meshes"], {{"primitives", primitives}});
+    json_["scenes"][0]["nodes"].push_back(number);
+    return append(json_["nodes"], {{"name", name}, {"mesh", number}});
   }
 
   void add_target(const std::vector<Piece>& pieces, const std::vector<Vec3>& shifts) {
-    for (std::size_t k = 0; k < pieces.size(); ++k)
-      model_.meshes[0].primitives[k].targets.push_back(
-          {{"POSITION", add_points(pieces[k].pick(shifts))}});
+    for (std::size_t k = 0; k < pieces.size(); ++k) {
+      const int accessor = add_points(pieces[k].pick(shifts));
+      append(json_["meshes"][0]["primitives"][k]["targets"], {{"POSITION", accessor}});
+    }
   }
 
   void animate(int node, const std::string& property, int times, int values,
                const std::string& interpolation) {
-    model_.animations.resize(1);
-    tinygltf::Animation& animation = model_.animations[0];
-    tinygltf::AnimationSampler& sampler = animation.samplers.emplace_back();
-    sampler.input = times;
-    sampler.output = values;
-    sampler.interpolation = interpolation;
-    tinygltf::AnimationChannel& channel = animation.channels.emplace_back();
-    channel.sampler = static_cast<int>(animation.samplers.size()) - 1;
-    channel.target_node = node;
-    channel.target_path = property;
+    Json& animation = json_["animations"][0];
+    const int sampler =
+        append(animation["samplers"],
+               {{"input", times}, {"output", values}, {"interpolation", interpolation}});
+    append(animation["channels"],
+           {{"sampler", sampler}, {"target", {{"node", node}, {"path", property}}}});
   }
 
   void write() {
-    std::ostringstream bytes;
-    tinygltf::TinyGLTF().WriteGltfSceneToStream(&model_, bytes, false,
-                                                lower_case(path_.extension().string()) == ".glb");
-    write_file(path_, bytes.view());
+    json_["buffers"][0]["byteLength"] = data_.size();
+    if (lower_case(path_.extension().string()) != ".glb") {
+      json_["buffers"][0]["uri"] = "data:application/octet-stream;base64," + to_base64(data_);
+      return write_file(path_, json_.dump());
+    }
+    std::string text = json_.dump();
+    text.resize((text.size() + 3) / 4 * 4, ' ');
+    const auto word = [](std::size_t number) {
+      std::string bytes;
+      for (int k = 0; k < 4; ++k) bytes += static_cast<char>(number >> 8 * k);
+      return bytes;
+    };
+    write_file(path_, "glTF" + word(2) + word(28 + text.size() + data_.size()) + word(text.size()) +
+                          "JSON" + text + word(data_.size()) + std::string("BIN\0", 4) + data_);
   }
 
  private:
-  int add_view(std::string_view bytes) {
-    require_room(bytes.size());
-    std::vector<unsigned char>& data = model_.buffers[0].data;
-    tinygltf::BufferView& view = model_.bufferViews.emplace_back();
-    view.buffer = 0;
-    view.byteOffset = data.size();
-    view.byteLength = bytes.size();
-    data.insert(data.end(), bytes.begin(), bytes.end());
-    data.resize((data.size() + 3) / 4 * 4);
-    return static_cast<int>(model_.bufferViews.size()) - 1;
+  /// Gives its index.
+  static int append(Json& list, Json item) {
+    list.push_back(std::move(item));
+    return static_cast<int>(list.size()) - 1;
   }
 
-  /// -1 for no file.
+  int add_view(std::string_view bytes) {
+    require_room(bytes.size());
+    const std::size_t offset = data_.size();
+    data_ += bytes;
+    data_.resize((data_.size() + 3) / 4 * 4);
+    return append(json_["bufferViews"],
+                  {{"buffer", 0}, {"byteOffset", offset}, {"byteLength", bytes.size()}});
+  }
+
   int add_texture(const std::string& file) {
-    if (file.empty()) return -1;
     const auto [entry, is_new] = textures_.try_emplace(file, static_cast<int>(textures_.size()));
     if (is_new) {
-      tinygltf::Image& image = model_.images.emplace_back();
-      image.mimeType = file.ends_with(".png") ? "image/png" : "image/jpeg";
-      image.bufferView = add_view(read_file(file, most_bytes));
-      model_.textures.emplace_back().source = entry->second;
+      const int view = add_view(read_file(file, most_bytes));
+      append(json_["images"], {{"mimeType", file.ends_with(".png") ? "image/png" : "image/jpeg"},
+                               {"bufferView", view}});
+      append(json_["textures"], {{"source", entry->second}});
     }
     return entry->second;
   }
@@ -178,24 +178,26 @@ class Document {
       return shown < 0.04045 ? shown / 12.92 : std::pow((shown + 0.055) / 1.055, 2.4);
     };
     const Vec3 colour = look.colour.value_or(Vec3{1, 1, 1});
-    tinygltf::Material material;
-    material.doubleSided = true;
-    material.alphaMode = look.opacity < 1 ? "BLEND" : "OPAQUE";
-    material.normalTexture.index = add_texture(look.normals);
-    material.pbrMetallicRoughness.baseColorTexture.index = add_texture(look.texture);
-    material.pbrMetallicRoughness.baseColorFactor = {linear(colour.x), linear(colour.y),
-                                                     linear(colour.z), look.opacity};
-    material.pbrMetallicRoughness.metallicFactor = 0;
-    material.pbrMetallicRoughness.roughnessFactor = look.roughness;
-    const auto known = std::ranges::find(model_.materials, material);
-    if (known != model_.materials.end()) return static_cast<int>(known - model_.materials.begin());
-    model_.materials.push_back(std::move(material));
-    return static_cast<int>(model_.materials.size()) - 1;
+    Json surface{
+        {"baseColorFactor", {linear(colour.x), linear(colour.y), linear(colour.z), look.opacity}},
+        {"metallicFactor", 0},
+        {"roughnessFactor", look.roughness}};
+    if (!look.texture.empty()) surface["baseColorTexture"]["index"] = add_texture(look.texture);
+    Json material{{"doubleSided", true},
+                  {"alphaMode", look.opacity < 1 ? "BLEND" : "OPAQUE"},
+                  {"pbrMetallicRoughness", surface}};
+    if (!look.normals.empty()) material["normalTexture"]["index"] = add_texture(look.normals);
+
+    Json& materials = json_["materials"];
+    const auto known = std::find(materials.begin(), materials.end(), material);
+    return known != materials.end() ? static_cast<int>(known - materials.begin())
+                                    : append(materials, material);
   }
 
   std::filesystem::path path_;
   std::map<std::string, int> textures_;
-  tinygltf::Model model_;
+  Json json_{{"asset", {{"version", "2.0"}, {"generator", "weft"}}}, {"scene", 0}};
+  std::string data_;
 };
 
 void add_morphs(Document& document, const Series& series, int times) {

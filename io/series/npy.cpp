@@ -1,6 +1,7 @@
 #include "io/series/npy.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <zip.h>
 
 #include <algorithm>
@@ -31,8 +32,10 @@ const std::map<std::pair<char, std::int64_t>, double (*)(const char*)> readers{
 
 }  // namespace
 
-NpyArray::NpyArray(zip* archive, const std::string& name, std::string place)
+NpyArray::NpyArray(zip* archive, std::uintmax_t archive_size, const std::string& name,
+                   std::string place)
     : archive_(archive),
+      archive_size_(archive_size),
       name_(name + ".npy"),
       place_(std::move(place)),
       file_(nullptr, zip_fclose) {
@@ -68,6 +71,9 @@ void NpyArray::parse_header(const std::string& header) {
   if (zip_stat(archive_, name_.c_str(), ZIP_FL_NOCASE, &member) != 0 ||
       std::cmp_less(member.size, data_start_ + size_ * item_size_))
     fail("it is shorter than its shape; save it again");
+  // That is as far as zlib compresses.
+  if (member.comp_size > archive_size_ || member.size / 1032 > member.comp_size)
+    fail("it claims more than the file holds; copy or save it again");
 }
 
 /// A compressed array can only be read forwards.

@@ -18,7 +18,7 @@ namespace weft {
 /// An array in NumPy's npz file, read a part at a time. Throws `InputError`.
 class NpyArray {
  public:
-  NpyArray(zip* archive, const std::string& name, std::string place);
+  NpyArray(zip* archive, std::uintmax_t archive_size, const std::string& name, std::string place);
 
   const std::vector<std::int64_t>& shape() const { return shape_; }
   /// In C's order, whatever the file has.
@@ -32,6 +32,7 @@ class NpyArray {
   std::vector<double> numbers(std::int64_t first, std::int64_t count);
 
   zip* archive_;
+  std::uintmax_t archive_size_;
   std::string name_, place_;
   std::unique_ptr<zip_file, int (*)(zip_file*)> file_;
   /// In bytes.

@@ -1,6 +1,7 @@
 #include "io/series/npz.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <zip.h>
 
 #include <algorithm>
@@ -104,7 +105,7 @@ class NpzSeries final : public Series {
   std::optional<NpyArray> find(const Names& names, const std::string& suffix) const {
     for (const std::string& name : names) {
       if (zip_name_locate(archive_.get(), (name + suffix + ".npy").c_str(), ZIP_FL_NOCASE) >= 0)
-        return NpyArray(archive_.get(), name + suffix,
+        return NpyArray(archive_.get(), file_size(path_), name + suffix,
                         fmt::format("{}: '{}{}'", path_.string(), name, suffix));
     }
     return std::nullopt;
@@ -162,8 +163,7 @@ std::unique_ptr<Series> open_npz(const fs::path& path, const SeriesOptions& opti
 
 void write_npz(const fs::path& path, const Series& series, const CoarseMap& map) {
   NpzWriter file(path);
-  std::vector<double> times(series.frame_count());
-  for (std::int64_t k = 0; k < std::ssize(times); ++k) times[k] = series.time(k);
+  const std::vector<double> times = times_of(series);
   file.begin_array("times", false, {times.size()});
   file.write(times);
   write_rows(file, "coarse_vertices", map.vertices);

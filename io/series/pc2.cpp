@@ -1,6 +1,6 @@
 #include "io/series/pc2.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 #include <fstream>

@@ -76,6 +76,8 @@ inline std::unique_ptr<Series> open_series(const std::filesystem::path& path,
 Mesh mesh_for_points(const std::filesystem::path& path, std::size_t count,
                      const SeriesOptions& options);
 
+std::vector<double> times_of(const Series& series);
+
 inline bool is_same_mesh(const Mesh& a, const Mesh& b) {
   return a.points.size() == b.points.size() && a.triangles == b.triangles;
 }

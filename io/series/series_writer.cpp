@@ -42,9 +42,7 @@ struct FrameArrays {
       shape.push_back({name, comm.sum(mine.back().count), columns,
                        narrow ? H5T_NATIVE_FLOAT : mine.back().type, unchanged});
     };
-    add(points_array,
-        std::span(reinterpret_cast<const double*>(part.points.data()), 3 * part.points.size()), 3,
-        part.points_unchanged);
+    add(points_array, as_numbers(part.points), 3, part.points_unchanged);
     std::span corners(reinterpret_cast<const VertexId*>(part.triangles.data()), 3 * count);
     if (part.line_ends) {
       on_lines.resize(part.points.size());

@@ -1,6 +1,6 @@
 #include "io/series/vtkhdf_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -25,30 +25,52 @@ double VtkhdfReader::time(std::int64_t frame) const {
   return rows<double>("Steps/Values", frame, 1).front();
 }
 
+std::vector<Vec3> VtkhdfReader::points(std::int64_t frame) const {
+  const std::int64_t count = entry("NumberOfPoints", entry("Steps/PartOffsets", frame));
+  std::vector<double> xyz = rows<double>("Points", entry("Steps/PointOffsets", frame), count);
+  const std::span<Vec3> points = as_vectors(xyz);
+  if (std::ssize(xyz) != 3 * count || !std::ranges::all_of(points, is_finite))
+    damaged(fmt::format("the points of frame {}", frame));
+  return {points.begin(), points.end()};
+}
+
 Mesh VtkhdfReader::mesh(std::int64_t frame) const {
-  const std::int64_t part = entry("Steps/PartOffsets", frame),
-                     count = entry("NumberOfPoints", part);
-  const auto xyz = rows<double>("Points", entry("Steps/PointOffsets", frame), count);
+  Mesh mesh{points(frame), {}, {}};
   const auto ids =
       rows<VertexId>("Polygons/Connectivity", entry("Steps/ConnectivityIdOffsets", frame, 2),
-                     entry("Polygons/NumberOfConnectivityIds", part));
-  if (std::ssize(xyz) != 3 * count ||
-      !std::ranges::all_of(xyz, [](double x) { return std::isfinite(x); }))
-    damaged(fmt::format("the points of frame {}", frame));
+                     entry("Polygons/NumberOfConnectivityIds", entry("Steps/PartOffsets", frame)));
   if (ids.size() % 3 != 0 ||
-      std::ranges::any_of(ids, [&](VertexId v) { return v < 0 || v >= count; }))
+      std::ranges::any_of(ids, [&](VertexId v) { return v < 0 || v >= std::ssize(mesh.points); }))
     damaged(fmt::format("the triangles of frame {}", frame));
-  Mesh mesh;
-  for (std::size_t i = 0; i < xyz.size(); i += 3)
-    mesh.points.push_back({xyz[i], xyz[i + 1], xyz[i + 2]});
   for (std::size_t i = 0; i < ids.size(); i += 3)
     mesh.triangles.push_back({ids[i], ids[i + 1], ids[i + 2]});
   return mesh;
 }
 
+std::vector<VtkhdfReader::Field> VtkhdfReader::fields() const {
+  std::vector<Field> all;
+  for (const bool is_on_cells : {false, true}) {
+    const Handle group =
+        H5Gopen2(file_, is_on_cells ? "/VTKHDF/CellData" : "/VTKHDF/PointData", H5P_DEFAULT);
+    std::array<char, 256> name{};
+    for (hsize_t k = 0; H5Lget_name_by_idx(group, ".", H5_INDEX_NAME, H5_ITER_INC, k, name.data(),
+                                           name.size(), H5P_DEFAULT) > 0;
+         ++k) {
+      const Handle data = H5Dopen2(group, name.data(), H5P_DEFAULT), space = H5Dget_space(data);
+      Extent size{};
+      if (H5Sget_simple_extent_ndims(space) == 2)
+        H5Sget_simple_extent_dims(space, size.data(), nullptr);
+      all.push_back({name.data(), is_on_cells,
+                     H5Tget_class(Handle(H5Dget_type(data))) == H5T_INTEGER,
+                     static_cast<int>(size[1])});
+    }
+  }
+  return all;
+}
+
 Lines VtkhdfReader::lines(std::int64_t frame) const {
   const std::int64_t part = entry("Steps/PartOffsets", frame);
-  Lines all{mesh(frame).points,
+  Lines all{points(frame),
             rows<VertexId>("Lines/Offsets", entry("Steps/CellOffsets", frame, 1) + part,
                            entry("Lines/NumberOfCells", part) + 1)};
   if (all.starts.empty() || all.starts.front() != 0 ||

@@ -20,9 +20,18 @@ class VtkhdfReader {
   /// The frames that the file has room for.
   std::int64_t room() const;
   double time(std::int64_t frame) const;
+  std::vector<Vec3> points(std::int64_t frame) const;
   Mesh mesh(std::int64_t frame) const;
   Lines lines(std::int64_t frame) const;
   Guides guides(std::int64_t frame) const;
+  struct Field {
+    std::string name;
+    bool is_on_cells = false, is_whole = false;
+    /// 0 for one number alone.
+    int columns = 0;
+  };
+  std::vector<Field> fields() const;
+
   /// Row by row. Empty if there is no such field.
   std::vector<double> cell_field(std::int64_t frame, const std::string& name) const;
   std::vector<double> point_field(std::int64_t frame, const std::string& name) const;

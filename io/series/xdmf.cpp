@@ -1,6 +1,6 @@
 #include "io/series/xdmf.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/files.hpp"
 

@@ -56,10 +56,8 @@ class Catenary final : public Integrator {
     }
     for (const MotionLayer& layer : layers_) {
       if (!layer.object.empty() && std::ranges::count(names_, layer.object) == 0)
-        throw CollectiveError(
-            ExitStatus::bad_input,
-            fmt::format("{}: there is no cloth or hair '{}'; {}", layer.place,
-                        printable(layer.object), suggestion(layer.object, names_)));
+        throw Refusal(fmt::format("{}: there is no cloth or hair '{}'; {}", layer.place,
+                                  printable(layer.object), suggestion(layer.object, names_)));
     }
     keys_.emplace(*model_, options_.key_spacing, [this](double time) { return shape_at(time); });
   }
@@ -101,10 +99,9 @@ class Catenary final : public Integrator {
     const ClothSpec& cloth = model_->scene.cloths[object.spec];
     const Grid* const grid = std::get_if<Grid>(&cloth.shape);
     if (grid == nullptr || grid->revolution || cloth.refine > 0)
-      throw CollectiveError(ExitStatus::bad_input,
-                            cloth.place +
-                                ": 'catenary' hangs flat grids only; give a 'grid' with no "
-                                "'refine', or use another integrator");
+      throw Refusal(cloth.place +
+                    ": 'catenary' hangs flat grids only; give a 'grid' with no "
+                    "'refine', or use another integrator");
     const Vec2 cell{grid->size.x / static_cast<double>(grid->nx - 1),
                     grid->size.y / static_cast<double>(grid->ny - 1)};
     hangings_.emplace_back(*model_, object.first_vertex,

@@ -26,11 +26,9 @@ Hanging::Hanging(const Model& model, VertexId first, Slab slab, std::string plac
   }
   const auto count = model.comm.sum<std::int64_t>(std::ssize(pegs_));
   if (count == 0 || std::cmp_greater(count, Web::most_pegs))
-    throw CollectiveError(ExitStatus::bad_input, place_ +
-                                                     ": catenaries hang from pins; pin from 1 to " +
-                                                     std::to_string(Web::most_pegs) + " vertices");
-  pegs_ = deliver(model.comm, Mail<Peg>{{0, pegs_}});
-  model.comm.broadcast(pegs_);
+    throw Refusal(place_ + ": catenaries hang from pins; pin from 1 to " +
+                  std::to_string(Web::most_pegs) + " vertices");
+  pegs_ = pool(model.comm, pegs_);
   std::ranges::sort(pegs_, {}, [](const Peg& peg) { return std::pair{peg.j, peg.i}; });
 
   double furthest = 0;
@@ -46,22 +44,21 @@ Hanging::Hanging(const Model& model, VertexId first, Slab slab, std::string plac
 
 Web Hanging::web(std::span<const Vec3> x) const {
   const auto number_of = [&](const Peg& peg) { return peg.i + slab_.nx * peg.j; };
-  std::vector<double> numbers(3 * pegs_.size());
+  std::vector<Vec3> points(pegs_.size());
   for (const Node& node : nodes_) {
     if (!model_.mesh.owns(node.vertex) || !model_.is_driven(node.vertex)) continue;
     const auto peg = std::ranges::lower_bound(pegs_, model_.mesh.vertices[node.vertex].id - first_,
                                               {}, number_of) -
                      pegs_.begin();
-    for (int k = 0; k < 3; ++k) numbers[3 * peg + k] = x[node.vertex][k];
+    points[peg] = x[node.vertex];
   }
-  model_.comm.sum_each(numbers);
+  model_.comm.sum_each(points);
   std::vector<Peg> pegs = pegs_;
-  for (std::size_t k = 0; k < pegs.size(); ++k)
-    pegs[k].point = {numbers[3 * k], numbers[3 * k + 1], numbers[3 * k + 2]};
+  for (std::size_t k = 0; k < pegs.size(); ++k) pegs[k].point = points[k];
   try {
     return Web(std::move(pegs));
   } catch (const InputError& error) {
-    throw CollectiveError(ExitStatus::bad_input, place_ + ": " + error.what());
+    throw Refusal(place_ + ": " + error.what());
   }
 }
 

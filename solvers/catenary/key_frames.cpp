@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "framework/core/smoothstep.hpp"
 #include "framework/geometry/place.hpp"
 
 namespace weft {
@@ -72,7 +73,7 @@ KeyFrames::Shape KeyFrames::at(double time, bool eased) {
   if (&next == &key(k)) return shape;
   const double earlier = interval / (time_of(k) - time_of(k - 1)),
                later = interval / (time_of(k + 2) - time_of(k + 1)),
-               share = eased ? s * s * (3 - 2 * s) : s;
+               share = eased ? smoothstep(s) : s;
   for (std::size_t v = 0; v < shape.x.size(); ++v) {
     const Vec3 change = next.x[v] - shape.x[v];
     if (eased)

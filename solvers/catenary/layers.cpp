@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "framework/core/smoothstep.hpp"
 #include "framework/geometry/transform.hpp"
 
 namespace weft {
@@ -33,7 +34,7 @@ MotionLayer::Moment MotionLayer::at(double time) const {
   constexpr double turn = 2 * std::numbers::pi;
   const double inside = std::min(time - start, stop - time),
                s = inside < 0 ? 0 : (inside < fade ? inside / fade : 1);
-  Moment now{s * s * (3 - 2 * s) * magnitude.at(time),
+  Moment now{smoothstep(s) * magnitude.at(time),
              radians(phase.at(time)),
              is_wave ? attenuation.at(time) : 1,
              {}};

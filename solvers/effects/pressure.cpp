@@ -57,6 +57,19 @@ struct Piston {
   }
 };
 
+bool is_wound_against_a_neighbour(const LocalMesh& mesh, const Triangle& triangle,
+                                  const LoadRegion& region) {
+  for (int k = 0; k < 3; ++k) {
+    if (triangle.neighbours[k] == no_index) continue;
+    const Triangle& other = mesh.triangles[triangle.neighbours[k]];
+    if (other.vertices[(other.corner(triangle.vertices[k]) + 1) % 3] ==
+            triangle.vertices[(k + 1) % 3] &&
+        std::ranges::all_of(other.vertices, std::cref(region)))
+      return true;
+  }
+  return false;
+}
+
 /// Pressure follows the surface, and on an open one it has no potential. Within a step it does the
 /// work p V, where V is the volume that each triangle sweeps from its start. That is exact for a
 /// closed or pinned rim, and at a free rim it errs only while the rim moves. Its Hessian is
@@ -73,14 +86,20 @@ class Pressure final : public ElementEnergy<Piston> {
       if (load.pressure == 0) continue;
       const LoadRegion region(model, cloth, load.selection);
       const std::size_t before = elements_.size();
+      bool is_mixed = false;
       for (const Triangle& triangle : model.mesh.triangles) {
         if (!model.mesh.touches(triangle.vertices) ||
             !std::ranges::all_of(triangle.vertices, std::cref(region)))
           continue;
+        is_mixed |= is_wound_against_a_neighbour(model.mesh, triangle, region);
         elements_.push_back({{}, &load});
         elements_.back().stencil.vertices = triangle.vertices;
       }
       region.require(elements_.size() > before, "triangle");
+      if (model.comm.any(is_mixed))
+        throw Refusal(load.selection.place +
+                      ": the triangles are not all wound alike, so the pressure would push both "
+                      "ways; make the mesh's normals consistent");
     }
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "framework/core/smoothstep.hpp"
 #include "framework/parallel/blocks.hpp"
 #include "framework/parallel/exchange.hpp"
 #include "solvers/hybrid/sections.hpp"
@@ -166,7 +167,7 @@ std::vector<double> fade(const Model& model, const VertexRings& rings,
       return share;
     });
   }
-  for (double& share : shares) share = share * share * (3 - 2 * share);
+  for (double& share : shares) share = smoothstep(share);
   return shares;
 }
 

@@ -98,10 +98,8 @@ void TrunkLattice::connect(std::vector<Particles::Particle> nodes, const Particl
 void TrunkLattice::advance(State& state, const std::array<Pose, 2>& poses, double dt,
                            VertexField& skinned) {
   const std::size_t count = rest_.size();
-  const std::span<Vec3> stored(
-      reinterpret_cast<Vec3*>(
-          state.field(model_, field_, State::Domain::run, static_cast<int>(6 * count)).data()),
-      2 * count);
+  const std::span<Vec3> stored =
+      as_vectors(state.field(model_, field_, State::Domain::run, static_cast<int>(6 * count)));
   const std::span<Vec3> shifts = stored.first(count);
   std::vector<Vec3> before(count), after(count), start(count);
   for (std::size_t node = 0; node < count; ++node) {

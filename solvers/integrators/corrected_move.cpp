@@ -28,10 +28,9 @@ bool is_finite(const Model& model, const State& state) {
 void refuse_edge_unknowns(const Model& model, const std::string& integrator) {
   for (const ClothSpec& cloth : model.scene.cloths) {
     if (cloth.bending()->uses_edges())
-      throw CollectiveError(ExitStatus::bad_input,
-                            cloth.place + ": '" + integrator +
-                                "' cannot solve for this bending's unknowns on edges; use averaged "
-                                "or hinge, or the integrator newton or semi-implicit");
+      throw Refusal(cloth.place + ": '" + integrator +
+                    "' cannot solve for this bending's unknowns on edges; use averaged "
+                    "or hinge, or the integrator newton or semi-implicit");
   }
 }
 

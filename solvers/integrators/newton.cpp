@@ -34,11 +34,10 @@ class Newton final : public Integrator {
   void attach(const Dynamics& dynamics) override {
     model_ = &dynamics.model;
     if (!has_inertia() && model_->scene.parallel.reproducible) {
-      throw CollectiveError(
-          ExitStatus::bad_input,
+      throw Refusal(
           model_->scene.file +
-              ": parallel.reproducible: statics need a factorisation, whose bits depend on the "
-              "rank count; turn this off, or change integrator.scheme");
+          ": parallel.reproducible: statics need a factorisation, whose bits depend on the "
+          "rank count; turn this off, or change integrator.scheme");
     }
     potential_ = std::make_unique<IncrementalPotential>(dynamics);
     solver_ = std::make_unique<LinearSolver>(dynamics.model);
@@ -54,18 +53,15 @@ class Newton final : public Integrator {
   }
 
  private:
-  std::span<Vec3> history(State& state, const char* name) const {
-    const std::span<double> values = state.field(*model_, name, State::Domain::vertex, 3);
-    return {reinterpret_cast<Vec3*>(values.data()), values.size() / 3};
-  }
-
   /// BDF2 for a step r times the last is y = (1 + b) y_now - b y_before + h y', with b = r^2 / (1 +
   /// 2r) and h = dt (1 + r) / (1 + 2r). At r = 0 that is implicit Euler.
   StepResult move(State& state, double dt) {
     const VertexField x = state.x;
     const bool two_steps = options_.scheme == "bdf2";
-    const std::span<Vec3> x_before = two_steps ? history(state, "bdf2.x") : std::span<Vec3>();
-    const std::span<Vec3> v_before = two_steps ? history(state, "bdf2.v") : std::span<Vec3>();
+    const std::span<Vec3> x_before =
+        two_steps ? state.vectors(*model_, "bdf2.x") : std::span<Vec3>();
+    const std::span<Vec3> v_before =
+        two_steps ? state.vectors(*model_, "bdf2.v") : std::span<Vec3>();
     const double last_dt =
         two_steps ? std::exchange(state.field(*model_, "bdf2.step", State::Domain::run, 1)[0], dt)
                   : 0;

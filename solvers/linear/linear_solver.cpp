@@ -90,14 +90,12 @@ LinearSolver::LinearSolver(const Model& model) : parts_(std::make_unique<Parts>(
     if (user_chose_solver()) parts_->users.emplace(model, AssembledSolver::Kind::users);
   } catch (const std::runtime_error& error) {
     // Every rank has the same options, and so fails here alike.
-    throw CollectiveError(ExitStatus::bad_input,
-                          std::string(error.what()) + "; check the options after '--'");
+    throw Refusal(std::string(error.what()) + "; check the options after '--'");
   }
   if (parts_->users && model.scene.parallel.reproducible) {
-    throw CollectiveError(ExitStatus::bad_input,
-                          model.scene.file +
-                              ": parallel.reproducible: the bits of PETSc's solvers depend on the "
-                              "rank count; turn this off, or remove the options after '--'");
+    throw Refusal(model.scene.file +
+                  ": parallel.reproducible: the bits of PETSc's solvers depend on the "
+                  "rank count; turn this off, or remove the options after '--'");
   }
 }
 

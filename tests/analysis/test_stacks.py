@@ -56,7 +56,7 @@ def test_scaling_tabulates_and_plots_the_records(weft, scene, small_run, tmp_pat
 
 @pytest.mark.parametrize("command", ["status", "scaling"])
 @pytest.mark.parametrize("text, words", [
-    (None, "no such file"), ("{", "damaged"), ('{"format": 1}', "damaged"), ("[" * 9999, "damaged"),
+    (None, "no such file"), ("{", "damaged"), ('{"format": 1}', "damaged"), ("[" * 9999, "nested"),
     ('{"format": 99}', "newer weft"),
 ], ids=["missing", "cut", "bare", "deep", "newer"])
 def test_a_bad_record_is_named(weft, tmp_path, command, text, words):

@@ -4,6 +4,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from runs import PROGRAM
 
 CHEAP = ["capstan", "end-shear", "momentum", "slope", "strip", "time-order"]
 DEAR = ["cantilever", "cusick", "hemisphere", "sheared-membrane", "slit-plate", "stretched-sheet"]
@@ -39,9 +40,9 @@ def test_the_dear_cases_pass_on_three_ranks_too(weft, tmp_path):
     assert "6 of 6" in said
 
 
-def test_the_commands_that_it_leaves_repeat_its_runs(weft, root, tmp_path):
+def test_the_commands_that_it_leaves_repeat_its_runs(weft, tmp_path):
     weft("validate", "Momentum", "-o", tmp_path)
-    path = f"{root / 'build/bin'}:{os.environ['PATH']}"
+    path = f"{PROGRAM.parent}:{os.environ['PATH']}"
     subprocess.run(["sh", "-e", "momentum/commands.sh"], cwd=tmp_path, check=True,
                    env={**os.environ, "PATH": path}, capture_output=True)
     first, again = (tmp_path / name / "bdf2/cloth.vtkhdf" for name in ("momentum", "again"))

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import h5py
 import numpy as np
+import pytest
 
 
 def test_check_accepts_every_shipped_scene(weft, root):
@@ -13,11 +14,20 @@ def test_check_accepts_every_shipped_scene(weft, root):
         assert all(pool.map(lambda scene: "memory" in weft("check", scene).stdout, scenes))
 
 
-def test_the_reference_names_every_plugin_and_parameter(weft, root):
-    manual = (root / "docs/scenes.md").read_text() + (root / "docs/wrinkles.md").read_text()
-    lines = weft("list").stdout.splitlines()
-    names = {line.split()[0] for line in lines if not line.startswith(" " * 8)}
-    assert len(names) > 10 and [name for name in names if f"`{name}`" not in manual] == []
+@pytest.mark.parametrize("page", ["plugins", "commands"])
+def test_the_reference_pages_are_as_the_declarations_give_them(weft, root, page):
+    assert weft("reference", page).stdout == (root / f"docs/{page}.md").read_text()
+
+
+@pytest.mark.parametrize("typed, offered", [
+    ("re", "reference render resume"), ("bench c", "ccd"), ("run a", ""),
+    ("run a.toml --o", "--output --overwrite"),
+])
+def test_bash_completes_commands_and_options(weft, typed, offered):
+    script = weft("completion", "bash").stdout + f"""
+        COMP_WORDS=(weft {typed}) COMP_CWORD={len(typed.split())}
+        _weft; echo "${{COMPREPLY[*]}}" """
+    assert subprocess.check_output(["bash", "-c", script], text=True).strip() == offered
 
 
 def test_list_takes_a_kind(weft):

@@ -1,9 +1,8 @@
 #include <gmock/gmock.h>
 
-#include <bit>
-
 #include "io/meshes/read_mesh.hpp"
 #include "io/meshes/write_obj.hpp"
+#include "tests/support/bytes.hpp"
 #include "tests/support/scenes.hpp"
 
 namespace weft {
@@ -20,13 +19,6 @@ const std::string obj_points = "v 0 0 0\nv 1 0 0\nv 1 1 0.123456789012345\nv 0 1
 
 Mesh read(const std::string& name, const std::string& content, MeshUse use = MeshUse::cloth) {
   return read_mesh(scratch_file(name, content), use);
-}
-
-template <class Number>
-std::string binary(Number value, std::endian order = std::endian::little) {
-  auto bytes = std::bit_cast<std::array<char, sizeof(Number)>>(value);
-  if (order != std::endian::native) std::ranges::reverse(bytes);
-  return {bytes.begin(), bytes.end()};
 }
 
 std::string ply_header(const std::string& format, const std::string& count = "4") {

@@ -5,6 +5,7 @@ import json
 import os
 import signal
 import subprocess
+import sys
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -13,7 +14,11 @@ from xml.etree import ElementTree
 import h5py
 
 ROOT = Path(__file__).resolve().parents[2]
-PROGRAM = Path(os.environ.get("WEFT_PROGRAM", ROOT / "build/bin/weft"))
+BUILD = ROOT / os.environ.get("WEFT_BUILD", "build")
+PROGRAM = BUILD / "bin/weft"
+# The runtime of a build with sanitizers, which must be loaded before any other library.
+SANITIZER = os.environ.get("WEFT_SANITIZER", "")
+PATIENCE = 10 if SANITIZER else 1
 EXACT = ["--set", "parallel.reproducible=true"]
 ARRAYS = ["Points", "PointData/velocity", "PointData/contact_force", "PointData/pressure",
           "CellData/stretch"]
@@ -28,7 +33,7 @@ def start(*words, ranks=1, **variables):
 
 def faults(folder, kind, at):
     """Variables that make the `at`th write of a process into a folder kill it, or fail for good."""
-    return {"LD_PRELOAD": PROGRAM.parent.parent / "lib/libweft_faults.so",
+    return {"LD_PRELOAD": f"{SANITIZER} {BUILD}/lib/libweft_faults.so",
             "WEFT_FAULT_FOLDER": folder, "WEFT_FAULT": kind, "WEFT_FAULT_AT": at}
 
 
@@ -44,7 +49,7 @@ def kill_ranks(process):
 
 
 def wait_until(condition, seconds=120, pause=0.005):
-    deadline = time.monotonic() + seconds
+    deadline = time.monotonic() + seconds * PATIENCE
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(pause)
@@ -89,3 +94,16 @@ def points(run, frame, name="cloth"):
 def table(path):
     with open(path, newline="") as file:
         return list(csv.DictReader(file))
+
+
+def python(*words, ranks=1, status=0, folder=ROOT, **variables):
+    """Runs a Python that has the package, and checks its exit status."""
+    launcher = ["mpirun", "-n", str(ranks)] if ranks > 1 else []
+    variables = {"PYTHONPATH": BUILD / "python", "OPENBLAS_NUM_THREADS": 1, **variables}
+    if SANITIZER:
+        variables["LD_PRELOAD"] = SANITIZER
+    settings = [f"{name}={value}" for name, value in variables.items()]
+    result = subprocess.run([*launcher, "env", *settings, sys.executable, *map(str, words)],
+                            cwd=folder, capture_output=True, text=True, timeout=120 * PATIENCE)
+    assert result.returncode == status, result.stdout + result.stderr
+    return result

@@ -40,7 +40,7 @@ std::vector<Vec3> by_id(const Model& model, std::span<const Vec3> values) {
   for (LocalIndex v = 0; v < model.owned_count(); ++v) {
     if (const VertexId id = model.mesh.vertices[v].id; id < std::ssize(all)) all[id] = values[v];
   }
-  model.comm.sum_each({&all.front().x, 3 * all.size()});
+  model.comm.sum_each(all);
   return all;
 }
 

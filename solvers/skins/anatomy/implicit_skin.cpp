@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "framework/core/smoothstep.hpp"
 #include "framework/geometry/adjacency.hpp"
 #include "framework/geometry/distance.hpp"
 #include "solvers/skins/anatomy/bisect.hpp"
@@ -39,17 +40,16 @@ Mesh ImplicitSkin::bind(const Rig& rig) {
   members_.resize(rig.joints.size());
   const std::vector<Bone> bones = bones_of(rig);
   const std::vector<Influences> weights = weights_of(rig);
-  double depth = 0, edge = 0;
+  const double depth = mean_depth(rig);
+  double edge = 0;
   for (const auto& [a, b, c] : rig.mesh.triangles)
     edge += norm(rig.mesh.points[a] - rig.mesh.points[b]) /
             static_cast<double>(rig.mesh.triangles.size());
   for (std::size_t v = 0; v < rig.mesh.points.size(); ++v) {
     const Vec3& point = rig.mesh.points[v];
-    depth += bones[closest_bone(bones, point)].distance(point) /
-             static_cast<double>(rig.mesh.points.size());
     // Where joints share the skin, their parts overlap anyway, and that is no contact.
     if (const double s = 5 * weights[v][0].weight - 4; s > 0)
-      members_[weights[v][0].joint].emplace_back(v, s * s * (3 - 2 * s));
+      members_[weights[v][0].joint].emplace_back(v, smoothstep(s));
     for (const auto& [joint, weight] : weights[v]) {
       const std::span<const Bone> own = std::ranges::equal_range(bones, joint, {}, &Bone::joint);
       if (weight < least_weight || bound_[joint].bellies.empty() || own.empty()) continue;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <queue>
 
+#include "framework/core/smoothstep.hpp"
+
 namespace weft {
 namespace {
 
@@ -156,9 +158,9 @@ void CurveSet::age(Curve& curve, double share) const {
                                          std::max(1.0, static_cast<double>(to.first - from.first)));
       sample.width = sample.width > 0 ? std::lerp(sample.width, width, share) : width;
       const auto rise = [&](int which, std::size_t steps) {
-        return curve.reaches_border[which]
-                   ? 1
-                   : smooth(static_cast<double>(steps) * tracer_.step() / (taper * sample.spacing));
+        return curve.reaches_border[which] ? 1
+                                           : smoothstep(static_cast<double>(steps) *
+                                                        tracer_.step() / (taper * sample.spacing));
       };
       life = rise(0, k - first) * rise(1, end - 1 - k);
     }

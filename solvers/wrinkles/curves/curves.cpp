@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "framework/core/registry.hpp"
 #include "solvers/wrinkles/curves/bump_maps.hpp"
@@ -100,8 +100,7 @@ class Curves final : public Augmenter {
     const double edge =
         options_.edge > 0 ? std::min(options_.edge, law_.min_radius) : law_.min_radius / 3;
     if (area / (edge * edge) > 1e8)
-      throw CollectiveError(
-          ExitStatus::bad_input,
+      throw Refusal(
           fmt::format("--set: the cloth's {:.3g} square metres are over 1e8 squares of {:.3g} m; "
                       "give the mesh in metres, or raise min_radius and edge",
                       area, edge));

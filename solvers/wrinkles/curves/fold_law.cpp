@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numbers>
 
+#include "framework/core/smoothstep.hpp"
+
 namespace weft {
 namespace {
 
@@ -52,7 +54,7 @@ double FoldLaw::spacing(const Demand& demand, double pulled_length) const {
 }
 
 FoldProfile FoldLaw::profile(const Demand& demand, double width, double life) const {
-  const double weight = life * smooth(demand.strength - 1), loss = weight * demand.amount;
+  const double weight = life * smoothstep(demand.strength - 1), loss = weight * demand.amount;
   if (demand.is_from_tension && loss > 0) {
     const double angle = angle_for_loss(std::min(1.5 * loss / (1 + 1.5 * loss), most_loss));
     // A faint fold would otherwise have a radius without bound.

@@ -42,10 +42,4 @@ struct FoldLaw {
   FoldProfile profile(const Demand& demand, double width, double life) const;
 };
 
-/// 3 z^2 - 2 z^3, with z held from 0 to 1.
-inline double smooth(double z) {
-  z = std::clamp(z, 0.0, 1.0);
-  return z * z * (3 - 2 * z);
-}
-
 }  // namespace weft

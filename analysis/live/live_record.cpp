@@ -1,0 +1,30 @@
+#include "analysis/live/live_record.hpp"
+
+#include "io/run/run_directory.hpp"
+
+namespace weft {
+
+LiveRecord::LiveRecord(Simulation& simulation, std::filesystem::path folder)
+    : folder_(std::move(folder)),
+      lock_(claim_run_directory(simulation.model().comm, folder_)),
+      obstacles_(simulation.model(), folder_, {0, simulation.model().scene.output.single_precision},
+                 0),
+      hair_(simulation.model().comm, folder_, {0, simulation.model().scene.output.single_precision},
+            0),
+      threads_(simulation.model().comm, folder_, {}, 0),
+      cloth_(simulation.model().comm, folder_,
+             {0, simulation.model().scene.output.single_precision}, 0),
+      table_(simulation.model().comm, folder_),
+      record_(std::in_place, simulation, nullptr, folder_) {
+  record_model(simulation.model(), folder_);
+  set_status("running");
+  simulation.show(observers());
+}
+
+void LiveRecord::follow(Simulation& simulation) {
+  set_status("running");
+  record_.emplace(simulation, nullptr, folder_);
+  cloth_.renew_mesh();
+}
+
+}  // namespace weft

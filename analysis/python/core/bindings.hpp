@@ -1,0 +1,53 @@
+#pragma once
+
+#include <pybind11/pybind11.h>
+
+#include "framework/core/setting.hpp"
+#include "framework/geometry/mesh.hpp"
+#include "framework/parallel/comm.hpp"
+
+namespace weft {
+
+namespace py = pybind11;
+
+/// Numbers on their way to `numpy.asarray`. They cross as buffers, so that one build serves any
+/// version of NumPy.
+struct Array {
+  std::vector<std::byte> bytes;
+  bool is_whole = false;
+  std::vector<py::ssize_t> shape;
+};
+
+/// `Item` is made of `Number`s, and has the shape `each`.
+template <class Number, class Item>
+Array to_array(const std::vector<Item>& items, std::vector<py::ssize_t> each = {}) {
+  static_assert(sizeof(Number) == 8);
+  const std::span<const std::byte> bytes = std::as_bytes(std::span(items));
+  auto count = static_cast<py::ssize_t>(bytes.size() / sizeof(Number));
+  for (const py::ssize_t length : each) count /= length;
+  each.insert(each.begin(), count);
+  return {{bytes.begin(), bytes.end()}, std::is_integral_v<Number>, std::move(each)};
+}
+
+/// From a contiguous array, which the package has given the right type and shape.
+template <class Item>
+std::vector<Item> from_array(const py::handle& array) {
+  const py::buffer_info info = py::reinterpret_borrow<py::buffer>(array).request();
+  const auto* const first = static_cast<const Item*>(info.ptr);
+  return {first, first + info.size * info.itemsize / sizeof(Item)};
+}
+
+/// From a `weft.Mesh`.
+Mesh to_mesh(const py::handle& mesh);
+
+/// From dictionaries, lists, numbers, strings and meshes. `origin` is named in messages.
+Value to_value(const py::handle& object, const std::string& origin);
+
+/// All ranks. MPI is started when this is first called, so that reading files needs none.
+Comm world();
+
+void bind_series(py::module_& module);
+void bind_simulation(py::module_& module);
+void bind_wrinkles(py::module_& module);
+
+}  // namespace weft

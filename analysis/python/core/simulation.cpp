@@ -1,0 +1,167 @@
+#include <pybind11/stl.h>
+
+#include "analysis/live/live_simulation.hpp"
+#include "analysis/live/read_state.hpp"
+#include "analysis/python/core/bindings.hpp"
+#include "io/json.hpp"
+#include "io/scenes/read_scene.hpp"
+#include "io/scenes/toml_value.hpp"
+
+namespace weft {
+namespace {
+
+constexpr const char* origin = "the scene";
+
+/// A program may step for as long as it likes, and so need give no duration.
+std::unique_ptr<LiveSimulation> start(const py::object& keys, const std::string& file,
+                                      const py::dict& changes) {
+  const Comm comm = world();
+  Scene scene;
+  collectively(comm, [&] {
+    Value input = keys.is_none() ? parse_toml(read_toml_text(file), file) : to_value(keys, origin);
+    for (const auto& [key, value] : changes)
+      set_key(input, key.cast<std::string>(), to_value(value, "changes"));
+    Setting(input).table("time").get("duration", 0.0);
+    scene = make_scene(std::move(input), file);
+  });
+  return std::make_unique<LiveSimulation>(comm, std::move(scene));
+}
+
+/// Collective.
+VertexField field_of(Simulation& simulation, const std::string& name) {
+  if (name == "contact_force") return simulation.response().forces(simulation.state());
+  return name == "velocity" ? simulation.state().v : simulation.state().x;
+}
+
+Array gather_field(LiveSimulation& live, const std::string& name, const py::buffer& vertices) {
+  const VertexField values = field_of(live.simulation(), name);
+  return to_array<double>(
+      gather(live.model(), from_array<VertexId>(vertices), [&](LocalIndex v) { return values[v]; }),
+      {3});
+}
+
+py::tuple owned_arrays(LiveSimulation& live) {
+  const Model& model = live.model();
+  const State& state = live.simulation().state();
+  std::vector<VertexId> ids;
+  std::vector<Vec3> x, velocity;
+  std::vector<double> mass;
+  for (LocalIndex v = 0; v < model.owned_count(); ++v) {
+    if (model.mesh.vertices[v].is_edge() || model.is_obstacle(v)) continue;
+    ids.push_back(model.mesh.vertices[v].id);
+    x.push_back(state.x[v]);
+    velocity.push_back(state.v[v]);
+    mass.push_back(model.mass[v]);
+  }
+  return py::make_tuple(to_array<VertexId>(ids), to_array<double>(x, {3}),
+                        to_array<double>(velocity, {3}), to_array<double>(mass));
+}
+
+py::tuple triangle_arrays(const LiveSimulation& live) {
+  std::vector<std::array<VertexId, 3>> corners;
+  std::vector<std::array<Vec3, 3>> rest;
+  std::vector<std::int64_t> panels;
+  for (const TriangleRecord& triangle : gather_triangles(live.model())) {
+    corners.push_back(triangle.vertices);
+    rest.push_back(triangle.rest);
+    panels.push_back(triangle.panel);
+  }
+  return py::make_tuple(to_array<VertexId>(corners, {3}), to_array<double>(rest, {3, 3}),
+                        to_array<std::int64_t>(panels));
+}
+
+std::vector<std::tuple<std::string, VertexId, VertexId>> vertex_ranges(const LiveSimulation& live) {
+  std::vector<std::tuple<std::string, VertexId, VertexId>> ranges;
+  for (const Object& object : live.model().objects) {
+    if (!object.is_obstacle())
+      ranges.emplace_back(object.name, object.first_vertex,
+                          object.first_vertex + object.vertex_count);
+  }
+  return ranges;
+}
+
+std::vector<py::dict> step(LiveSimulation& live) {
+  std::vector<StepReport> reports;
+  {
+    const py::gil_scoped_release others_may_run;
+    reports = live.step();
+  }
+  using py::literals::operator""_a;
+  const auto vector = [](const Vec3& v) { return py::make_tuple(v.x, v.y, v.z); };
+  std::vector<py::dict> all;
+  for (const StepReport& r : reports) {
+    py::list pins;
+    for (const Vec3& force : r.pin_forces) pins.append(vector(force));
+    all.emplace_back("time"_a = r.time, "step"_a = r.dt, "iterations"_a = r.iterations,
+                     "contacts"_a = r.contacts, "smallest_gap"_a = r.smallest_gap,
+                     "energies"_a = r.energies, "momentum"_a = vector(r.momentum),
+                     "angular_momentum"_a = vector(r.angular_momentum),
+                     "obstacle_force"_a = vector(r.obstacle_force), "pin_forces"_a = pins,
+                     "seconds"_a = r.seconds);
+  }
+  return all;
+}
+
+void bind_changes(py::class_<LiveSimulation>& type) {
+  using Live = LiveSimulation;
+  using Ids = const py::buffer&;
+  using Keys = const py::object&;
+  type.def("drag", [](Live& live, Ids vertices, const py::buffer& targets, double seconds) {
+    live.drag(from_array<VertexId>(vertices), from_array<Vec3>(targets), seconds);
+  });
+  type.def("release",
+           [](Live& live, Ids vertices) { live.release(from_array<VertexId>(vertices)); });
+  type.def("change_world",
+           [](Live& live, Keys keys) { live.change_world(to_value(keys, origin)); });
+  type.def("change_fabric", [](Live& live, Keys cloth, Keys fabric) {
+    live.change_fabric(to_value(cloth, origin), to_value(fabric, origin));
+  });
+  type.def("slit", [](Live& live, Ids path) {
+    return to_array<VertexId>(live.slit(from_array<VertexId>(path)));
+  });
+  type.def("remove", [](Live& live, Ids triangles) {
+    return to_array<VertexId>(live.remove(from_array<TriangleId>(triangles)));
+  });
+  type.def("cut_pattern", [](Live& live, Keys cloth, Keys cut) {
+    live.cut_pattern(to_value(cloth, origin), to_value(cut, origin));
+  });
+  type.def("stitch",
+           [](Live& live, Ids pairs) { live.stitch(from_array<std::array<VertexId, 2>>(pairs)); });
+  type.def("has_open_seams", [](const Live& live) { return !live.model().seams.stitches.empty(); });
+  type.def("is_sewing", &Live::is_sewing);
+  type.def("weld", [](Live& live) { return to_array<VertexId>(live.weld()); });
+}
+
+}  // namespace
+
+void bind_simulation(py::module_& module) {
+  using Live = LiveSimulation;
+  py::class_<Live> type(module, "Simulation");
+  type.def(py::init(&start));
+  type.def_static("load", [](const std::string& path) {
+    return std::make_unique<Live>(world(), std::filesystem::path(path));
+  });
+  type.def("record", [](Live& live, const std::string& folder, bool overwrite) {
+    live.record(folder, overwrite);
+  });
+  type.def("stop_recording", &Live::stop_recording);
+  type.def("save", [](Live& live, const std::string& folder, bool overwrite) {
+    live.save(folder, overwrite);
+  });
+  type.def("step", step);
+  type.def("time", [](Live& live) { return live.simulation().state().time; });
+  type.def("steps_taken", [](Live& live) { return live.simulation().steps_taken(); });
+  type.def("has_settled", [](Live& live) { return live.simulation().has_settled(); });
+  type.def("schedule", [](Live& live) {
+    const Schedule& schedule = live.simulation().schedule();
+    return py::make_tuple(schedule.step(), schedule.steps_per_frame(), schedule.step_count());
+  });
+  type.def("scene", [](const Live& live) { return to_text(to_json(live.model().scene.resolved)); });
+  type.def("objects", vertex_ranges);
+  type.def("gather", gather_field);
+  type.def("owned", owned_arrays);
+  type.def("triangles", triangle_arrays);
+  bind_changes(type);
+}
+
+}  // namespace weft

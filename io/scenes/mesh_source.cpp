@@ -1,0 +1,128 @@
+#include "io/scenes/mesh_source.hpp"
+
+#include <fmt/format.h>
+
+#include "framework/geometry/mesh_search.hpp"
+#include "framework/model/mesh_share.hpp"
+#include "framework/parallel/warning.hpp"
+#include "io/meshes/read_mesh.hpp"
+#include "io/meshes/weld.hpp"
+#include "io/scenes/placement.hpp"
+
+namespace weft {
+namespace {
+
+// In metres.
+constexpr double least_usual_size = 0.005, most_usual_size = 30;
+
+struct MeshFile {
+  std::filesystem::path path;
+  std::string place;
+  std::shared_ptr<const Mesh> given;
+  Mat3 axes;
+
+  MeshFile(const Setting& table, const std::filesystem::path& folder)
+      : path(folder / table.at("mesh").text()),
+        place(table.at("mesh").place()),
+        axes(read_axes(table, "z")) {
+    const Setting mesh = table.at("mesh");
+    const Value& value = mesh.value();
+    if (!value.attachment.has_value()) return;
+    given = std::any_cast<std::shared_ptr<const Mesh>>(value.attachment);
+    path = value.text;
+  }
+
+  Mesh read(MeshUse use) const {
+    return given ? checked_mesh(*given, path, use) : read_mesh(path, use);
+  }
+  double unit() const { return norm(axes[0]); }
+};
+
+/// The key `weld`. Without it, vertices that are split are only reported.
+struct Welding {
+  bool is_given = false, is_wanted = false;
+  std::optional<double> distance;
+
+  explicit Welding(const std::optional<Setting>& weld) : is_given(weld.has_value()) {
+    if (!weld) return;
+    if (weld->value().kind != Value::Kind::flag) distance = weld->number(between(0, 1e3));
+    is_wanted = distance || weld->flag();
+  }
+
+  MeshShare apply(const Comm& comm, const MeshFile& file, MeshShare mesh) const {
+    if (is_given && !is_wanted) return mesh;
+    const Twins twins(comm, mesh, distance);
+    if (is_wanted) return twins.weld(std::move(mesh), file.path);
+    if (twins.count() == 0) return mesh;
+    const auto [later, earlier] = twins.example();
+    warn(
+        fmt::format("{}: {} is split at seams: {} of its vertices lie on others, such as {} on {}, "
+                    "counting from 0; set weld = true to join them, or false to leave them",
+                    file.place, file.path.string(), twins.count(), later, earlier));
+    return mesh;
+  }
+};
+
+}  // namespace
+
+MeshSource read_surface_source(const Setting& table, const std::filesystem::path& folder) {
+  return [file = MeshFile(table, folder)] {
+    try {
+      Mesh mesh = file.read(MeshUse::surface);
+      for (Vec3& p : mesh.points) p = file.axes * p;
+      // A floor may have any size.
+      if (const Box box = extent_of(mesh); box.size().z > 0.01 * norm(box.size()))
+        doubt_units(file.place, box, file.unit());
+      return mesh;
+    } catch (const InputError& error) {
+      throw InputError(file.place + ": " + error.what());
+    }
+  };
+}
+
+SharedMeshSource read_cloth_source(const Setting& table, const std::filesystem::path& folder) {
+  return [file = MeshFile(table, folder), welding = Welding(table.find("weld"))](const Comm& comm) {
+    try {
+      MeshShare mesh = file.given ? share_mesh(comm, [&] { return file.read(MeshUse::cloth); })
+                                  : read_shared_mesh(comm, file.path);
+      Box box;
+      for (Vertex& vertex : mesh.vertices) vertex.rest = file.axes * vertex.rest;
+      for (TriangleRecord& triangle : mesh.triangles) {
+        for (Vec3& p : triangle.rest) box.add(p = file.axes * p);
+      }
+      doubt_units(file.place, box_over_ranks(comm, box), file.unit());
+      return welding.apply(comm, file, std::move(mesh));
+    } catch (const CollectiveError& error) {
+      throw CollectiveError(error.status(), file.place + ": " + error.what());
+    }
+  };
+}
+
+void refuse_mesh_keys(const Setting& table) {
+  for (const auto& [key, usual] : {std::pair{"units", "m"}, {"up", "z"}}) {
+    const std::optional<Setting> given = table.find(key);
+    if (given && lower_case(given->text()) != usual)
+      given->fail("this applies to mesh files only; remove it, and give metres with z up");
+  }
+  if (const std::optional<Setting> weld = table.find("weld"))
+    weld->fail("this applies to mesh files only; remove it");
+}
+
+void doubt_units(const std::string& place, const Box& box, double unit) {
+  const double size = box.size()[box.longest_axis()];
+  if (!(size > most_usual_size || size < least_usual_size)) return;
+  // Most things that are draped or worn measure about a metre.
+  const auto& [name, metres] =
+      *std::ranges::min_element(length_units(), {}, [&](const auto& other) {
+        return other.first == "in" || other.first == "dm"
+                   ? HUGE_VAL
+                   : std::abs(std::log(size / unit * other.second));
+      });
+  const bool is_better = std::abs(metres / unit - 1) > 1e-6;
+  warn(fmt::format("{}: this is {:.4g} m across; check its units{}", place, size,
+                   is_better ? fmt::format(", since with units = \"{}\" it would be {:.4g} m", name,
+                                           size / unit * metres)
+                             : ""));
+}
+
+}  // namespace weft

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+
+#include "framework/core/setting.hpp"
+#include "framework/model/scene.hpp"
+
+namespace weft {
+
+// The keys `mesh`, `units` and `up` of a table. The file is not opened yet. In place of a file, the
+// value may have a `std::shared_ptr<const Mesh>` attached.
+
+MeshSource read_surface_source(const Setting& table, const std::filesystem::path& folder);
+/// With the key `weld`.
+SharedMeshSource read_cloth_source(const Setting& table, const std::filesystem::path& folder);
+
+/// For a table without a `mesh`, where those keys would be silently ignored.
+void refuse_mesh_keys(const Setting& table);
+
+/// Warns of an object from a file that is far larger or smaller than cloth and bodies are. The box
+/// is in metres, and so is the `unit` that the file was read in.
+void doubt_units(const std::string& place, const Box& box, double unit);
+
+}  // namespace weft
