@@ -36,7 +36,9 @@ if(WEFT_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -shared-libasan)
   add_compile_options(${sanitizers} -O1 -gline-tables-only -fno-omit-frame-pointer)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
-  execute_process(COMMAND "${CMAKE_CXX_COMPILER}" --print-runtime-dir
-                  OUTPUT_VARIABLE runtime_folder OUTPUT_STRIP_TRAILING_WHITESPACE)
+  execute_process(COMMAND "${CMAKE_CXX_COMPILER}"
+                          -print-file-name=libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so
+                  OUTPUT_VARIABLE runtime)
+  cmake_path(GET runtime PARENT_PATH runtime_folder)
   add_link_options(${sanitizers} "LINKER:-rpath,${runtime_folder}")
 endif()

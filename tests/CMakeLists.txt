@@ -27,7 +27,10 @@ target_link_libraries(weft_fuzzer_entry PUBLIC weft_fuzz_support)
 if(WEFT_SANITIZE)
   add_executable(weft_fuzzer support/scenes.cpp)
   target_link_libraries(weft_fuzzer PRIVATE weft_fuzzer_entry weft_fuzz_support)
-  target_link_options(weft_fuzzer PRIVATE -fsanitize=fuzzer)
+  # With -fsanitize=fuzzer, the C++ library would be loaded ahead of the sanitizer's.
+  target_link_libraries(weft_fuzzer PRIVATE
+                        "${runtime_folder}/libclang_rt.fuzzer-${CMAKE_SYSTEM_PROCESSOR}.a")
+  target_link_options(weft_fuzzer PRIVATE -rdynamic)
 endif()
 
 add_library(weft_faults MODULE faults/faults.cpp)

@@ -25,8 +25,8 @@ class Reports final : public Observer {
 
 }  // namespace
 
-LiveSimulation::LiveSimulation(const Comm& comm, Scene scene)
-    : simulation_(std::make_unique<Simulation>(comm, sew_and_fit(comm, std::move(scene)))) {
+LiveSimulation::LiveSimulation(const Comm& comm, const Scene& scene)
+    : simulation_(std::make_unique<Simulation>(comm, sew_and_fit(comm, scene))) {
   if (const std::optional<BadStart> bad = simulation_->check_start())
     throw Refusal(model().scene.file + ": " + bad->message);
 }

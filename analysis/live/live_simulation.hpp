@@ -15,7 +15,7 @@ class LiveSimulation {
   using Sources = std::vector<VertexId>;
 
   /// Sews any patterns, and refuses a start that intersects.
-  LiveSimulation(const Comm& comm, Scene scene);
+  LiveSimulation(const Comm& comm, const Scene& scene);
   /// From a checkpoint.
   LiveSimulation(const Comm& comm, const std::filesystem::path& checkpoint);
 

@@ -8,6 +8,7 @@ namespace weft {
 template <class Cloth>
 auto selections_of(Cloth& cloth) {
   std::vector<decltype(&cloth.pins.front().selection)> all;
+  all.reserve(cloth.pins.size() + cloth.loads.size());
   for (auto& pin : cloth.pins) all.push_back(&pin.selection);
   for (auto& load : cloth.loads) all.push_back(&load.selection);
   return all;

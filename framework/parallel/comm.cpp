@@ -15,6 +15,7 @@ std::vector<void (*)()>& stoppers() {
 }  // namespace
 
 MpiSession::MpiSession() {
+  stoppers();  // Built first, so that it outlives a session that is itself static.
   if (!owns_mpi_) return;
   // Run alone, Open MPI would otherwise start a daemon that weft never uses.
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);

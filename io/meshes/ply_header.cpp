@@ -64,6 +64,8 @@ Header read_header(Scanner& scanner) {
   for (std::string keyword; keyword != "end_header"; scanner.next_line()) {
     if (scanner.at_end()) scanner.fail("the header has no 'end_header'; export the file again");
     keyword = lower_case(scanner.word());
+    if (keyword != "property" && keyword.starts_with("property"))
+      scanner.fail("found '" + printable(keyword) + "'; put a plain space after 'property'");
     if (keyword == "format") header.order = read_format(scanner);
     if (keyword == "element")
       header.elements.push_back(

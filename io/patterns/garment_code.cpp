@@ -75,9 +75,10 @@ Json seam_of(const Json& stitch) {
 Value read_garment_code(const std::filesystem::path& path) {
   const Json file = read_json(path);
   Json pattern;
-  std::string place = path.string();
+  std::string place = path.string() + ": units_in_meter";
   try {
     const double scale = 1 / file.value("/properties/units_in_meter"_json_pointer, 100.0);
+    place = path.string();
     for (const auto& [name, panel] : file.at("pattern").at("panels").items()) {
       place = fmt::format("{}: panel '{}'", path.string(), printable(name));
       pattern["panel"].push_back(panel_of(name, panel, scale, place));

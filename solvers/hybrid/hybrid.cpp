@@ -35,13 +35,14 @@ class Hybrid final : public Integrator {
                "Of the springs on edges.");
     schema.add("bending", &Options::bending, between(0, 1e5), "N/m",
                "Of the springs across edges.");
-    schema.add("damping", &Options::damping, between(1e-6, 0.1), "s", "Of the springs.");
+    schema.add("damping", &Options::damping, between(1e-6, 0.1), "s",
+               "Of the springs. More of it needs shorter steps.");
     schema.add("drag", &Options::drag, between(0, 1e6), "1/s",
                "Towards the wind's velocity, on top of world.drag.");
     schema.add("rings", &Options::rings, between(2, 64), "Of the lattice round the trunk.");
     schema.add("nodes", &Options::nodes, between(3, 64), "In each of those rings.");
     schema.add("form", &Options::form, {"velocity-first", "forward"},
-               "Of Euler's method. The forward form needs far shorter steps.");
+               "Of Euler's method. The forward form needs steps shorter than the damping.");
     schema.add("simulate", &Options::simulate, "If false, all the cloth is only skinned.");
   }
   explicit Hybrid(Options options) : options_(std::move(options)) {}

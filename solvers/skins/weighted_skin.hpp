@@ -18,7 +18,8 @@ class WeightedSkin : public Skin {
   static void declare_weights(Schema<Options>& schema) {
     schema.add("weights", static_cast<std::string Options::*>(&Options::weights),
                {"supplied", "automatic"},
-               "The rig's own if it has any, or by the distance to the four nearest bones.");
+               "The rig's own if it has any, or by the inverse fourth power of the distance to the "
+               "four nearest bones.");
   }
 
   Mesh bind(const Rig& rig) override {

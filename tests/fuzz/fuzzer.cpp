@@ -15,7 +15,7 @@ const weft::fuzz::Parser* parser = nullptr;
 // NOLINTBEGIN(readability-identifier-naming): libFuzzer's names
 extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t most);
 
-extern "C" int LLVMFuzzerInitialize(int* count, char*** words) {
+extern "C" int LLVMFuzzerInitialize(const int* count, char*** words) {
   using namespace weft;
   static const MpiSession session;
   send_warnings_to([](const std::string&) {});

@@ -109,6 +109,7 @@ TEST(ReadMesh, RefusesFaultsByLineOrElement) {
       {"m.ply", ply_header("ascii", "999999999999") + numbers,
        "m.ply: the file holds less than its header says"},
       {"m.ply", binary_ply(std::endian::little).substr(0, 250), "m.ply: the file holds less"},
+      {"m.ply", "ply\nelement vertex 1\nproperty\u00a0float x\n", "m.ply:3: found 'property"},
       {"m.stl", std::string(100, '\1'), "m.stl: this is not text STL"},
       {"m.vtp", "<VTKFile type=\"PolyData\"><Poly", "m.vtp: VTK cannot read this"},
       {"m.fbx", "", "m.fbx: unknown mesh format"},

@@ -21,7 +21,8 @@ STAND_INS = {
                  done
                  bash "$@" >&2 && echo 1""",
     "srun": 'exec mpirun -n 2 "$@"',
-    "paraview": 'exec "${WEFT_PVPYTHON:-true}" --force-offscreen-rendering "${1#--script=}"',
+    "paraview": """exec xvfb-run -a -s '-noreset -screen 0 1280x1024x24' \\
+                     "${WEFT_PVPYTHON:-true}" "${1#--script=}" """,
     # CI runs these itself, as they stand.
     "bootstrap": f'grep -qx "./bootstrap $*" "{ROOT}/.ci/run"',
 }

@@ -24,7 +24,7 @@ std::unique_ptr<LiveSimulation> start(const py::object& keys, const std::string&
     Setting(input).table("time").get("duration", 0.0);
     scene = make_scene(std::move(input), file);
   });
-  return std::make_unique<LiveSimulation>(comm, std::move(scene));
+  return std::make_unique<LiveSimulation>(comm, scene);
 }
 
 /// Collective.

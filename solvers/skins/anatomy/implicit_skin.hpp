@@ -26,9 +26,9 @@ class ImplicitSkin : public Skin {
     schema.add("bulge", static_cast<double More::*>(&Options::bulge), between(0, 1), "",
                "Beside such a contact, over its depth.");
     schema.add("stiffness", static_cast<double More::*>(&Options::stiffness), at_least(0), "Pa",
-               "Its pressure, for each unit by which the fields overlap.");
+               "The pressure in inner_force, for each unit by which the fields overlap.");
     schema.add("friction", static_cast<double More::*>(&Options::friction), at_least(0), "",
-               "Its coefficient of friction.");
+               "The coefficient of friction in inner_force.");
   }
   explicit ImplicitSkin(const Options& options) : options_(options) {}
 
