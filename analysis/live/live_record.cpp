@@ -3,17 +3,19 @@
 #include "io/run/run_directory.hpp"
 
 namespace weft {
+namespace {
+
+SeriesPlan open_ended(const Model& model) { return {0, model.scene.output.single_precision}; }
+
+}  // namespace
 
 LiveRecord::LiveRecord(Simulation& simulation, std::filesystem::path folder)
     : folder_(std::move(folder)),
       lock_(claim_run_directory(simulation.model().comm, folder_)),
-      obstacles_(simulation.model(), folder_, {0, simulation.model().scene.output.single_precision},
-                 0),
-      hair_(simulation.model().comm, folder_, {0, simulation.model().scene.output.single_precision},
-            0),
+      obstacles_(simulation.model(), folder_, open_ended(simulation.model()), 0),
+      hair_(simulation.model().comm, folder_, open_ended(simulation.model()), 0),
       threads_(simulation.model().comm, folder_, {}, 0),
-      cloth_(simulation.model().comm, folder_,
-             {0, simulation.model().scene.output.single_precision}, 0),
+      cloth_(simulation.model().comm, folder_, open_ended(simulation.model()), 0),
       table_(simulation.model().comm, folder_),
       record_(std::in_place, simulation, nullptr, folder_) {
   record_model(simulation.model(), folder_);

@@ -64,7 +64,6 @@ class LiveSimulation {
 
   std::unique_ptr<Simulation> simulation_;
   std::optional<SeamWatch> seams_;
-
   std::unique_ptr<LiveRecord> record_;
 };
 

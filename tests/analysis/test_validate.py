@@ -6,8 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from runs import PROGRAM
 
-CHEAP = ["capstan", "end-shear", "momentum", "slope", "strip", "time-order"]
-DEAR = ["cantilever", "cusick", "hemisphere", "sheared-membrane", "slit-plate", "stretched-sheet"]
+CHEAP = ["capstan", "end-shear", "momentum", "strip", "time-order"]
+# Where ranks outnumber cores, each of the slope's many short steps waits for a turn.
+DEAR = ["cantilever", "cusick", "hemisphere", "sheared-membrane", "slit-plate", "slope",
+        "stretched-sheet"]
 
 
 def verdicts(folder):
@@ -37,7 +39,7 @@ def test_full_sizes_pass(weft, tmp_path):
 @pytest.mark.slow
 def test_the_dear_cases_pass_on_three_ranks_too(weft, tmp_path):
     said = weft("validate", *DEAR, "--quick", "-o", tmp_path, ranks=3, timeout=3600).stdout
-    assert "6 of 6" in said
+    assert "7 of 7" in said
 
 
 def test_the_commands_that_it_leaves_repeat_its_runs(weft, tmp_path):

@@ -20,8 +20,8 @@ py::buffer_info buffer_of(Array& array) {
 }
 
 /// The classes are those of `weft.errors`.
-void translate(std::exception_ptr
-                   thrown) {  // NOLINT(performance-unnecessary-value-param): pybind11's signature
+// NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11's signature
+void translate(std::exception_ptr thrown) {
   try {
     std::rethrow_exception(std::move(thrown));
   } catch (const Error& error) {
