@@ -87,14 +87,14 @@ TEST(ClassicResponses, ObeyCoulombOnASlope) {
         [[cloth]]
         grid = { size = [0.1, 0.1], vertices = [3, 3] }
         fabric = { preset = "cotton", damping = 1e-4 }
-        translate = [0, 0, 0.00099]
+        translate = [0, 0, 0.001]  # any nearer, and the springs would make it bounce
         [[obstacle]]
         plane = {})",
                                        {"world.gravity=[" + std::to_string(pull) + ",0,-10]"});
       const double early = take_steps(*simulation, 10).momentum.x,
                    late = take_steps(*simulation, 20).momentum.x;
       EXPECT_NEAR((late - early) / (0.2 * 472.6 * 0.318e-3 * 0.01), std::max(0.0, pull - 0.3 * 10),
-                  0.04)
+                  0.01)
           << pair;
     }
   }
