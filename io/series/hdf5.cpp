@@ -17,6 +17,8 @@ Handle file_access() {
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   Handle access = H5Pcreate(H5P_FILE_ACCESS);
   H5Pset_file_locking(access, false, true);
+  // HDF5 2 would choose structures that carry the time, and perhaps some that ParaView cannot read.
+  H5Pset_libver_bounds(access, H5F_LIBVER_EARLIEST, H5F_LIBVER_V110);
   return access;
 }
 
