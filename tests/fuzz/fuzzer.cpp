@@ -17,6 +17,8 @@ extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, st
 
 extern "C" int LLVMFuzzerInitialize(const int* count, char*** words) {
   using namespace weft;
+  // Open MPI would take the signal of a crash, on which libFuzzer saves the input.
+  setenv("OMPI_MCA_opal_signal", "", 1);
   static const MpiSession session;
   send_warnings_to([](const std::string&) {});
   const std::string name = *count > 2 ? std::string((*words)[1]).erase(0, sizeof "--parser") : "";
