@@ -162,7 +162,11 @@ void Triangulation::legalise(std::vector<std::int32_t> doubtful) {
   while (!doubtful.empty()) {
     const std::int32_t side = doubtful.back(), twin = sides_[side].twin;
     doubtful.pop_back();
-    if (twin == none || !encircles(side / 3, points_[tip(twin)]) || !can_flip(side)) continue;
+    if (twin == none) continue;
+    // A point on an edge leaves a flat triangle, which must go even within the margin.
+    const bool is_bad = encircles(side / 3, points_[tip(twin)]) ||
+                        plane_turn(points_[from(side)], points_[to(side)], points_[tip(side)]) == 0;
+    if (!is_bad || !can_flip(side)) continue;
     flip(side);
     doubtful.insert(doubtful.end(), {next(side), next(next(side)), next(twin), next(next(twin))});
   }

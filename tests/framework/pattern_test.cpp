@@ -81,6 +81,22 @@ TEST(Pattern, RandomOutlinesWithAHoleGetTheirAreaAndGoodAngles) {
   }
 }
 
+// The dart leaves a sliver, where the seam puts points exactly on the edges between others.
+TEST(Pattern, CloseCornersInALineAreMeshed) {
+  const SewingPattern pattern = pattern_of(R"(units = "cm"
+      seam = [{ join = ["front.left", "back.right"], ends = "same" }]
+      [[panel]]
+      name = "front"
+      outline = [{ from = [-40, 56], degrees = 40 }, { from = [40, 0], name = "left" },
+                 { from = [20, 505], name = "waist", controls = [[0, 101]] },
+                 { from = [-20, 105], name = "right" }]
+      dart = { edge = "waist", at = 0, width = 4, length = 10 }
+      [[panel]]
+      name = "back"
+      mirror = "front")");
+  EXPECT_EQ(euler_number(mesh_pattern(pattern)), 1);
+}
+
 TEST(Pattern, CurvesHolesAndDartsHaveTheirAreas) {
   const MeshShare mesh = mesh_pattern(pattern_of(R"(units = "CM"
       [[panel]]
