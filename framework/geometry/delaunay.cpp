@@ -15,6 +15,8 @@ constexpr double least_degrees = 25.2;
 // Of a triangle's circumcircle, over the edge length. An equilateral one has 0.58.
 constexpr double largest_radius = 0.8;
 constexpr int most_sweeps = 60;
+// In a sliver, the circle of every triangle takes in the whole rim.
+constexpr int most_blocked_sides = 32;
 
 double angle_at(const Vec3& tip, const Vec3& a, const Vec3& b) {
   return std::atan2(norm(cross(a - tip, b - tip)), dot(a - tip, b - tip));
@@ -118,7 +120,7 @@ class Filler {
              (!is_wall(side) ||
               norm(point_edge(p, start(side), end(side)).separation) > 0.5 * edge_);
     };
-    if (mesh_.is_inside(t) && std::ranges::all_of(mesh_.cavity(t, p), has_room)) mesh_.insert(p);
+    if (mesh_.is_inside(t) && mesh_.all_around(t, p, has_room)) mesh_.insert(p);
   }
 
   /// Welding could give such an edge four triangles.
@@ -152,15 +154,17 @@ class Filler {
     const bool is_thin = angle_at({}, u, v) < radians(least_degrees) &&
                          !(is_wall(second) && is_wall(third)) && !is_in_wedge(shortest);
     if (!is_thin && norm(centre - tip) <= largest_radius * edge_) return;
-    bool is_blocked = false;
-    for (const std::int32_t side : mesh_.cavity(t, centre)) {
-      if (!is_wall(side) || (cross(end(side) - start(side), centre - start(side)).z > 0 &&
-                             angle_at(centre, start(side), end(side)) < radians(120)))
-        continue;
-      crowded_.insert(mesh_.wall(side));
-      is_blocked = true;
-    }
-    if (!is_blocked && extent_.contains(centre)) mesh_.insert(centre);
+    bool is_blocked = !extent_.contains(centre);
+    int seen = 0;
+    mesh_.all_around(t, centre, [&](std::int32_t side) {
+      if (is_wall(side) && !(cross(end(side) - start(side), centre - start(side)).z > 0 &&
+                             angle_at(centre, start(side), end(side)) < radians(120))) {
+        crowded_.insert(mesh_.wall(side));
+        is_blocked = true;
+      }
+      return ++seen < most_blocked_sides || !is_blocked;
+    });
+    if (!is_blocked) mesh_.insert(centre);
   }
 
   double edge_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <stdexcept>
+#include <unordered_set>
 
 #include "framework/core/noise.hpp"
 #include "framework/geometry/predicates.hpp"
@@ -49,14 +50,22 @@ void Triangulation::insert(const Vec3& p) {
   legalise({firsts.begin(), firsts.end()});
 }
 
+/// Turns about the later point, which is no corner of the outer triangle.
+std::int32_t Triangulation::side_between(std::int32_t p, std::int32_t q) {
+  const auto [other, hub] = std::minmax(p, q);
+  const std::int32_t t = locate(points_[hub]);
+  std::int32_t first = 3 * t;
+  while (first < 3 * t + 2 && from(first) != hub) ++first;
+  for (std::int32_t side = first; from(side) == hub;) {
+    if (to(side) == other) return hub == p ? side : sides_[side].twin;
+    side = next(sides_[side].twin);
+    if (side == first) break;
+  }
+  return none;
+}
+
 /// Flips the edges that cross it until none does (Sloan 1993).
 void Triangulation::build_wall(std::int32_t a, std::int32_t b, std::int32_t number) {
-  const auto find = [&](std::int32_t p, std::int32_t q) {
-    for (std::int32_t side = 0; side < std::ssize(sides_); ++side) {
-      if (from(side) == p && to(side) == q) return side;
-    }
-    return none;
-  };
   const auto crosses = [&](std::int32_t p, std::int32_t q) {
     const auto parts = [&](std::int32_t i, std::int32_t j, std::int32_t k, std::int32_t l) {
       return plane_turn(points_[i], points_[j], points_[k]) *
@@ -66,7 +75,7 @@ void Triangulation::build_wall(std::int32_t a, std::int32_t b, std::int32_t numb
     return parts(a, b, p, q) && parts(p, q, a, b);
   };
   std::deque<std::pair<std::int32_t, std::int32_t>> in_the_way;
-  const bool is_there = find(a, b) != none;
+  const bool is_there = side_between(a, b) != none;
   for (std::int32_t side = 0; side < std::ssize(sides_) && !is_there; ++side) {
     if (from(side) < to(side) && crosses(from(side), to(side)))
       in_the_way.emplace_back(from(side), to(side));
@@ -75,14 +84,14 @@ void Triangulation::build_wall(std::int32_t a, std::int32_t b, std::int32_t numb
        tries > 0 && !in_the_way.empty(); --tries) {
     auto [p, q] = in_the_way.front();
     in_the_way.pop_front();
-    if (const std::int32_t side = find(p, q); can_flip(side)) {
+    if (const std::int32_t side = side_between(p, q); can_flip(side)) {
       p = tip(side);
       q = tip(sides_[side].twin);
       flip(side);
     }
     if (crosses(p, q)) in_the_way.emplace_back(p, q);
   }
-  const std::int32_t side = find(a, b);
+  const std::int32_t side = side_between(a, b);
   if (side == none) throw std::invalid_argument("the polygons to fill touch or cross");
   sides_[side].wall = sides_[sides_[side].twin].wall = number;
 }
@@ -107,19 +116,21 @@ void Triangulation::enclose() {
   }
 }
 
-std::vector<std::int32_t> Triangulation::cavity(std::int32_t t, const Vec3& p) const {
-  std::vector<std::int32_t> members{t}, border;
+bool Triangulation::all_around(std::int32_t t, const Vec3& p,
+                               const std::function<bool(std::int32_t)>& holds) const {
+  std::vector<std::int32_t> members{t};
+  std::unordered_set<std::int32_t> met{t};
   for (std::size_t k = 0; k < members.size(); ++k) {
     for (std::int32_t side = 3 * members[k]; side < 3 * members[k] + 3; ++side) {
       const std::int32_t twin = sides_[side].twin;
       if (twin == none || wall(side) != none || !encircles(twin / 3, p)) {
-        border.push_back(side);
-      } else if (std::ranges::count(members, twin / 3) == 0) {
+        if (!holds(side)) return false;
+      } else if (met.insert(twin / 3).second) {
         members.push_back(twin / 3);
       }
     }
   }
-  return border;
+  return true;
 }
 
 /// By a margin, so that rounding cannot flip an edge back and forth.

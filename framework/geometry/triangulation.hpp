@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "framework/geometry/box.hpp"
@@ -23,8 +24,10 @@ class Triangulation {
   void build_wall(std::int32_t a, std::int32_t b, std::int32_t number);
   /// After the last wall: restores the Delaunay property, and finds what is inside.
   void enclose();
-  /// The sides around the triangles that a point would replace, if it were reached from triangle t.
-  std::vector<std::int32_t> cavity(std::int32_t t, const Vec3& p) const;
+  /// Tests the sides around the triangles that `p` would replace, from `t` outwards, until one
+  /// fails.
+  bool all_around(std::int32_t t, const Vec3& p,
+                  const std::function<bool(std::int32_t)>& holds) const;
 
   const std::vector<Vec3>& points() const { return points_; }
   std::int32_t triangle_count() const { return static_cast<std::int32_t>(is_inside_.size()); }
@@ -42,6 +45,7 @@ class Triangulation {
 
   std::int32_t tip(std::int32_t side) const { return to(next(side)); }
   bool encircles(std::int32_t t, const Vec3& p) const;
+  std::int32_t side_between(std::int32_t p, std::int32_t q);
   bool can_flip(std::int32_t side) const;
   void put(std::int32_t side, const Side& value);
   void flip(std::int32_t side);
