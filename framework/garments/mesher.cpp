@@ -17,6 +17,8 @@ namespace {
 // Crowded sides are halved in the first rounds alone, since next to a sharp corner there is no end
 // to it.
 constexpr int quality_rounds = 6, most_rounds = 12;
+// After those rounds, more faults than this must dwindle. Along a sliver they would only double.
+constexpr std::size_t few_faults = 32;
 
 class Mesher {
  public:
@@ -24,6 +26,7 @@ class Mesher {
 
   MeshShare mesh() {
     for (int round = 0; round < most_rounds; ++round) {
+      const std::size_t halved = faults_.size();
       mesh_ = {};
       segments_.clear();
       faults_.clear();
@@ -40,6 +43,7 @@ class Mesher {
         mesh_.triangle_count = std::ssize(mesh_.triangles);
         return std::move(mesh_);
       }
+      if (round > quality_rounds && faults_.size() > std::max(halved, few_faults)) break;
       borders_.halve(faults_);
     }
     const Panel& panel = pattern_.panels[faulty_panel_];

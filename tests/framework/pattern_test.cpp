@@ -97,6 +97,17 @@ TEST(Pattern, CloseCornersInALineAreMeshed) {
   EXPECT_EQ(euler_number(mesh_pattern(pattern)), 1);
 }
 
+TEST(Pattern, ADartAlongASliverIsRefused) {
+  const SewingPattern pattern = pattern_of(R"(units = "cm"
+      [[panel]]
+      name = "front"
+      outline = [{ from = [360, 56] }, { from = [0, 105], name = "waist", controls = [[5, 101]] }]
+      dart = { edge = "waist", at = 1, width = 7, length = 10 })",
+                                           0.6);
+  EXPECT_THAT([&] { mesh_pattern(pattern); },
+              testing::ThrowsMessage<InputError>(HasSubstr("too narrow")));
+}
+
 TEST(Pattern, CurvesHolesAndDartsHaveTheirAreas) {
   const MeshShare mesh = mesh_pattern(pattern_of(R"(units = "CM"
       [[panel]]

@@ -146,7 +146,7 @@ def record(folder: Path, count: int) -> list[str]:
 
 READERS: list[tuple[Writer, int, str]] = [
     *((writer, 50_000, "vertices") for writer in [obj, ply, stl, gltf, makehuman, npz, pc2]),
-    (scene, 20_000, "keys of a motion"), (study, 500, "cases"), (pattern, 100, "panels"),
+    (scene, 20_000, "keys of a motion"), (study, 1000, "cases"), (pattern, 100, "panels"),
     (garment_code, 100, "panels"), (bvh, 20_000, "frames"), (queries, 10_000, "queries"),
     (record, 50_000, "steps")]
 
