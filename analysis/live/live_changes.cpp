@@ -1,0 +1,94 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/live/live_simulation.hpp"
+#include "analysis/live/read_state.hpp"
+#include "framework/interfaces/energy.hpp"
+#include "io/scenes/plugin_choice.hpp"
+#include "io/scenes/read_fabric.hpp"
+#include "io/scenes/read_scene.hpp"
+
+// The members of `LiveSimulation` that change what holds the cloth, the world, or a fabric.
+
+namespace weft {
+
+void LiveSimulation::require_free(std::span<const VertexId> vertices) const {
+  const std::vector<Vec3> pinned = gather(model(), vertices, [&](LocalIndex v) {
+    return Vec3{
+        model().is_driven(v) && !model().drags.contains(model().mesh.vertices[v].id) ? 1.0 : 0.0, 0,
+        0};
+  });
+  for (std::size_t k = 0; k < vertices.size(); ++k) {
+    if (pinned[k].x > 0)
+      throw Refusal(
+          fmt::format("vertex {} is pinned, or in no triangle; leave it out, or drag it from the "
+                      "start in place of its pin",
+                      vertices[k]));
+  }
+}
+
+void LiveSimulation::drag(std::span<const VertexId> vertices, std::span<const Vec3> targets,
+                          double seconds) {
+  if (integrator_offers(model().scene.resolved, Integrator::has_own_contact))
+    throw Refusal("this integrator follows pins alone; to drag vertices, use newton");
+  if (!(seconds > 0 && seconds < 1e9))
+    throw Refusal("a drag takes some time; give seconds above 0");
+  if (targets.size() != vertices.size() ||
+      !std::ranges::all_of(targets, [](const Vec3& p) { return norm(p) < 1e7; }))
+    throw Refusal("give a finite target for each vertex that is dragged");
+  require_free(vertices);
+  const State& state = simulation_->state();
+  const std::vector<Vec3> now = gather(model(), vertices, [&](LocalIndex v) { return state.x[v]; });
+  std::map<VertexId, Drag> drags = model().drags;
+  for (std::size_t k = 0; k < vertices.size(); ++k)
+    drags[vertices[k]] = {now[k], targets[k], state.time, state.time + seconds};
+  simulation_->hold(std::move(drags));
+}
+
+void LiveSimulation::release(std::span<const VertexId> vertices) {
+  std::map<VertexId, Drag> drags = model().drags;
+  for (const VertexId v : vertices) drags.erase(v);
+  simulation_->hold(std::move(drags));
+}
+
+void LiveSimulation::change_world(const Value& keys) {
+  Scene scene = model().scene;
+  collectively(model().comm, [&] {
+    const Setting world = Setting(scene.resolved).table("world");
+    for (const Value& item : keys.items) world.value().set(item.key, item);
+    read_world(world, scene);
+  });
+  simulation_->retune(std::move(scene));
+}
+
+int LiveSimulation::find_cloth(const Value& name) const {
+  Words names;
+  for (const ClothSpec& cloth : model().scene.cloths) {
+    if (cloth.host < 0) names.push_back(cloth.name);
+  }
+  const std::int64_t found = name.kind == Value::Kind::integer
+                                 ? name.integer
+                                 : std::ranges::find(names, name.text) - names.begin();
+  if (found < 0 || found >= std::ssize(names))
+    throw Refusal(fmt::format("there is no cloth {}; {}", printable(to_text(name)),
+                              names.empty() ? "add one" : "use " + alternatives(names)));
+  return static_cast<int>(found);
+}
+
+void LiveSimulation::change_fabric(const Value& cloth, Value fabric) {
+  const int index = find_cloth(cloth);
+  Scene scene = model().scene;
+  collectively(model().comm, [&] {
+    ClothSpec& spec = scene.cloths[index];
+    const Setting table = Setting(scene.resolved).tables("cloth")[index];
+    table.value().set("fabric", std::move(fabric));
+    spec.fabric = read_fabric(table.at("fabric"), std::filesystem::path(scene.file).parent_path());
+    if (!spec.fabric.is_isotropic() && table.at("membrane").at("type").text() == "isotropic")
+      table.value().remove("membrane");
+    spec.membrane = choose_plugin_in<Membrane>(table, "orthotropic");
+  });
+  simulation_->retune(std::move(scene));
+}
+
+}  // namespace weft
