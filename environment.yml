@@ -40,4 +40,5 @@ dependencies:
   - pytest
   - pytest-xdist
   - scipy
+  - mpi4py
   - ffmpeg

@@ -1,12 +1,27 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <vector>
 
 #include "framework/parallel/exchange.hpp"
+#include "framework/parallel/long_phase.hpp"
 #include "io/series/series.hpp"
 
 namespace weft {
+
+/// Collective. The ranks take the numbers below `count` in turn, and `read` each. A command does
+/// this before it touches its output, so that a bad frame is refused with nothing lost.
+inline void check_each_frame(const Comm& comm, std::int64_t count,
+                             const std::function<void(std::int64_t)>& read) {
+  const LongPhase phase("reading the frames");
+  stoppably(comm, "reading the frames", [&] {
+    for (std::int64_t number = comm.rank(); number < count; number += comm.size()) {
+      abandon_if_asked();
+      read(number);
+    }
+  });
+}
 
 /// Collective. The ranks take a series' frames in turn. `measure(frame, first frame)` gives a list
 /// of results, each with a member `frame`, and the first rank gets them all, in order.

@@ -5,9 +5,6 @@
 #include "analysis/bench/scene_report.hpp"
 #include "analysis/resources.hpp"
 #include "cli/command.hpp"
-#include "io/files.hpp"
-#include "io/run/run_directory.hpp"
-#include "io/scenes/read_scene.hpp"
 
 namespace weft {
 namespace {
@@ -26,52 +23,47 @@ class BenchScenes final : public Command {
          "From this many states, a step is compared with a far tighter one (5)."},
         {"--no-blender", &without_blender_,
          "Leaves out Blender, which is otherwise timed too if it is installed."},
-        {"--overwrite", &overwrite_, "Replaces runs that no benchmark made."},
+        overwrite_argument(overwrite_, "an earlier benchmark, and runs of these scenes"),
         {"--json", &json_, "Prints JSON in place of text."}};
   }
 
   ExitStatus run(const Comm& comm) override {
     if (files_.empty()) files_ = {resource("configs/drape.toml"), resource("configs/stack.toml")};
     options_.with_blender = !without_blender_;
-    check_input(comm);
+    OutputFolder output(comm, folder_, "benchmark", replace_if(overwrite_));
+    check_input(output);
+
+    output.begin();
     std::vector<SceneBench> benches;
     for (const std::string& file : files_) {
-      write_record(comm, benches);
-      benches.push_back(bench_scene(comm, file, folder_of(file), options_));
+      write_record(output, benches);
+      benches.push_back(bench_scene(file, output, options_));
       if (comm.is_root() && !json_) fmt::print("{}", report_text(benches.back()));
       std::fflush(stdout);
     }
-    write_record(comm, benches);
+    write_record(output, benches);
     if (comm.is_root() && json_) fmt::print("{}", report_json(benches, comm.size()));
     return ExitStatus::done;
   }
 
  private:
-  fs::path folder_of(const fs::path& file) const { return folder_ / file.stem(); }
-  fs::path record() const { return fs::path(folder_) / "bench.json"; }
-
   /// All of it, before the first of the long runs.
-  void check_input(const Comm& comm) const {
+  void check_input(OutputFolder& output) const {
     if (options_.repeats < 1) throw Refusal("--repeat: give 1 or more");
     if (options_.states < 0 || options_.states > 1000)
       throw Refusal("--states: give a number from 0 to 1000");
-    check_run_directory(comm, folder_, true);
-    std::error_code error;
-    const bool is_ours = comm.any(exists(record(), error));
-    std::set<fs::path> folders;
-    for (const std::string& file : files_) {
-      read_scene(comm, file, options_.overrides);
-      if (!folders.insert(folder_of(file)).second)
-        throw Refusal(file + ": an earlier scene has the same name; rename one");
-      check_run_directory(comm, folder_of(file), overwrite_ || is_ours);
+    output.reserve({"bench.json"});
+    std::set<fs::path> names;
+    for (const fs::path file : files_) {
+      if (!names.insert(file.stem()).second)
+        throw Refusal(file.string() + ": an earlier scene has the same name; rename one");
+      check_bench_input(file, output, options_);
     }
   }
 
-  void write_record(const Comm& comm, std::span<const SceneBench> benches) const {
-    on_root(comm, [&] {
-      fs::create_directories(folder_);
-      write_file(record(), report_json(benches, comm.size()));
-    });
+  static void write_record(OutputFolder& output, std::span<const SceneBench> benches) {
+    on_root(output.comm(),
+            [&] { output.write("bench.json", report_json(benches, output.comm().size())); });
   }
 
   std::vector<std::string> files_;

@@ -40,6 +40,10 @@ inline std::string chosen_word(const std::string& given, const char* argument, c
 inline constexpr const char* series_help =
     "A run directory, a folder of OBJ or PLY frames, an npz or PC2 file, or one mesh.";
 
+inline Argument overwrite_argument(bool& overwrite, const std::string& what) {
+  return {"--overwrite", &overwrite, "Replaces " + what + "."};
+}
+
 /// A subcommand of `weft`.
 class Command {
  public:

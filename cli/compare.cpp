@@ -2,14 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <regex>
-
 #include "analysis/compare/report.hpp"
 #include "analysis/compare/reruns.hpp"
 #include "analysis/compare/summary.hpp"
+#include "analysis/each_frame.hpp"
 #include "cli/command.hpp"
-#include "io/files.hpp"
-#include "io/run/run_directory.hpp"
 
 namespace weft {
 namespace {
@@ -36,24 +33,26 @@ class Compare final : public Command {
         {"--frame-rate", &options_.frame_rate, "For frames without times, in Hz (25)."},
         {"--azimuth", &viewpoint_.azimuth, "Of the pictures, as for 'weft render' (20)."},
         {"--elevation", &viewpoint_.elevation, "Likewise (15, or 60 for flat cloth)."},
+        overwrite_argument(overwrite_, "an earlier comparison in the folder"),
         {"-q,--quiet", &quiet_, "Prints errors only."}};
   }
 
   ExitStatus run(const Comm& comm) override {
+    OutputFolder output(comm, folder_, comparison_kind, replace_if(overwrite_));
+    output.reserve({"metrics.csv", "summary.csv", "summary.md", "summary.tex", "report.html",
+                    "errors_[0-9]*.vtkhdf", "errors_[0-9]*.xdmf"});
     Comparison comparison;
     collectively(comm, [&] { comparison = open(); });
-    check_run_directory(comm, folder_, true);
-    const fs::path folder = folder_;
-    on_root(comm, [&] { make_folder(folder); });
-    const FolderLock lock(comm, folder);
-    for (int k = 1; k <= reruns_; ++k) {
-      noise_.push_back(folder / fmt::format("rerun_{}", k));
-      rerun_perturbed(comm, reference_, k, noise_.back());
-    }
+    check_each_frame(comm, std::ssize(comparison.times), [&](std::int64_t time) {
+      for (std::size_t k = 0; k < comparison.contestants.size(); ++k) comparison.frame(k, time);
+    });
+    const Reruns reruns(reference_, reruns_, output);
+
+    output.begin();
+    std::ranges::copy(reruns.simulate(), std::back_inserter(noise_));
     if (reruns_ > 0) collectively(comm, [&] { comparison = open(); });
-    on_root(comm, [&] { remove_earlier_results(folder); });
-    score(comm, comparison, folder);
-    on_root(comm, [&] { report(comparison, folder); });
+    score(comparison, output);
+    on_root(comm, [&] { report(comparison, output); });
     return ExitStatus::done;
   }
 
@@ -99,23 +98,15 @@ class Compare final : public Command {
     return comparison;
   }
 
-  static void remove_earlier_results(const fs::path& folder) {
-    const std::regex ours(
-        R"(errors_\d+\.(vtkhdf|xdmf)|metrics\.csv|summary\.(csv|md|tex)|report\.html)");
-    for (const fs::path& file : std::vector<fs::path>(fs::directory_iterator(folder), {})) {
-      if (std::regex_match(file.filename().string(), ours)) fs::remove(file);
-    }
-  }
-
-  void report(const Comparison& comparison, const fs::path& folder) const {
+  void report(const Comparison& comparison, OutputFolder& output) const {
     const TextTable summary = summary_table(comparison), order = ranking_table(comparison);
     const std::string text =
         summary.markdown() + (order.rows.size() > 1 ? "\n" + order.markdown() : "");
-    write_file(folder / "metrics.csv", metrics_csv(comparison));
-    write_file(folder / "summary.csv", summary_csv(comparison));
-    write_file(folder / "summary.md", text);
-    write_file(folder / "summary.tex", summary.latex());
-    write_file(folder / "report.html", report_html(comparison, viewpoint_));
+    output.write("metrics.csv", metrics_csv(comparison));
+    output.write("summary.csv", summary_csv(comparison));
+    output.write("summary.md", text);
+    output.write("summary.tex", summary.latex());
+    output.write("report.html", report_html(comparison, viewpoint_));
     if (quiet_) return;
     fmt::print("{}\n", text);
     for (const Contestant& each : std::span(comparison.contestants).subspan(1)) {
@@ -125,7 +116,7 @@ class Compare final : public Command {
             "--rest gives rest shapes.\n",
             printable(each.name));
     }
-    fmt::print("The report is {}.\n", (folder / "report.html").string());
+    fmt::print("The report is {}.\n", (output.path() / "report.html").string());
   }
 
   Words paths_, names_, noise_;
@@ -134,7 +125,7 @@ class Compare final : public Command {
   Viewpoint viewpoint_;
   double scale_ = 0;
   int reruns_ = 0, every_ = 1;
-  bool common_ = false, quiet_ = false;
+  bool common_ = false, overwrite_ = false, quiet_ = false;
 };
 
 const CommandRegistration<Compare> entry{

@@ -1,16 +1,16 @@
 #include <fmt/format.h>
 
-#include <regex>
-
+#include "analysis/each_frame.hpp"
 #include "analysis/export/coarse_map.hpp"
 #include "cli/command.hpp"
 #include "framework/core/setting.hpp"
 #include "framework/core/text.hpp"
 #include "io/files.hpp"
+#include "io/meshes/read_mesh.hpp"
 #include "io/meshes/write_obj.hpp"
 #include "io/meshes/write_ply.hpp"
 #include "io/meshes/write_vtp.hpp"
-#include "io/run/run_directory.hpp"
+#include "io/output/output_folder.hpp"
 #include "io/series/gltf.hpp"
 #include "io/series/pc2.hpp"
 
@@ -58,31 +58,28 @@ class Export final : public Command {
         {"--rest", &options_.rests,
          "The rest shape of a series with as many vertices. May be repeated."},
         {"--frame-rate", &options_.frame_rate, "For frames without times, in Hz (25)."},
-        {"--overwrite", &overwrite_, "Replaces an earlier export."}};
+        overwrite_argument(overwrite_, "the file, or the frames of an earlier export")};
   }
 
   ExitStatus run(const Comm& comm) override {
     format_ = chosen_word(format_, "--format", {"obj", "ply", "vtp", "npz", "pc2", "gltf", "map"});
     part_ = chosen_word(part_, "--part", {"cloth", "obstacles", "rest"});
-    std::unique_ptr<Series> series;
-    collectively(comm, [&] { series = open(); });
-    const fs::path output = output_;
-    const bool is_mesh = format_ == "obj" || format_ == "ply" || format_ == "vtp";
-    const bool is_folder = is_mesh && lower_case(output.extension().string()) != "." + format_;
-    check_run_directory(comm, is_folder || output.empty() ? output : absolute(output).parent_path(),
-                        true);
-    on_root(comm, [&] { is_folder ? clear_folder(output) : prepare_file(output); });
-    const std::int64_t count = comm.min(series->frame_count());
-    collectively(comm, [&] {
-      for (std::int64_t k = comm.rank(); k < count && is_folder; k += comm.size())
-        write_frame(output / fmt::format("frame_{:04}.{}", k, format_), series->frame(k));
-      if (!is_folder && comm.is_root())
-        is_mesh ? write_frame(output, series->frame(count - 1)) : write_whole(output, *series);
-    });
+    const bool is_folder =
+        is_mesh_format() && lower_case(fs::path(output_).extension().string()) != "." + format_;
+    collectively(comm, [&] { refuse_input_folder(is_folder); });
+    if (is_folder) {
+      export_frames(comm);
+    } else if (format_ == "pc2") {
+      export_cache(comm);
+    } else {
+      on_root(comm, [&] { export_file(); });
+    }
     return ExitStatus::done;
   }
 
  private:
+  bool is_mesh_format() const { return format_ == "obj" || format_ == "ply" || format_ == "vtp"; }
+
   std::unique_ptr<Series> open() {
     if (coarse_.empty() ? format_ == "map" : format_ != "map" && format_ != "npz")
       throw InputError(
@@ -94,63 +91,91 @@ class Export final : public Command {
     return series;
   }
 
+  fs::path parent() const { return (fs::current_path() / output_).parent_path(); }
+
   /// A mesh that is put among the input's frames would become one of them.
-  void protect_input(const fs::path& output, const fs::path& folder) const {
+  void refuse_input_folder(bool is_folder) const {
+    const fs::path folder = is_folder ? fs::path(output_) : parent();
     std::error_code error;
-    const bool adds_frames = (format_ == "obj" || format_ == "ply" || format_ == "pc2") &&
-                             !exists(folder / "cloth.vtkhdf", error);
-    if ((adds_frames && equivalent(folder, path_, error)) ||
-        (output != folder && equivalent(output, path_, error)))
-      throw InputError(output.string() + ": this would change the input; choose another place");
+    if ((format_ == "obj" || format_ == "ply" || format_ == "pc2") &&
+        !exists(folder / "cloth.vtkhdf", error) && equivalent(folder, path_, error))
+      throw InputError(output_ + ": this would change the input; choose another place");
   }
 
-  void refuse_to_replace(const fs::path& file) const {
-    if (!overwrite_)
-      throw InputError(file.string() +
-                       ": this exists already; choose another name, or add --overwrite");
+  void export_frames(const Comm& comm) {
+    // Readers take all the OBJ and PLY files of a folder for one series.
+    OutputFolder output(comm, output_, format_ == "vtp" ? "vtp frames" : "mesh frames",
+                        replace_if(overwrite_));
+    output.reserve({"frame_[0-9]*." + format_});
+    std::unique_ptr<Series> series;
+    collectively(comm, [&] { series = open(); });
+    const std::int64_t count = comm.min(series->frame_count());
+    check_each_frame(comm, count, [&](std::int64_t k) { series->frame(k); });
+
+    output.begin();
+    Words names;
+    for (std::int64_t k = 0; k < count; ++k)
+      names.push_back(fmt::format("frame_{:04}.{}", k, format_));
+    on_root(comm, [&] { output.add(names); });
+    collectively(comm, [&] {
+      for (std::int64_t k = comm.rank(); k < count; k += comm.size())
+        write_frame(output.path() / names[k], series->frame(k));
+    });
   }
 
-  void prepare_file(const fs::path& file) const {
-    if (is_directory(file) || !file.has_filename())
-      throw InputError(file.string() + ": this is a folder; give the name of a file");
-    protect_input(file, absolute(file).parent_path());
-    if (exists(file)) refuse_to_replace(file);
-    make_folder(absolute(file).parent_path());
+  /// A PC2 file holds points alone, so an OBJ file of the same name goes with it. The user has not
+  /// named that one, and may have a mesh of their own there, which then stays.
+  void export_cache(const Comm& comm) {
+    const InputLog inputs;
+    const fs::path mesh = fs::path(output_).replace_extension(".obj");
+    on_root(comm, [&] { check_output_file(output_, overwrite_, inputs); });
+    OutputFolder output(comm, parent(), "mesh of " + fs::path(output_).filename().string(),
+                        replace_if(overwrite_));
+    std::unique_ptr<Series> series;
+    bool has_own_mesh = false;
+    on_root(comm, [&] {
+      series = open();
+      if (const std::optional<std::int64_t> number = first_change_of_mesh(*series))
+        throw InputError(
+            fmt::format("{}: frame {} has another mesh than frame 0, which PC2 cannot hold; use "
+                        "obj, ply, vtp, npz or gltf",
+                        path_, *number));
+      check_output_file(output_, overwrite_, inputs);
+      has_own_mesh = exists(mesh) && !output.is_earlier(mesh.filename());
+      if (has_own_mesh && !fits(mesh, series->frame(0).cloth))
+        throw InputError(mesh.string() +
+                         ": readers would take this for the mesh of the PC2 file, which it does "
+                         "not fit; move it, or choose another name");
+    });
+
+    output.begin();
+    on_root(comm, [&] {
+      write_pc2(output_, *series);
+      if (!has_own_mesh) write_obj(output.add(mesh.filename().string()), series->frame(0).cloth);
+    });
   }
 
-  void clear_folder(const fs::path& folder) const {
-    protect_input(folder, folder);
-    make_folder(folder);
-    const std::regex ours("frame_\\d+\\." + format_);
-    for (const fs::path& file : std::vector<fs::path>(fs::directory_iterator(folder), {})) {
-      if (!std::regex_match(file.filename().string(), ours)) continue;
-      protect_input(file, folder);
-      refuse_to_replace(file);
-      fs::remove(file);
-    }
+  static bool fits(const fs::path& file, const Mesh& mesh) {
+    return read_mesh(file, MeshUse::surface).points.size() == mesh.points.size();
+  }
+
+  void export_file() {
+    const InputLog inputs;
+    const std::unique_ptr<Series> series = open(), coarse = coarse_.empty()
+                                                                ? nullptr
+                                                                : open_series(coarse_, options_);
+    check_output_file(output_, overwrite_, inputs);
+    const CoarseMap map = coarse ? map_to_coarse(*series, path_, *coarse, coarse_) : CoarseMap{};
+
+    make_folder(parent());
+    if (is_mesh_format()) return write_frame(output_, series->frame(series->frame_count() - 1));
+    if (format_ == "map") return write_file(output_, map_csv(map));
+    format_ == "npz" ? write_npz(output_, *series, map) : write_gltf(output_, *series);
   }
 
   void write_frame(const fs::path& file, const SeriesFrame& frame) const {
     format_ == "vtp" ? write_vtp(file, frame)
                      : (format_ == "obj" ? write_obj : write_ply)(file, frame.cloth);
-  }
-
-  void write_whole(const fs::path& file, const Series& series) const {
-    const CoarseMap map =
-        coarse_.empty() ? CoarseMap{}
-                        : map_to_coarse(series, path_, *open_series(coarse_, options_), coarse_);
-    if (format_ == "map") return write_file(file, map_csv(map));
-    if (format_ == "npz") return write_npz(file, series, map);
-    if (format_ == "gltf") return write_gltf(file, series);
-    if (const std::optional<std::int64_t> number = first_change_of_mesh(series))
-      throw InputError(
-          fmt::format("{}: frame {} has another mesh than frame 0, which PC2 cannot hold; use obj, "
-                      "ply, vtp, npz or gltf",
-                      path_, *number));
-    // The mesh that goes with it is not the file that was named, so it never replaces one.
-    const fs::path mesh = fs::path(file).replace_extension(".obj");
-    write_pc2(file, series);
-    if (!exists(mesh)) write_obj(mesh, series.frame(0).cloth);
   }
 
   std::string path_, format_, output_, part_ = "cloth", coarse_;

@@ -6,6 +6,8 @@
 
 #include "cli/command.hpp"
 #include "io/files.hpp"
+#include "io/output/output_folder.hpp"
+#include "io/series/series.hpp"
 
 namespace weft {
 namespace {
@@ -56,18 +58,22 @@ class Layers final : public Command {
   std::vector<Argument> arguments() override {
     return {{"RUN", &run_, "A run directory.", true},
             {"-o,--output", &file_, "A CSV file, with a row for each layer in each frame."},
-            {"--reach", &reach_, "How far apart neighbouring layers may be, in metres (0.02)."}};
+            {"--reach", &reach_, "How far apart neighbouring layers may be, in metres (0.02)."},
+            overwrite_argument(overwrite_, "that file")};
   }
 
   ExitStatus run(const Comm& comm) override {
     on_root(comm, [&] {
       if (!(reach_ > 0) || std::isinf(reach_)) throw InputError("--reach: give a length above 0");
-      std::error_code error;
-      const std::filesystem::path file = file_;
-      if (!file_.empty() &&
-          (is_directory(file, error) || !is_directory(absolute(file).parent_path(), error)))
+      if (file_.empty()) return;
+      const InputLog inputs;
+      open_series(run_);
+      check_output_file(file_, overwrite_, inputs);
+      if (std::error_code error;
+          !is_directory(std::filesystem::absolute(file_).parent_path(), error))
         throw InputError(file_ + ": no file can be made here; name one in a folder that exists");
     });
+
     const std::vector<LayerResult> results = measure_layers(comm, run_, reach_);
     on_root(comm, [&] {
       if (results.empty())
@@ -82,6 +88,7 @@ class Layers final : public Command {
  private:
   std::string run_, file_;
   double reach_ = 0.02;
+  bool overwrite_ = false;
 };
 
 const CommandRegistration<Layers> entry{

@@ -5,10 +5,13 @@
 #include <csignal>
 #include <cstdio>
 #include <exception>
+#include <optional>
 
 #include "cli/command.hpp"
 #include "framework/core/plugin_library.hpp"
 #include "framework/core/text.hpp"
+#include "framework/parallel/launch.hpp"
+#include "io/run/run_record.hpp"
 
 namespace weft {
 namespace {
@@ -92,13 +95,16 @@ ExitStatus dispatch(const Comm& comm, std::vector<std::string> words) {
 
 /// A rank that unwound alone could hang in a collective destructor, so it stops them all.
 [[noreturn]] void abort_all_ranks() {
+  std::string message = "an unexpected error";
   try {
     if (std::current_exception()) std::rethrow_exception(std::current_exception());
   } catch (const std::bad_alloc&) {
-    std::fputs("weft: out of memory; use more ranks or a coarser mesh\n", stderr);
+    message = "out of memory; use more ranks or a coarser mesh";
   } catch (const std::exception& error) {
-    fmt::print(stderr, "weft: {}\n", error.what());
+    message = error.what();
   }
+  fmt::print(stderr, "weft: {}\n", message);
+  RunRecord::fail_all(message);
   MPI_Abort(MPI_COMM_WORLD, static_cast<int>(ExitStatus::failed));
   std::abort();
 }
@@ -108,7 +114,15 @@ ExitStatus dispatch(const Comm& comm, std::vector<std::string> words) {
 
 // NOLINTNEXTLINE(bugprone-exception-escape): anything else must reach the terminate handler.
 int main(int argc, char** argv) {
-  const weft::MpiSession session;
+  std::optional<weft::MpiSession> session;
+  try {
+    weft::refuse_unjoined_tasks();
+    session.emplace();
+    weft::refuse_unjoined_tasks();
+  } catch (const weft::InputError& error) {
+    fmt::print(stderr, "weft: {}\n", error.what());
+    return static_cast<int>(error.status());
+  }
   std::set_terminate(weft::abort_all_ranks);
   // A limit on the size of files is then a failed write like any other.
   std::signal(SIGXFSZ, SIG_IGN);

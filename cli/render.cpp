@@ -9,6 +9,7 @@
 #include "cli/render/colour_maps.hpp"
 #include "framework/core/setting.hpp"
 #include "framework/core/text.hpp"
+#include "io/output/output_folder.hpp"
 #include "io/process.hpp"
 #include "io/scenes/toml_value.hpp"
 #include "io/series/series.hpp"
@@ -33,7 +34,8 @@ class Render final : public Command {
              "The point to look at, as X,Y,Z (the middle of the cloth and hair)."},
             {"--follow", &follows_, "The camera goes along with the cloth."},
             {"--edges", &shows_edges_, "Draws the cloth's edges."},
-            {"--frame-rate", &frame_rate_, "For frames without times, in Hz (25)."}};
+            {"--frame-rate", &frame_rate_, "For frames without times, in Hz (25)."},
+            overwrite_argument(overwrite_, "the file")};
   }
 
   ExitStatus run(const Comm& comm) override {
@@ -64,7 +66,9 @@ class Render final : public Command {
     if (!std::isfinite(azimuth_) || !(std::abs(elevation_) <= 90))
       throw InputError("--azimuth, --elevation: give degrees, and an elevation from -90 to 90");
 
+    const InputLog inputs;
     const auto count = static_cast<int>(open_series(series_, frame_rate_)->frame_count());
+    check_output_file(output_, overwrite_, inputs);
     if (frame_ < -count || frame_ >= count)
       throw InputError(fmt::format("{}: there is no frame {}; give one from 0 to {}", series_,
                                    frame_, count - 1));
@@ -95,7 +99,7 @@ class Render final : public Command {
   std::string series_, output_, centre_, color_ = "object";
   int frame_ = -1, width_ = 1200, height_ = 900;
   double azimuth_ = 30, elevation_ = 20, frame_rate_ = 25, zoom_ = 1;
-  bool follows_ = false, shows_edges_ = false;
+  bool follows_ = false, shows_edges_ = false, overwrite_ = false;
 };
 
 const CommandRegistration<Render> entry{"render",

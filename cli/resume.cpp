@@ -16,7 +16,7 @@ class Resume final : public RunningCommand {
   }
 
   ExitStatus run(const Comm& comm) override {
-    catch_stop_signals();
+    attend();
     ResumedRun run(comm, folder_, overrides_);
     if (comm.is_root() && run.has_lost_frames())
       fmt::print(stderr, "weft: {} has no frames, so a new series begins after {:.6g} s\n", folder_,

@@ -13,7 +13,7 @@ class Run final : public RunningCommand {
     return {scene_.file_argument(),
             {"-o,--output", &folder_, "The run directory.", true},
             scene_.set_argument(),
-            {"--overwrite", &overwrite_, "Replaces a run that is in the directory."},
+            overwrite_argument(overwrite_, "a run that is in the directory"),
             {"--record", &record_,
              "Keeps up to this many CCD queries a rank, and the frames, for 'weft bench'."},
             quiet_argument()};
@@ -21,20 +21,21 @@ class Run final : public RunningCommand {
 
   ExitStatus run(const Comm& comm) override {
     const WallClock::time_point started = WallClock::now();
-    catch_stop_signals();
-    Scene scene = scene_.read(comm);
-    protect_garments(comm, scene, folder_);
-    check_run_directory(comm, folder_, overwrite_);
+    attend();
     if (record_ < 0 || record_ > 10000000)
       throw Refusal("--record: give a number from 0 to 10000000");
+    RunFolder output(comm, folder_, replace_if(overwrite_));
+    if (record_ > 0) Recorder::reserve_in(output);
+
+    Scene scene = scene_.read(comm);
     scene = sew_and_fit(comm, std::move(scene), [&](const std::string& line) { say(comm, line); });
     std::optional<Recorder> recorder;
     if (record_ > 0) recorder.emplace(scene, record_);
     Simulation simulation(comm, std::move(scene));
     const ExitStatus status = show(simulation, folder_, [&](std::span<Observer* const> observers) {
-      record_run(simulation, folder_, observers, started);
+      record_run(simulation, output, observers, started);
     });
-    if (recorder) say(comm, recorder->write(comm, folder_));
+    if (recorder) say(comm, recorder->write(output));
     return status;
   }
 

@@ -4,8 +4,8 @@
 
 #include "analysis/runs/stored_record.hpp"
 #include "cli/command.hpp"
+#include "framework/parallel/long_phase.hpp"
 #include "io/run/progress.hpp"
-#include "io/run/stop_signals.hpp"
 #include "solvers/linear/petsc_options.hpp"
 
 namespace weft {
@@ -20,6 +20,12 @@ class RunningCommand : public Command {
 
  protected:
   Argument quiet_argument() { return {"-q,--quiet", &quiet_, "Prints errors only."}; }
+
+  /// From here on, signals stop the command in good order, and long phases show their progress.
+  void attend() const {
+    catch_stop_signals();
+    show_phase_progress(!quiet_);
+  }
 
   void say(const Comm& comm, const std::string& line) const {
     if (comm.is_root() && !quiet_) fmt::print("{}\n", line);

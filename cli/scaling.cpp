@@ -4,8 +4,7 @@
 
 #include "analysis/resources.hpp"
 #include "cli/command.hpp"
-#include "io/files.hpp"
-#include "io/run/run_directory.hpp"
+#include "io/output/output_folder.hpp"
 
 namespace weft {
 namespace {
@@ -17,19 +16,23 @@ class Scaling final : public Command {
              "Run directories: one scene on several rank counts, or a scene that grows with them.",
              true},
             {"-o,--output", &folder_,
-             "The folder for scaling.csv, phases.csv and scaling.png (runs/scaling)."}};
+             "The folder for scaling.csv, phases.csv and scaling.png (runs/scaling)."},
+            overwrite_argument(overwrite_, "an earlier report in the folder")};
   }
 
   ExitStatus run(const Comm& comm) override {
-    check_run_directory(comm, folder_, true);
+    OutputFolder output(comm, folder_, "scaling report", replace_if(overwrite_));
+    output.reserve({"scaling.csv", "phases.csv", "scaling.png"});
+    std::vector<RunCost> runs;
+    on_root(comm, [&] { runs = read_costs(runs_); });
+
+    output.begin();
     on_root(comm, [&] {
-      const std::vector<RunCost> runs = read_costs(runs_);
-      const std::filesystem::path folder = folder_;
-      create_directories(folder);
-      write_file(folder / "scaling.csv", runs_csv(runs));
-      write_file(folder / "phases.csv", phases_csv(runs));
+      output.write("scaling.csv", runs_csv(runs));
+      output.write("phases.csv", phases_csv(runs));
       fmt::print("{}", scaling_text(runs));
-      plot("plot_scaling.py", {folder});
+      output.add("scaling.png");
+      plot("plot_scaling.py", {folder_});
       fmt::print("\nWrote {}.\n", folder_);
     });
     return ExitStatus::done;
@@ -38,6 +41,7 @@ class Scaling final : public Command {
  private:
   std::vector<std::string> runs_;
   std::string folder_ = "runs/scaling";
+  bool overwrite_ = false;
 };
 
 const CommandRegistration<Scaling> entry{

@@ -9,10 +9,9 @@
 #include "analysis/study/wrinkle_study.hpp"
 #include "cli/command.hpp"
 #include "framework/core/text.hpp"
-#include "io/files.hpp"
+#include "framework/parallel/long_phase.hpp"
+#include "io/output/run_files.hpp"
 #include "io/process.hpp"
-#include "io/run/run_directory.hpp"
-#include "io/run/stop_signals.hpp"
 
 namespace weft {
 namespace {
@@ -26,7 +25,11 @@ class RunStudy final : public Command {
         {"FILE", &file_, "A study file, in TOML.", true},
         {"-o,--output", &folder_,
          "The folder for its runs and tables. Runs that are there already are not repeated.", true},
-        {"--retry", &retry_, "Goes on with the runs that failed or timed out as well."}};
+        {"--retry", &retry_, "Goes on with the runs that failed or timed out as well."},
+        overwrite_argument(overwrite_, "the runs that are there, in place of keeping them"),
+        {"--launcher", &launcher_,
+         "A command that starts a run when the number of ranks follows it, such as 'mpirun -x NAME "
+         "-n'. It replaces the file's."}};
   }
 
   ExitStatus run(const Comm& comm) override {
@@ -37,26 +40,28 @@ class RunStudy final : public Command {
       throw Refusal(
           "a study starts its own runs; run it without mpirun or srun, and give 'ranks' in " +
           file_);
-    Study study;
-    on_root(comm, [&] { study = read_study(file_, fs::path(folder_) / "runs"); });
-    check_run_directory(comm, folder_, true);
-    on_root(comm, [&] {
-      if (fs::exists(fs::path(folder_) / "run.json"))
-        throw InputError(folder_ + ": this holds a run; choose another folder for the study");
-      make_folder(folder_);
-    });
-    const FolderLock lock(comm, folder_);
     catch_stop_signals();
-    on_root(comm, [&] { report(study, carry_out_all(study)); });
+    // A study goes on from its earlier runs, and brings its own tables up to date.
+    OutputFolder output(comm, folder_, "study", overwrite_ ? IfThere::replace : IfThere::keep);
+    output.reserve({"study.csv", "study.md", "study.tex", "study.png", "wrinkles.md", "runs/"});
+    Study study;
+    on_root(comm, [&] {
+      if (is_run_file(output.path() / record_file))
+        throw InputError(folder_ + ": this holds a run; choose another folder for the study");
+      study = read_study(file_, output.path() / "runs", launcher_);
+    });
+
+    output.begin();
+    on_root(comm, [&] { report(study, carry_out_all(study, output), output); });
     return ExitStatus::done;
   }
 
  private:
-  std::vector<Json> carry_out_all(const Study& study) const {
+  std::vector<Json> carry_out_all(const Study& study, OutputFolder& output) const {
     const fs::path runs = fs::path(folder_) / "runs";
     std::vector<Json> outcomes;
     for (const StudyRun& run : study.runs) {
-      Json& outcome = outcomes.emplace_back(carry_out(study, run, runs, retry_));
+      Json& outcome = outcomes.emplace_back(carry_out(study, run, output, retry_));
       if (run.reference && outcome["status"] == "done") {
         if (const std::optional<double> distance =
                 distance_between(runs / run.name, runs / study.runs[*run.reference].name))
@@ -70,25 +75,26 @@ class RunStudy final : public Command {
     return outcomes;
   }
 
-  void report(const Study& study, std::span<const Json> outcomes) const {
-    const fs::path folder = folder_;
-    write_file(folder / "study.csv", study_csv(study, outcomes));
-    write_file(folder / "study.md", study_markdown(study, outcomes));
-    write_file(folder / "study.tex", study_latex(study, outcomes));
-    plot("plot_study.py", {folder});
+  void report(const Study& study, std::span<const Json> outcomes, OutputFolder& output) const {
+    output.write("study.csv", study_csv(study, outcomes));
+    output.write("study.md", study_markdown(study, outcomes));
+    output.write("study.tex", study_latex(study, outcomes));
+    // Neither may outlive the tables that it went with.
+    for (const char* name : {"study.png", "wrinkles.md"}) fs::remove(output.add(name));
+    plot("plot_study.py", {folder_});
     fmt::print("\n{}", study_markdown(study, outcomes));
     if (study.compare_options.empty()) return;
     if (study.wrinkle_methods.empty())
       return fmt::print("\n{}\nThe report is {}/compare/report.html.\n",
-                        compare_runs(study, outcomes, folder), folder_);
-    const std::string text = carry_out_wrinkles(study, outcomes, folder);
-    write_file(folder / "wrinkles.md", text);
+                        compare_runs(study, outcomes, output), folder_);
+    const std::string text = carry_out_wrinkles(study, outcomes, output);
+    output.write("wrinkles.md", text);
     fmt::print("\n{0}\nThe reports are {1}/free/report.html and {1}/tracked/report.html.\n", text,
                folder_);
   }
 
-  std::string file_, folder_;
-  bool retry_ = false;
+  std::string file_, folder_, launcher_;
+  bool retry_ = false, overwrite_ = false;
 };
 
 const CommandRegistration<RunStudy> entry{

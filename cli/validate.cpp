@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
 #include "analysis/validate/trial.hpp"
 #include "cli/command.hpp"
-#include "io/run/run_directory.hpp"
 
 namespace weft {
 namespace {
@@ -13,8 +14,8 @@ class Validate final : public Command {
  public:
   std::vector<Argument> arguments() override {
     return {{"CASE", &cases_, "All by default: " + alternatives(known()) + "."},
-            {"-o,--output", &folder_, "Gets a folder for each case, in place of any earlier one.",
-             true},
+            {"-o,--output", &folder_, "Gets a folder for each case.", true},
+            overwrite_argument(overwrite_, "the earlier results of these cases"),
             {"--quick", &quick_, "Small sizes and few settings."}};
   }
 
@@ -26,9 +27,18 @@ class Validate final : public Command {
       throw Refusal(
           fmt::format("there is no case '{}'; {}", printable(name), suggestion(name, known())));
     }
-    check_run_directory(comm, folder_, true);
+    if (folder_.empty()) throw Refusal("the output folder has no name; give one after -o");
+    std::map<std::string, std::unique_ptr<OutputFolder>> outputs;
+    std::erase_if(cases_,
+                  [&](const std::string& name) { return !outputs.try_emplace(name).second; });
+    for (auto& [name, output] : outputs)
+      output = claim_case_folder(comm, std::filesystem::path(folder_) / name, overwrite_);
+
     std::size_t passed = 0;
-    for (const std::string& name : cases_) passed += validate(comm, name, folder_, quick_) ? 1 : 0;
+    for (const std::string& name : cases_) {
+      passed += validate(name, *outputs[name], quick_) ? 1 : 0;
+      outputs.erase(name);
+    }
     if (comm.is_root())
       fmt::print("{} of {} cases pass. Tables, plots and runs are in {}.\n", passed, cases_.size(),
                  folder_);
@@ -44,7 +54,7 @@ class Validate final : public Command {
 
   Words cases_;
   std::string folder_;
-  bool quick_ = false;
+  bool quick_ = false, overwrite_ = false;
 };
 
 const CommandRegistration<Validate> entry{

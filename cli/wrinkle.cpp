@@ -2,7 +2,7 @@
 
 #include "analysis/wrinkle/wrinkle_run.hpp"
 #include "cli/command.hpp"
-#include "io/run/run_directory.hpp"
+#include "framework/parallel/long_phase.hpp"
 
 namespace weft {
 namespace {
@@ -20,12 +20,13 @@ class Wrinkle final : public Command {
         {"--set", &job_.overrides,
          "Changes a parameter of the method, or fabric, clearance or patterns. May be repeated."},
         {"--frame-rate", &job_.frame_rate, "For frames without times, in Hz (25)."},
-        {"--overwrite", &overwrite_, "Replaces a run that is in the directory."},
+        overwrite_argument(job_.overwrite, "a run that is in the directory"),
         {"-q,--quiet", &quiet_, "Prints errors only."}};
   }
 
   ExitStatus run(const Comm& comm) override {
-    check_run_directory(comm, job_.folder, overwrite_);
+    catch_stop_signals();
+    show_phase_progress(!quiet_);
     const std::string summary = add_wrinkles(comm, job_);
     if (comm.is_root() && !quiet_) fmt::print("{}\n", summary);
     return ExitStatus::done;
@@ -33,7 +34,7 @@ class Wrinkle final : public Command {
 
  private:
   WrinkleJob job_;
-  bool overwrite_ = false, quiet_ = false;
+  bool quiet_ = false;
 };
 
 const CommandRegistration<Wrinkle> entry{"wrinkle", "Adds wrinkles to a coarse animation."};

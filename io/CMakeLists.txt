@@ -4,11 +4,12 @@ find_package(HDF5 REQUIRED COMPONENTS C)
 find_package(VTK REQUIRED QUIET COMPONENTS CommonCore CommonDataModel IOLegacy IOXML)
 
 find_package(PNG REQUIRED)
+find_package(ZLIB REQUIRED)
 weft_find_library(Zip HEADER zip.h NAMES zip)
 
 weft_layer(io)
 target_link_libraries(weft_io PUBLIC weft::framework HDF5::HDF5 nlohmann_json::nlohmann_json
-  PRIVATE tomlplusplus::tomlplusplus PNG::PNG Zip
+  PRIVATE tomlplusplus::tomlplusplus PNG::PNG ZLIB::ZLIB Zip
           VTK::CommonCore VTK::CommonDataModel VTK::IOLegacy VTK::IOXML)
 set_source_files_properties(run/run_record.cpp PROPERTIES
                             COMPILE_DEFINITIONS WEFT_PETSC_VERSION="${PETSc_VERSION}")

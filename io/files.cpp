@@ -2,42 +2,41 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <iconv.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <random>
 #include <utility>
 
 #include "framework/core/error.hpp"
 #include "framework/core/text.hpp"
+#include "io/input_log.hpp"
 
 namespace weft {
 namespace {
 
-void append_utf8(std::string& text, std::uint32_t code) {
-  const int extra = (code >= 0x80 ? 1 : 0) + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
-  text += static_cast<char>(extra == 0 ? code : (0xFF80U >> extra) | (code >> (6 * extra)));
-  for (int k = extra - 1; k >= 0; --k)
-    text += static_cast<char>(0x80U | ((code >> (6 * k)) & 0x3FU));
+constexpr std::string_view draft_suffix = ".part";
+constexpr std::size_t draft_digits = 16;
+
+/// Bytes that are no valid UTF-16 come back as they are, for the file's parser to refuse.
+std::string from_utf16(std::string bytes) {
+  std::string text(2 * bytes.size(), '\0');
+  char *from = bytes.data(), *to = text.data();
+  std::size_t unread = bytes.size(), unused = text.size();
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  iconv(converter, &from, &unread, &to, &unused);
+  iconv_close(converter);
+  text.resize(text.size() - unused);
+  return unread == 0 ? std::move(text) : std::move(bytes);
 }
 
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](std::size_t i) -> std::uint32_t {
-    const auto first = static_cast<unsigned char>(bytes[i]),
-               second = static_cast<unsigned char>(bytes[i + 1]);
-    return big_endian ? first * 256U + second : second * 256U + first;
-  };
-  std::string text;
-  for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
-    std::uint32_t code = unit(i);
-    if ((code & 0xFC00U) == 0xD800 && i + 3 < bytes.size()) {
-      i += 2;
-      code = 0x10000 + ((code & 0x3FFU) << 10) + (unit(i) & 0x3FFU);
-    }
-    append_utf8(text, code);
-  }
-  return text;
+std::string draft_name_for(const std::filesystem::path& original) {
+  std::random_device chance;
+  return fmt::format("{}.{:08x}{:08x}{}", original.string(), chance(), chance(), draft_suffix);
 }
 
 /// For a path that is missing. Other systems ignore letter case, and part folders by backslashes.
@@ -58,6 +57,7 @@ std::string remedy_for(const std::filesystem::path& path) {
 }  // namespace
 
 std::string read_file(const std::filesystem::path& path, std::uintmax_t most_bytes) {
+  note_input(path);
   std::error_code error;
   const auto status = std::filesystem::status(path, error);
   if (!exists(status))
@@ -88,6 +88,7 @@ void make_folder(const std::filesystem::path& folder) {
 }
 
 std::string read_part(const std::filesystem::path& path, std::int64_t first, std::int64_t count) {
+  note_input(path);
   std::error_code error;
   if (!is_regular_file(path, error)) return "";
   std::ifstream file(path, std::ios::binary);
@@ -97,13 +98,37 @@ std::string read_part(const std::filesystem::path& path, std::int64_t first, std
 }
 
 std::string decode_text(std::string bytes) {
-  if (bytes.starts_with("\xFF\xFE")) return from_utf16(std::string_view(bytes).substr(2), false);
-  if (bytes.starts_with("\xFE\xFF")) return from_utf16(std::string_view(bytes).substr(2), true);
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
+    return from_utf16(std::move(bytes));
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
   return bytes;
 }
 
+std::uint64_t file_digest(const std::filesystem::path& path) {
+  std::error_code error;
+  if (!is_regular_file(path, error)) return 0;
+  std::ifstream file(path, std::ios::binary);
+  std::string block(1 << 16, '\0');
+  uLong crc = 0;
+  std::uint64_t size = 0;
+  while (const std::streamsize count = file.read(block.data(), std::ssize(block)).gcount()) {
+    crc = crc32_z(crc, reinterpret_cast<const Bytef*>(block.data()), count);
+    size += count;
+  }
+  return (size + 1) << 32 | crc;
+}
+
+Draft::Draft(std::filesystem::path original)
+    : original_(std::move(original)), path_(draft_name_for(original_)) {}
+
 Draft::~Draft() { std::remove(path_.c_str()); }
+
+std::filesystem::path Draft::original_of(const std::filesystem::path& draft) {
+  const std::string tag = draft.stem().extension();
+  const bool is_draft = draft.extension() == draft_suffix && tag.size() == 1 + draft_digits &&
+                        tag.find_first_not_of("0123456789abcdef", 1) == std::string::npos;
+  return is_draft ? draft.parent_path() / draft.stem().stem() : "";
+}
 
 void Draft::copy_original() const {
   // Not `copy_file`, which reports a full disk as a fault of the device.
@@ -128,6 +153,12 @@ void sync_to_disk(const std::filesystem::path& path) {
   if (descriptor >= 0) close(descriptor);
   errno = reason;
   if (failed) cannot_write(path);
+}
+
+void refresh_folder_of(const std::filesystem::path& path) {
+  const int descriptor =
+      open(absolute(path).parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (descriptor >= 0) close(descriptor);
 }
 
 void write_file(const std::filesystem::path& path, std::string_view content) {

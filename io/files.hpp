@@ -19,6 +19,10 @@ std::string read_part(const std::filesystem::path& path, std::int64_t first, std
 /// Text as UTF-8, without a byte-order mark. UTF-16 with a mark is converted.
 std::string decode_text(std::string bytes);
 
+/// A number that changes with the file's content: its size and its CRC-32. It is 0 if there is no
+/// such regular file.
+std::uint64_t file_digest(const std::filesystem::path& path);
+
 enum class Durability {
   /// Enough if the process is killed.
   against_kills,
@@ -26,19 +30,21 @@ enum class Durability {
   against_crashes,
 };
 
-/// A file that is written under another name, and then takes its place at once. Unless it has, it
-/// is removed. Throws `RunError`.
+/// A file that is written under a temporary name, and then replaces the original in one step. A
+/// draft that is not committed is removed. Throws `RunError`.
+///
+/// No temporary name is used twice. An NFS client remembers for a while which file a name stood
+/// for, so a rank on another machine would otherwise open the draft before this one.
 class Draft {
  public:
-  explicit Draft(std::filesystem::path original)
-      : original_(std::move(original)), path_(path_for(original_)) {}
+  explicit Draft(std::filesystem::path original);
   ~Draft();
   Draft(const Draft&) = delete;
   Draft& operator=(const Draft&) = delete;
 
-  static std::filesystem::path path_for(const std::filesystem::path& original) {
-    return original.string() + ".part";
-  }
+  /// The file that a draft was to replace, or an empty path if this is no draft's name.
+  static std::filesystem::path original_of(const std::filesystem::path& draft);
+
   const std::filesystem::path& path() const { return path_; }
 
   void copy_original() const;
@@ -50,6 +56,10 @@ class Draft {
 
 /// Waits until a file or a folder is on the disk. Throws `RunError`.
 void sync_to_disk(const std::filesystem::path& path);
+
+/// Makes an NFS client ask the server again which file a name stands for, by opening its folder.
+/// Call it before opening a file that another machine may have replaced.
+void refresh_folder_of(const std::filesystem::path& path);
 
 /// Replaces a file at once, so that a reader sees the old content or the new. Throws `RunError`.
 void write_file(const std::filesystem::path& path, std::string_view content);

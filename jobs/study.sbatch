@@ -25,12 +25,29 @@ if ((task < 1 || task > ${#lines[@]})); then
   exit 2
 fi
 read -ra words <<<"${lines[task - 1]}"
+for word in "${words[@]}"; do
+  key=${word%%=*}
+  if [[ ${key,,} == *plugins* ]]; then
+    echo "$2: a file of settings cannot load a library; put its folder on WEFT_PLUGIN_PATH" >&2
+    exit 2
+  fi
+done
 
-status=0
+# Why the run ended is read from run.json. srun reports the worst status of all tasks, and a signal
+# to any of them hides weft's own. A record that this job has not rewritten says nothing about it.
+record_id() { stat -c '%i %y' "$folder/run.json" 2>/dev/null || true; }
+before=$(record_id) status=0
+trap : USR1
 if [[ -e $folder/checkpoint.h5 ]]; then
   srun "${WEFT:-weft}" resume "$folder" || status=$?
 else
   srun "${WEFT:-weft}" run "$1" -o "$folder" "${words[@]/#/--set=}" || status=$?
 fi
-if ((status == 75)); then scontrol requeue "${SLURM_ARRAY_JOB_ID}_$task"; fi
-exit "$status"
+if [[ $(record_id) != "$before" ]]; then
+  if grep -q '"status": *"done"' "$folder/run.json"; then exit 0; fi
+  grep -q '"status": *"stopped"' "$folder/run.json" || exit "$status"
+elif [[ -e $folder/run.json ]] || ((status != 75)); then
+  exit "$status" # Otherwise it was stopped while it was sewing, before it had a record.
+fi
+scontrol requeue "${SLURM_ARRAY_JOB_ID}_$task" # Slurm ignores this for a job that was cancelled.
+exit 75

@@ -36,6 +36,10 @@ endif()
 add_library(weft_faults MODULE faults/faults.cpp)
 target_link_libraries(weft_faults PRIVATE ${CMAKE_DL_LIBS})
 
+add_library(weft_nfs MODULE faults/nfs.cpp)
+target_compile_options(weft_nfs PRIVATE -U_FORTIFY_SOURCE)  # which would define open itself
+target_link_libraries(weft_nfs PRIVATE ${CMAKE_DL_LIBS})
+
 add_library(weft_bad_plugins MODULE faults/bad_plugins.cpp)
 target_link_libraries(weft_bad_plugins PRIVATE weft::framework)
 

@@ -2,7 +2,7 @@ import os
 import subprocess
 
 import pytest
-from runs import PATIENCE, PROGRAM, ROOT
+from runs import PATIENCE, PROGRAM, ROOT, TINY_SCENE
 
 os.environ.update({
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
@@ -38,16 +38,16 @@ def root():
 
 @pytest.fixture(scope="session")
 def weft():
-    """Runs the program, and checks its exit status."""
+    """Runs the program, and checks its exit status unless that is None."""
 
-    def run(*words, ranks=1, status=0, timeout=120):
+    def run(*words, ranks=1, status=0, timeout=120, **variables):
         launcher = ["mpirun", "-n", str(ranks)] if ranks > 1 else []
         result = subprocess.run(
             [*launcher, PROGRAM, *map(str, words)],
             capture_output=True, text=True, timeout=timeout * PATIENCE,
-            env={**os.environ, "DISPLAY": ""},
+            env={**os.environ, "DISPLAY": "", **variables},
         )
-        assert result.returncode == status, result.stdout + result.stderr
+        assert status is None or result.returncode == status, result.stdout + result.stderr
         return result
 
     return run
@@ -65,6 +65,13 @@ def shared():
 def scene(tmp_path):
     path = tmp_path / "scène 1.toml"
     path.write_text(SMALL_SCENE)
+    return path
+
+
+@pytest.fixture
+def tiny(tmp_path):
+    path = tmp_path / "tiny.toml"
+    path.write_text(TINY_SCENE)
     return path
 
 

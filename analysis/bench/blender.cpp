@@ -1,5 +1,6 @@
 #include "analysis/bench/blender.hpp"
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "analysis/resources.hpp"
@@ -12,6 +13,8 @@ namespace weft {
 namespace {
 
 namespace fs = std::filesystem;
+
+const Words job_files{"job.json", "cloth.obj", "obstacles.obj", "log.txt", "seconds.json"};
 
 bool is_plain_drop(const Scene& scene) {
   const auto is_free = [](const ClothSpec& cloth) {
@@ -33,8 +36,6 @@ void write_job(const Scene& scene, const SeriesFrame& start, const fs::path& fol
                            {"gravity", {scene.gravity.x, scene.gravity.y, scene.gravity.z}},
                            {"distance", scene.collision.offset + scene.collision.distance},
                            {"repeats", repeats}};
-  if (exists(folder / "job.json")) fs::remove_all(folder / "frames");  // of an earlier job
-  fs::create_directories(folder / "frames");
   write_file(folder / "job.json", job.dump());
   write_obj(folder / "cloth.obj", start.cloth);
   write_obj(folder / "obstacles.obj", start.obstacles);
@@ -42,10 +43,22 @@ void write_job(const Scene& scene, const SeriesFrame& start, const fs::path& fol
 
 }  // namespace
 
-std::optional<Timing> time_blender(const Scene& scene, const fs::path& run, int repeats) {
+void reserve_for_blender(OutputFolder& output, const std::string& run) {
+  output.reserve(job_files, run + "/blender");
+  output.reserve({"frames/*.obj", "frames/*.ply"}, run + "/blender");
+}
+
+std::optional<Timing> time_blender(const Scene& scene, OutputFolder& output, const std::string& run,
+                                   int repeats) {
   if (!is_plain_drop(scene) || !is_on_path("blender")) return std::nullopt;
-  const fs::path folder = absolute(run / "blender");
-  const SeriesFrame start = open_series(run)->frame(0);
+  Words names = job_files;
+  for (std::int64_t frame = 0; frame <= Schedule(scene.time).last_frame(); ++frame)
+    names.push_back(fmt::format("frames/{}.obj", frame));
+  for (std::string& name : names) name.insert(0, run + "/blender/");
+  output.add(names);
+
+  const fs::path folder = absolute(output.path() / run / "blender");
+  const SeriesFrame start = open_series(output.path() / run)->frame(0);
   write_job(scene, start, folder, repeats);
   Process blender(
       {"env", "OMP_NUM_THREADS=1", "blender", "--background", "--factory-startup", "--threads", "1",

@@ -33,8 +33,6 @@ struct Recorder::Sample {
 
 namespace {
 
-namespace fs = std::filesystem;
-
 class Listening final : public Ccd {
  public:
   Listening(std::unique_ptr<Ccd> ccd, std::shared_ptr<Recorder::Sample> sample)
@@ -59,14 +57,34 @@ Recorder::Recorder(Scene& scene, std::size_t count)
   };
 }
 
-std::string Recorder::write(const Comm& comm, const fs::path& run) const {
-  const fs::path folder = run / "recorded";
+void Recorder::reserve_in(OutputFolder& run) {
+  run.reserve(
+      {"queries.json", "vertex-face/rank_*.csv", "edge-edge/rank_*.csv", "frames/frame_*.ply"},
+      "recorded");
+}
+
+std::string Recorder::write(OutputFolder& run) const {
+  const Comm& comm = run.comm();
+  const auto queries_file = [](PairKind kind, int rank) {
+    return fmt::format("recorded/{}/rank_{}.csv", folder_for(kind), rank);
+  };
+  const auto frame_file = [](std::int64_t frame) {
+    return fmt::format("recorded/frames/frame_{:04}.ply", frame);
+  };
+
+  std::optional<VtkhdfReader> series;
+  collectively(comm, [&] { series.emplace(run.path() / "cloth.vtkhdf"); });
   on_root(comm, [&] {
-    for (const char* part : {"vertex-face", "edge-edge", "frames"}) {
-      remove_all(folder / part);
-      create_directories(folder / part);
+    Words names;
+    for (int rank = 0; rank < comm.size(); ++rank) {
+      for (const PairKind kind : {PairKind::point_triangle, PairKind::edge_edge})
+        names.push_back(queries_file(kind, rank));
     }
+    for (std::int64_t frame = 0; frame < series->frame_count(); ++frame)
+      names.push_back(frame_file(frame));
+    run.add(names);
   });
+
   std::array<std::int64_t, 3> counts{};
   auto& [apart, colliding, undecided] = counts;
   collectively(comm, [&] {
@@ -78,22 +96,22 @@ std::string Recorder::write(const Comm& comm, const fs::path& run) const {
       if (truth) rows[query.kind] += query_rows(query);
     }
     for (const auto& [kind, text] : rows)
-      write_file(folder / folder_for(kind) / fmt::format("rank_{}.csv", comm.rank()), text);
-    const VtkhdfReader series(run / "cloth.vtkhdf");
-    for (std::int64_t frame = comm.rank(); frame < series.frame_count(); frame += comm.size())
-      write_ply(folder / "frames" / fmt::format("frame_{:04}.ply", frame), series.mesh(frame));
+      write_file(run.path() / queries_file(kind, comm.rank()), text);
+
+    for (std::int64_t frame = comm.rank(); frame < series->frame_count(); frame += comm.size())
+      write_ply(run.path() / frame_file(frame), series->mesh(frame));
   });
   comm.sum_each(counts);
   const auto asked = comm.sum(static_cast<std::int64_t>(sample_->seen));
   on_root(comm, [&] {
-    write_file(folder / "queries.json", to_text(Json{{"asked", asked},
-                                                     {"apart", counts[0]},
-                                                     {"colliding", counts[1]},
-                                                     {"undecided", counts[2]}}));
+    run.write("recorded/queries.json", to_text(Json{{"asked", asked},
+                                                    {"apart", counts[0]},
+                                                    {"colliding", counts[1]},
+                                                    {"undecided", counts[2]}}));
   });
   return fmt::format(
       "Recorded {} of {} queries in {}: {} collide, and {} more were undecided and left out.",
-      apart + colliding, asked, folder.string(), colliding, undecided);
+      apart + colliding, asked, (run.path() / "recorded").string(), colliding, undecided);
 }
 
 }  // namespace weft

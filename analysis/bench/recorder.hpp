@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "framework/model/scene.hpp"
+#include "io/output/output_folder.hpp"
 
 namespace weft {
 
@@ -13,9 +14,12 @@ class Recorder {
   /// Listens in on the scene's CCD. Each rank keeps up to `count` queries.
   Recorder(Scene& scene, std::size_t count);
 
+  /// Collective. Refuses a run's folder if someone else's files are in the way of `write`.
+  static void reserve_in(OutputFolder& run);
+
   /// Collective. Writes a folder `recorded` into the finished run: the queries with their exact
   /// labels, and the cloth's frames as PLY. Returns a sentence on them.
-  std::string write(const Comm& comm, const std::filesystem::path& run) const;
+  std::string write(OutputFolder& run) const;
 
   struct Sample;
 

@@ -8,6 +8,8 @@
 #include "analysis/bench/blender.hpp"
 #include "analysis/sew/sewing.hpp"
 #include "framework/model/capacity.hpp"
+#include "io/output/run_files.hpp"
+#include "io/run/model_files.hpp"
 #include "io/run/run_directory.hpp"
 #include "io/scenes/read_scene.hpp"
 
@@ -51,16 +53,19 @@ class Tally final : public Observer {
 };
 
 /// Has the libraries claim their own memory, so that a run's figure is the run's.
-void warm_up(const Comm& comm, const fs::path& folder) {
+void warm_up(OutputFolder& output, const std::string& name) {
+  RunFolder folder = RunFolder::inside(output, name);
   Simulation simulation(
-      comm,
+      output.comm(),
       parse_scene("time.duration = 0.04\n[[cloth]]\ngrid = { size = [1, 1], vertices = [3, 3] }",
                   "warm-up"));
   record_run(simulation, folder);
 }
 
-std::vector<SavedState> time_run(const Comm& comm, const Scene& scene, const fs::path& folder,
-                                 int states, SceneBench& bench) {
+std::vector<SavedState> time_run(const Scene& scene, OutputFolder& output, int states,
+                                 SceneBench& bench) {
+  const Comm& comm = output.comm();
+  RunFolder folder = RunFolder::inside(output, bench.name);
   reset_peak_memory();
   comm.barrier();
   const std::int64_t held = peak_memory();
@@ -117,25 +122,41 @@ std::optional<Scene> tightened(const Comm& comm, const fs::path& file, Scene sce
 
 }  // namespace
 
-SceneBench bench_scene(const Comm& comm, const fs::path& file, const fs::path& folder,
-                       const BenchOptions& options) {
+void check_bench_input(const fs::path& file, OutputFolder& output, const BenchOptions& options) {
+  const std::string name = file.stem();
+  output.reserve(run_file_names(), name);
+  if (options.with_blender) reserve_for_blender(output, name);
+  {
+    Simulation simulation(output.comm(), read_scene(output.comm(), file, options.overrides));
+    ModelFiles(simulation.model()).reserve_in(output, name);
+    if (const std::optional<BadStart> bad =
+            has_patterns(simulation.model().scene) ? std::nullopt : simulation.check_start())
+      throw Refusal(file.string() + ": " + bad->message);
+  }
+  // Or the runs would reuse that memory, and seem to need less.
+  release_unused_memory();
+}
+
+SceneBench bench_scene(const fs::path& file, OutputFolder& output, const BenchOptions& options) {
+  const Comm& comm = output.comm();
   SceneBench bench;
-  bench.name = folder.filename();
+  bench.name = file.stem();
   const Scene scene = sew_and_fit(comm, read_scene(comm, file, options.overrides));
-  warm_up(comm, folder);
+  warm_up(output, bench.name);
   std::vector<SavedState> saved;
   for (int repeat = 0; repeat < options.repeats; ++repeat) {
     saved.clear();
-    saved =
-        time_run(comm, scene, folder, repeat + 1 == options.repeats ? options.states : 0, bench);
+    saved = time_run(scene, output, repeat + 1 == options.repeats ? options.states : 0, bench);
   }
-  for (const FrameAudit& audit : audit_series(comm, folder)) bench.weft.add(audit);
+  for (const FrameAudit& audit : audit_series(comm, output.path() / bench.name))
+    bench.weft.add(audit);
   if (const std::optional<Scene> tight = tightened(comm, file, scene, options.overrides)) {
     for (const SavedState& state : saved)
       bench.step_errors.push_back(step_error(comm, scene, *tight, state));
   }
   if (options.with_blender && comm.size() == 1)
-    on_root(comm, [&] { bench.blender = time_blender(scene, folder, options.repeats); });
+    on_root(comm,
+            [&] { bench.blender = time_blender(scene, output, bench.name, options.repeats); });
   return bench;
 }
 

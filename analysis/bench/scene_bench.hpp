@@ -7,7 +7,7 @@
 
 #include "analysis/audit/audit.hpp"
 #include "framework/core/profile.hpp"
-#include "framework/parallel/comm.hpp"
+#include "io/output/output_folder.hpp"
 
 namespace weft {
 
@@ -47,9 +47,14 @@ struct BenchOptions {
   bool with_blender = true;
 };
 
-/// Collective. Runs a scene into `folder`, again and again. Only the first rank gets the audit's
-/// figures.
-SceneBench bench_scene(const Comm& comm, const std::filesystem::path& file,
-                       const std::filesystem::path& folder, const BenchOptions& options);
+/// Collective. Reads all that a scene needs and checks its start, and reserves the subfolder that
+/// is named after it.
+void check_bench_input(const std::filesystem::path& file, OutputFolder& output,
+                       const BenchOptions& options);
+
+/// Collective. Runs a scene into that subfolder, again and again. Only the first rank gets the
+/// audit's figures.
+SceneBench bench_scene(const std::filesystem::path& file, OutputFolder& output,
+                       const BenchOptions& options);
 
 }  // namespace weft

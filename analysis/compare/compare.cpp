@@ -66,11 +66,16 @@ std::vector<Measures> measure_frame(const Comparison& comparison, std::size_t ti
   return all;
 }
 
-void score(const Comm& comm, Comparison& comparison, const std::filesystem::path& folder) {
+void score(Comparison& comparison, OutputFolder& output) {
+  const Comm& comm = output.comm();
   const std::size_t count = comparison.contestants.size(), ranks = comm.size();
   std::deque<SeriesWriter> writers;
-  for (std::size_t k = 1; k < count; ++k)
-    writers.emplace_back(comm, folder / fmt::format("errors_{}", k), SeriesPlan{0, true, 1 << 14});
+  for (std::size_t k = 1; k < count; ++k) {
+    const std::string stem = fmt::format("errors_{}", k);
+    on_root(comm, [&] { output.add(std::vector{stem + ".vtkhdf", stem + ".xdmf"}); });
+    writers.emplace_back(comm, output.path() / stem, SeriesPlan{0, true, 1 << 14});
+  }
+
   const Scored nothing;
   for (std::size_t first = 0; first < comparison.scored.size(); first += ranks) {
     const auto turns = std::span(comparison.scored)

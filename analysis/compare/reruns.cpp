@@ -3,13 +3,22 @@
 #include <fmt/format.h>
 
 #include "io/checkpoint/checkpoint.hpp"
+#include "io/output/run_files.hpp"
+#include "io/run/model_files.hpp"
 #include "io/run/run_directory.hpp"
 
 namespace weft {
+namespace {
 
-void rerun_perturbed(const Comm& comm, const std::filesystem::path& run, int number,
-                     const std::filesystem::path& folder) {
-  const std::filesystem::path checkpoint = run / "checkpoint.h5";
+std::string folder_name(std::size_t number) { return fmt::format("rerun_{}", number); }
+
+}  // namespace
+
+Reruns::Reruns(const std::filesystem::path& run, int count, OutputFolder& output)
+    : output_(output) {
+  if (count == 0) return;
+  const Comm& comm = output.comm();
+  const std::filesystem::path checkpoint = run / checkpoint_file;
   on_root(comm, [&] {
     std::error_code error;
     if (!exists(checkpoint, error))
@@ -17,12 +26,26 @@ void rerun_perturbed(const Comm& comm, const std::filesystem::path& run, int num
                        ": --reruns needs a simulated run with its checkpoint; give reruns of your "
                        "own with --noise");
   });
-  const std::int64_t seed =
-      read_checkpoint(comm, checkpoint, {})->model().scene.perturb.seed + number;
-  const Scene scene =
-      read_checkpoint(comm, checkpoint, {fmt::format("perturb.seed={}", seed)})->model().scene;
-  Simulation simulation(comm, scene);
-  record_run(simulation, folder);
+
+  const std::int64_t seed = read_checkpoint(comm, checkpoint)->model().scene.perturb.seed;
+  for (int k = 1; k <= count; ++k) {
+    const std::unique_ptr<Simulation> stored =
+        read_checkpoint(comm, checkpoint, {fmt::format("perturb.seed={}", seed + k)});
+    scenes_.push_back(stored->model().scene);
+    output.reserve(run_file_names(), folder_name(k));
+    ModelFiles(stored->model()).reserve_in(output, folder_name(k));
+  }
+}
+
+std::vector<std::string> Reruns::simulate() const {
+  std::vector<std::string> folders;
+  for (const Scene& scene : scenes_) {
+    RunFolder folder = RunFolder::inside(output_, folder_name(folders.size() + 1));
+    Simulation simulation(output_.comm(), scene);
+    record_run(simulation, folder);
+    folders.push_back(folder.path());
+  }
+  return folders;
 }
 
 }  // namespace weft

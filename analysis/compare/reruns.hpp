@@ -1,14 +1,29 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
+#include <vector>
 
-#include "framework/parallel/comm.hpp"
+#include "framework/model/scene.hpp"
+#include "io/output/output_folder.hpp"
 
 namespace weft {
 
-/// Collective. Simulates the scene in a run's checkpoint again, into another folder, from a start
-/// that is perturbed with a seed `number` past the run's own.
-void rerun_perturbed(const Comm& comm, const std::filesystem::path& run, int number,
-                     const std::filesystem::path& folder);
+/// Simulations of a run's scene from slightly perturbed starts, which show how much of a difference
+/// is chaos. Every function is collective.
+class Reruns {
+ public:
+  /// Reads the scene from the run's checkpoint, and reserves a subfolder of `output` for each
+  /// rerun.
+  Reruns(const std::filesystem::path& run, int count, OutputFolder& output);
+
+  /// Simulates them, once the output has begun, and gives their folders.
+  std::vector<std::string> simulate() const;
+
+ private:
+  OutputFolder& output_;
+  /// Rerun k, counted from 1, has a seed k past the run's own.
+  std::vector<Scene> scenes_;
+};
 
 }  // namespace weft

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "analysis/live/live_record.hpp"
 #include "analysis/sew/seam_watch.hpp"
 #include "framework/editing/mesh_edit.hpp"
@@ -20,10 +22,16 @@ class LiveSimulation {
   LiveSimulation(const Comm& comm, const std::filesystem::path& checkpoint);
 
   /// Writes the present state as a frame, and all frames from here on, to a run directory.
-  void record(const std::filesystem::path& folder, bool overwrite);
-  /// Marks that run as done, and lets go of it.
+  void record(std::unique_ptr<RunFolder> output);
+  void record(const std::filesystem::path& folder, bool overwrite) {
+    record(std::make_unique<RunFolder>(model().comm, folder, replace_if(overwrite)));
+  }
+  /// Gives that run its final status, and lets go of it.
   void stop_recording();
-  /// Makes a run directory with a checkpoint alone.
+  /// Not collective. Tells that run of an exception in the program. See `LiveRecord`.
+  void note_exception(const std::string& status, const std::string& message);
+  /// Writes a checkpoint. In a run that this simulation has recorded, it goes beside the frames.
+  /// Any other folder becomes a run directory with the checkpoint alone.
   void save(const std::filesystem::path& folder, bool overwrite);
 
   /// Gives a report for each part that the step was taken in. It may go past the scene's duration.
@@ -62,6 +70,16 @@ class LiveSimulation {
   void require_free(std::span<const VertexId> vertices) const;
   Sources apply(const MeshEdit& edit);
 
+  bool has_recorded(const std::filesystem::path& folder) const;
+  void save_beside_frames(const std::filesystem::path& folder, bool overwrite);
+  void write_checkpoint_in(const std::filesystem::path& folder) const;
+
+  /// The files that the simulation was made from.
+  InputLog inputs_;
+  /// The checkpoint among them that it goes on from, if any.
+  std::filesystem::path loaded_from_;
+  /// The runs that it has finished recording, each with the digest of its record.
+  std::map<std::filesystem::path, std::uint64_t> recorded_;
   std::unique_ptr<Simulation> simulation_;
   std::optional<SeamWatch> seams_;
   std::unique_ptr<LiveRecord> record_;

@@ -7,8 +7,10 @@
 
 #include "analysis/runs/stored_record.hpp"
 #include "framework/core/text.hpp"
+#include "io/checkpoint/checkpoint.hpp"
 #include "io/csv.hpp"
-#include "io/run/folder_lock.hpp"
+#include "io/output/folder_lock.hpp"
+#include "io/output/run_files.hpp"
 #include "io/run/progress.hpp"
 #include "io/run/run_record.hpp"
 
@@ -83,8 +85,9 @@ void read_pace(const fs::path& folder, const Json& record, RunStatus& status) {
   status.solver_iterations = steps.mean("solver_iterations");
   status.contacts = steps.mean("contacts");
   status.imbalance = steps.mean("imbalance");
-  const double from = status.status == "running" ? status.time : status.checkpoint_time;
-  if (status.step > 0)
+  const double from =
+      status.status == "running" ? status.time : status.checkpoint_time.value_or(status.time);
+  if (status.step > 0 && (status.end_time > from || status.status == "done"))
     status.seconds_left =
         std::max(0.0, status.end_time - from) * steps.mean("seconds") / status.step;
   find_limit(steps, record, status);
@@ -114,7 +117,8 @@ RunStatus read_status(const fs::path& folder) {
     const Json& progress = record.at("progress");
     status.time = progress.at("time");
     status.end_time = progress.at("end_time");
-    status.checkpoint_time = progress.at("checkpoint_time");
+    // A kill may come between a checkpoint and the record that tells of it.
+    status.checkpoint_time = checkpoint_time(folder / checkpoint_file);
     status.tightest_contact = progress.at("tightest_contact");
     for (const Json& start : record.at("starts"))
       status.wall_seconds += start.at("wall_seconds").get<double>();
@@ -126,6 +130,7 @@ RunStatus read_status(const fs::path& folder) {
         std::tie(status.slowest_phase, status.slowest_share) = std::tie(phase, share);
     }
     read_pace(folder, record, status);
+    if (status.status == "done" || status.time > status.end_time) status.end_time = status.time;
     return status;
   });
 }
@@ -143,14 +148,20 @@ std::string status_text(const RunStatus& s, const fs::path& folder) {
   } else {
     line("status", s.status + (s.message.empty() ? "" : ": " + s.message));
   }
-  line("progress", fmt::format("{:.6g} of {:.6g} s ({:.0f}%), after {}", s.time, s.end_time,
-                               s.end_time > 0 ? 100 * s.time / s.end_time : 100,
-                               duration_text(s.wall_seconds)));
-  if (!is_done)
+  // A program that steps a simulation itself need not say where it will end.
+  const bool has_end = is_done || s.end_time > s.time;
+  line("progress",
+       fmt::format("{}, after {}",
+                   has_end ? fmt::format("{:.6g} of {:.6g} s ({:.0f}%)", s.time, s.end_time,
+                                         is_done ? 100 : 100 * s.time / s.end_time)
+                           : fmt::format("{:.6g} s", s.time),
+                   duration_text(s.wall_seconds)));
+  if (!is_done && has_end)
     line("time left", s.seconds_left ? "about " + duration_text(*s.seconds_left) +
                                            ", at the pace of the last steps"
                                      : "not known before the first step");
-  line("checkpoint", fmt::format("at {:.6g} s", s.checkpoint_time));
+  line("checkpoint", s.checkpoint_time ? fmt::format("at {:.6g} s", *s.checkpoint_time) : "none");
+
   if (!s.limit.empty()) {
     line("last steps",
          fmt::format(
@@ -163,7 +174,8 @@ std::string status_text(const RunStatus& s, const fs::path& folder) {
              "{} takes {:.0f}% of the time; the busiest rank does {:.2f} times the mean work",
              s.slowest_phase, 100 * s.slowest_share, s.imbalance));
   }
-  if (!is_done && s.status != "running") line("go on with", "weft resume " + shell_word(folder));
+  if (!is_done && s.status != "running" && s.checkpoint_time)
+    line("go on with", "weft resume " + shell_word(folder));
   return text;
 }
 
@@ -174,7 +186,7 @@ std::string status_json(const RunStatus& s) {
                       {"host", s.host},
                       {"time", s.time},
                       {"end_time", s.end_time},
-                      {"checkpoint_time", s.checkpoint_time},
+                      {"checkpoint_time", s.checkpoint_time ? Json(*s.checkpoint_time) : Json()},
                       {"wall_seconds", s.wall_seconds},
                       {"silent_seconds", s.silent_seconds},
                       {"seconds_left", s.seconds_left ? Json(*s.seconds_left) : Json()},

@@ -12,7 +12,9 @@ struct RunStatus {
   std::string status, message, host;
   int ranks = 0;
   /// Simulated seconds.
-  double time = 0, end_time = 0, checkpoint_time = 0;
+  double time = 0, end_time = 0;
+  /// Nothing if the run has no checkpoint that can be read.
+  std::optional<double> checkpoint_time;
   /// Over all starts, and since the files last changed.
   double wall_seconds = 0, silent_seconds = 0;
   /// At the pace of the last steps, if there are any.

@@ -21,9 +21,9 @@ Json read_record(const std::filesystem::path& folder) {
 }
 
 void refuse_record(const std::filesystem::path& folder) {
-  throw InputError(
-      (folder / "run.json").string() +
-      ": this is damaged, or not from weft; copy it again, or have 'weft resume' write it anew");
+  throw InputError((folder / "run.json").string() +
+                   ": this is damaged, or not from weft; copy it again, or remove it and have "
+                   "'weft resume' write it anew");
 }
 
 }  // namespace weft

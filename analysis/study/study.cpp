@@ -3,12 +3,13 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "analysis/study/fingerprints.hpp"
+#include "analysis/study/launcher.hpp"
 #include "analysis/study/study_comparison.hpp"
 #include "analysis/study/wrinkle_study.hpp"
 #include "analysis/wrinkle/wrinkle_settings.hpp"
 #include "framework/core/text.hpp"
 #include "io/scenes/plugin_choice.hpp"
-#include "io/scenes/read_scene.hpp"
 #include "io/scenes/toml_value.hpp"
 
 namespace weft {
@@ -96,10 +97,11 @@ std::vector<Axis> read_axes(const Setting& root) {
 }
 
 /// Checks its scene, and names it.
-void finish(const Setting& scene_key, const std::string& scene_text, StudyRun& run) {
+void finish(const Setting& scene_key, const std::string& scene_text, Fingerprints& fingerprints,
+            bool tracks_own_run, StudyRun& run) {
   std::string identity = fmt::format("{}", fmt::join(run.settings, "\n"));
   try {
-    identity = to_text(parse_scene(scene_text, run.scene, run.settings).resolved);
+    identity = fingerprints.of_run(run, scene_text, tracks_own_run);
   } catch (const Mismatch& mismatch) {
     run.refusal = mismatch.what();
   } catch (const InputError& error) {
@@ -136,15 +138,16 @@ Words read_settings(const Setting& table) {
   return settings;
 }
 
-Study read_study(const fs::path& file, const fs::path& runs_folder) {
+Study read_study(const fs::path& file, const fs::path& runs_folder, const std::string& launcher) {
   Value input = parse_toml(read_toml_text(file), file.string());
   const Setting root(input);
   root.allow({"scene", "scenes", "set", "case", "grid", "reference", "ranks", "launcher", "timeout",
               "plugins", "wrinkles", "compare"});
-  load_libraries(root, file.parent_path());
-  Study study{{"scene"}, {}, root.get("timeout", 0).number(at_least(0)), {}};
-  for (const Setting& word : one_or_more(root.get("launcher", Words{"mpirun", "-n"})))
-    study.launcher.push_back(word.text());
+  load_libraries(root, file.parent_path(), NamedBy::file);
+  Study study{
+      {"scene"}, {}, root.get("timeout", 0).number(at_least(0)), read_launcher(root, launcher)};
+  Fingerprints fingerprints;
+
   const std::vector<Setting> scenes = one_or_more(root.at(root.one_of({"scene", "scenes"})));
   const std::vector<Axis> axes = read_axes(root);
   if (const std::optional<Setting> compare = root.find("compare")) {
@@ -182,7 +185,11 @@ Study read_study(const fs::path& file, const fs::path& runs_folder) {
             "remove case, grid and reference");
       base.ranks = axes.front().options.front().ranks.value_or(1);
       plan_wrinkle_study(
-          *wrinkles, base, runs_folder, [&](StudyRun& run) { finish(scene, text, run); }, study);
+          *wrinkles, base, runs_folder,
+          [&](StudyRun& run, bool is_tracked) {
+            finish(scene, text, fingerprints, is_tracked, run);
+          },
+          study);
       break;
     }
     if (const std::optional<Setting> reference = root.find("reference")) {
@@ -191,10 +198,10 @@ Study read_study(const fs::path& file, const fs::path& runs_folder) {
       std::ranges::move(read_settings(*reference), std::back_inserter(run.settings));
       run.labels.resize(axes.size(), "reference");
       run.labels.emplace_back("1");
-      finish(scene, text, run);
+      finish(scene, text, fingerprints, false, run);
     }
     for (StudyRun& run : combinations(base, axes)) {
-      finish(scene, text, run);
+      finish(scene, text, fingerprints, false, run);
       study.runs.push_back(std::move(run));
     }
   }

@@ -23,8 +23,8 @@ struct StudyRun {
   int ranks = 1;
   /// What it has on each of the study's axes.
   std::vector<std::string> labels;
-  /// Of its folder. It follows from all that decides the run, so a changed study repeats only what
-  /// has changed.
+  /// Of its folder. It follows from the run's fingerprint, so a study repeats only what has
+  /// changed.
   std::string name;
   /// Why its plugins cannot work together, if they cannot.
   std::string refusal;
@@ -49,8 +49,9 @@ struct Study {
 };
 
 /// Reads a study file, and checks the scene of each of its runs, which are to go into a folder.
-/// Throws `InputError`.
-Study read_study(const std::filesystem::path& file, const std::filesystem::path& runs_folder);
+/// `launcher` is the user's choice, as for `read_launcher`. Throws `InputError`.
+Study read_study(const std::filesystem::path& file, const std::filesystem::path& runs_folder,
+                 const std::string& launcher = "");
 
 /// A table of keys, each as "dotted.key=value".
 Words read_settings(const Setting& table);

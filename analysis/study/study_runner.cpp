@@ -11,10 +11,12 @@
 #include "framework/core/plugin_library.hpp"
 #include "framework/core/profile.hpp"
 #include "framework/core/text.hpp"
+#include "framework/parallel/long_phase.hpp"
 #include "io/files.hpp"
+#include "io/output/earlier_output.hpp"
+#include "io/output/folder_lock.hpp"
+#include "io/output/run_files.hpp"
 #include "io/process.hpp"
-#include "io/run/folder_lock.hpp"
-#include "io/run/stop_signals.hpp"
 
 namespace weft {
 namespace {
@@ -37,7 +39,7 @@ Words command_for(const Study& study, int ranks, const Words& arguments) {
 }
 
 Words arguments_for(const StudyRun& run, const fs::path& folder) {
-  if (exists(folder / "checkpoint.h5")) return {"resume", absolute(folder)};
+  if (exists(folder / checkpoint_file)) return {"resume", absolute(folder)};
   Words words{"run", absolute(run.scene), "-o", absolute(folder), "--overwrite"};
   for (const std::string& setting : run.settings) words.push_back("--set=" + setting);
   return words;
@@ -81,11 +83,11 @@ std::string last_message(const fs::path& log) {
 
 }  // namespace
 
-Json carry_out(const Study& study, const StudyRun& run, const fs::path& runs_folder, bool retry) {
+Json carry_out(const Study& study, const StudyRun& run, OutputFolder& output, bool retry) {
   if (!run.refusal.empty()) return {{"status", "refused"}, {"message", run.refusal}};
-  const fs::path folder = runs_folder / run.name, outcome_file = folder / "outcome.json",
-                 log = folder / "log.txt";
-  Json earlier = Json::parse(std::ifstream(outcome_file), nullptr, false);
+  const std::string name = "runs/" + run.name;
+  const fs::path folder = output.path() / name;
+  Json earlier = Json::parse(std::ifstream(folder / "outcome.json"), nullptr, false);
   if (earlier.contains("status") && earlier["status"].is_string() &&
       (!retry || earlier["status"] == "done"))
     return earlier;
@@ -94,7 +96,9 @@ Json carry_out(const Study& study, const StudyRun& run, const fs::path& runs_fol
         folder.string() +
         ": a run from an earlier study is still going here; wait for it, or stop it with SIGUSR1");
 
-  create_directories(folder);
+  output.add_folder(name, run_kind);
+  const fs::path outcome_file = output.add(name + "/outcome.json"),
+                 log = output.add(name + "/log.txt");
   fs::remove(outcome_file);
   const std::optional<int> status = launch(study, run.ranks, arguments_for(run, folder), log);
   Json outcome{{"status", "done"}};
@@ -110,11 +114,15 @@ Json carry_out(const Study& study, const StudyRun& run, const fs::path& runs_fol
   return outcome;
 }
 
-void carry_out_once(const Study& study, int ranks, const Words& arguments, const fs::path& folder) {
-  const fs::path receipt = folder / "command.json", log = folder / "log.txt";
-  if (Json::parse(std::ifstream(receipt), nullptr, false) == Json::parse(to_text(Json(arguments))))
+void carry_out_once(const Study& study, int ranks, Words arguments, OutputFolder& output,
+                    const std::string& subfolder) {
+  arguments.emplace_back("--overwrite");
+  const fs::path folder = output.path() / subfolder;
+  if (Json::parse(std::ifstream(folder / "command.json"), nullptr, false) ==
+      Json::parse(to_text(Json(arguments))))
     return;
-  create_directories(folder);
+  const fs::path receipt = output.add(subfolder + "/command.json"),
+                 log = output.add(subfolder + "/log.txt");
   fs::remove(receipt);
   fmt::print("{} {}\n", arguments.front(), printable(folder.filename().string()));
   std::fflush(stdout);

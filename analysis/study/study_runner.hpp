@@ -2,6 +2,7 @@
 
 #include "analysis/study/study.hpp"
 #include "io/json.hpp"
+#include "io/output/output_folder.hpp"
 
 namespace weft {
 
@@ -9,12 +10,11 @@ namespace weft {
 /// measures it. What an earlier call has finished is not repeated, and what it left is resumed. The
 /// result has a `status` of "done", "failed", "refused" or "timed out". Throws a `resumable`
 /// `Error` on a signal to stop.
-Json carry_out(const Study& study, const StudyRun& run, const std::filesystem::path& runs_folder,
-               bool retry);
+Json carry_out(const Study& study, const StudyRun& run, OutputFolder& output, bool retry);
 
-/// Runs another of weft's commands, with its log in a folder, unless that shows that the same one
-/// has succeeded. Throws `Error` if it does not.
-void carry_out_once(const Study& study, int ranks, const Words& arguments,
-                    const std::filesystem::path& folder);
+/// Runs another of weft's commands with --overwrite, and keeps its log in a subfolder, unless that
+/// shows that the same command has succeeded. Throws `Error` if it does not succeed.
+void carry_out_once(const Study& study, int ranks, Words arguments, OutputFolder& output,
+                    const std::string& subfolder);
 
 }  // namespace weft

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/compare/compare.hpp"
 #include "analysis/runs/stored_record.hpp"
 #include "analysis/study/study_comparison.hpp"
 #include "analysis/study/study_runner.hpp"
@@ -48,7 +49,7 @@ std::vector<WrinkleCase> read_methods(const Setting& table, std::int64_t refine)
 }  // namespace
 
 void plan_wrinkle_study(const Setting& table, const StudyRun& base, const fs::path& runs_folder,
-                        const std::function<void(StudyRun&)>& finish, Study& study) {
+                        const std::function<void(StudyRun&, bool)>& finish, Study& study) {
   table.allow({"refine", "coarse", "dense", "reruns", "methods", "set", "compare"});
   const std::int64_t refine = table.get("refine", 3).integer(between(1, 8)),
                      reruns = table.get("reruns", 1).integer(between(0, 100));
@@ -59,7 +60,7 @@ void plan_wrinkle_study(const Setting& table, const StudyRun& base, const fs::pa
     StudyRun run = base;
     run.labels = {base.labels.front(), label, std::to_string(base.ranks)};
     run.settings = joined(base.settings, settings);
-    finish(run);
+    finish(run, label.starts_with(references[1]));
     study.runs.push_back(std::move(run));
   };
   add("coarse", read_settings(table.table("coarse")));
@@ -84,7 +85,8 @@ void plan_wrinkle_study(const Setting& table, const StudyRun& base, const fs::pa
 }
 
 std::string carry_out_wrinkles(const Study& study, std::span<const Json> outcomes,
-                               const fs::path& folder) {
+                               OutputFolder& output) {
+  const fs::path& folder = output.path();
   const auto path_of = [&](std::size_t run) {
     return absolute(folder / "runs" / study.runs[run].name).string();
   };
@@ -102,28 +104,28 @@ std::string carry_out_wrinkles(const Study& study, std::span<const Json> outcome
   const int ranks = study.runs.front().ranks;
   Words series, names;
   for (const WrinkleCase& method : study.wrinkle_methods) {
-    const std::string &name = method.name,
-                      output = wrinkle_run_of(study, study.runs[0], method, folder);
+    series.push_back(wrinkle_run_of(study, study.runs[0], method, output));
+    names.push_back("--name=" + method.name);
     costs.rows.push_back(
-        {name, fmt::format("{:.1f}", read_record(output).value("wall_seconds", 0.0))});
-    series.push_back(output);
-    names.push_back("--name=" + name);
+        {method.name,
+         fmt::format("{:.1f}", read_record(series.back()).value("wall_seconds", 0.0))});
   }
+
   carry_out_once(study, 1,
                  {"export", path_of(1), "--format", "map", "--coarse", path_of(0), "-o",
-                  absolute(folder / "map/map.csv"), "--overwrite"},
-                 folder / "map");
+                  absolute(output.add("map/map.csv"))},
+                 output, "map");
   std::string text = "## Cost\n\n" + costs.markdown();
   for (std::size_t k = 0; k < 2; ++k) {
-    const fs::path output = absolute(folder / references[k]);
+    const fs::path report = absolute(output.add_folder(references[k], comparison_kind));
     Words words =
         joined(joined(joined({"compare"}, series), names),
-               joined({"--reference", path_of(1 + k), "-o", output}, study.compare_options));
+               joined({"--reference", path_of(1 + k), "-o", report}, study.compare_options));
     for (std::size_t rerun = 3 + k; rerun < study.runs.size(); rerun += 2)
       words.push_back("--noise=" + path_of(rerun));
-    carry_out_once(study, ranks, words, output);
+    carry_out_once(study, ranks, words, output, references[k]);
     text += fmt::format("\n## Against the {} reference\n\n{}", references[k],
-                        read_file(output / "summary.md", 1 << 24));
+                        read_file(report / "summary.md", 1 << 24));
   }
   return text + "\nTracking uses the coupling of two-mesh, and so favours it.\n";
 }

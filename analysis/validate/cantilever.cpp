@@ -60,9 +60,11 @@ void perform(Trial& trial) {
 
   for (const int degrees : trial.quick() ? std::vector{30} : std::vector{0, 15, 30, 45}) {
     const std::string name = fmt::format("jittered{}", degrees);
-    const std::filesystem::path file = absolute(trial.folder()) / (name + ".obj");
-    on_root(trial.comm(),
-            [&] { write_obj(file, jittered_strip({length, breadth}, h, radians(degrees))); });
+    const std::filesystem::path file = absolute(trial.output().path()) / (name + ".obj");
+    on_root(trial.comm(), [&] {
+      write_obj(trial.output().add(name + ".obj"),
+                jittered_strip({length, breadth}, h, radians(degrees)));
+    });
 
     const std::vector<std::string> mesh{
         fmt::format("cloth.0={{mesh={},fabric={},pin=[{{box={{min=[-1,-1,-1],max=[0,1,1]}}}}]}}",

@@ -39,7 +39,8 @@ Outcome Trial::run(const std::string& label, const std::vector<std::string>& ove
   commands_ += "\n";
   Outcome outcome{std::make_unique<Simulation>(comm_, scene(overrides)), {}};
   Recorder recorder(outcome.steps, on_frame);
-  record_run(*outcome.simulation, folder_ / label, std::array<Observer*, 1>{&recorder});
+  RunFolder folder = RunFolder::inside(output_, label);
+  record_run(*outcome.simulation, folder, std::array<Observer*, 1>{&recorder});
   return outcome;
 }
 

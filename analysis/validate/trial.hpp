@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "framework/driver/simulation.hpp"
+#include "io/output/output_folder.hpp"
 
 namespace weft {
 
@@ -39,13 +40,13 @@ struct Outcome {
 /// One validation case at work. Every function is collective.
 class Trial {
  public:
-  Trial(Comm comm, std::string name, const std::filesystem::path& folder, bool quick)
-      : comm_(std::move(comm)), name_(std::move(name)), folder_(folder / name_), quick_(quick) {}
+  Trial(std::string name, OutputFolder& output, bool quick)
+      : comm_(output.comm()), name_(std::move(name)), output_(output), quick_(quick) {}
 
   /// Whether to use small sizes and few settings.
   bool quick() const { return quick_; }
   const Comm& comm() const { return comm_; }
-  const std::filesystem::path& folder() const { return folder_; }
+  OutputFolder& output() const { return output_; }
 
   /// The case's scene, from configs/validate.
   Scene scene(const std::vector<std::string>& overrides = {}) const;
@@ -68,7 +69,7 @@ class Trial {
 
   Comm comm_;
   std::string name_;
-  std::filesystem::path folder_;
+  OutputFolder& output_;
   bool quick_;
   std::vector<Finding> findings_;
   std::string commands_;

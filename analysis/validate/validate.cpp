@@ -6,7 +6,7 @@
 
 #include "analysis/resources.hpp"
 #include "analysis/validate/trial.hpp"
-#include "io/files.hpp"
+#include "io/output/run_files.hpp"
 
 namespace weft {
 namespace {
@@ -44,21 +44,32 @@ void write_results(const std::string& name, const Trial& trial) {
                        name, f.topic.quantity, f.topic.series, f.topic.against, number(f.x),
                        number(f.ours), number(f.reference), number(f.allowed), verdict(f));
   }
-  write_file(trial.folder() / "results.csv", csv);
-  write_file(trial.folder() / "commands.sh", trial.commands());
+  trial.output().write("results.csv", csv);
+  trial.output().write("commands.sh", trial.commands());
   if (!trial.findings().empty())
-    plot("plot_validation.py", {trial.folder() / "results.csv", trial.folder() / "plot.png"});
+    plot("plot_validation.py",
+         {trial.output().path() / "results.csv", trial.output().add("plot.png")});
 }
 
 }  // namespace
 
-bool validate(const Comm& comm, const std::string& name, const std::filesystem::path& folder,
-              bool quick) {
+std::unique_ptr<OutputFolder> claim_case_folder(const Comm& comm,
+                                                const std::filesystem::path& folder,
+                                                bool overwrite) {
+  auto output = std::make_unique<OutputFolder>(comm, folder, "validation", replace_if(overwrite));
+  Words patterns{"results.csv", "commands.sh", "plot.png", "jittered*.obj"};
+  for (const std::string& name : run_file_names()) patterns.push_back("*/" + name);
+  output->reserve(patterns);
+  return output;
+}
+
+bool validate(const std::string& name, OutputFolder& output, bool quick) {
+  const Comm& comm = output.comm();
   const ValidationCase& entry = validation_cases().at(name);
-  Trial trial(comm, name, folder, quick);
+  output.begin();
+  Trial trial(name, output, quick);
   const Profile clock;
   on_root(comm, [&] {
-    create_directories(trial.folder());
     fmt::print("{}: {}\n", name, entry.summary);
     std::fflush(stdout);
   });

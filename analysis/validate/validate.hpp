@@ -1,15 +1,20 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <string>
 
-#include "framework/parallel/comm.hpp"
+#include "io/output/output_folder.hpp"
 
 namespace weft {
 
-/// Collective. Runs a case into its own folder within `folder`, prints its table, and leaves
-/// results.csv, plot.png and commands.sh there. Says whether it passed.
-bool validate(const Comm& comm, const std::string& name, const std::filesystem::path& folder,
-              bool quick);
+/// Collective. Takes the folder of one case, and reserves the names that a case uses.
+std::unique_ptr<OutputFolder> claim_case_folder(const Comm& comm,
+                                                const std::filesystem::path& folder,
+                                                bool overwrite);
+
+/// Collective. Runs a case, prints its table, and says whether it passes. Its folder gets the runs,
+/// results.csv, plot.png and commands.sh.
+bool validate(const std::string& name, OutputFolder& output, bool quick);
 
 }  // namespace weft

@@ -4,19 +4,26 @@
 
 #include "framework/geometry/strain.hpp"
 #include "framework/parallel/exchange.hpp"
-#include "io/files.hpp"
 #include "io/meshes/write_obj.hpp"
 #include "io/png.hpp"
 
 namespace weft {
 
-DenseFrames::DenseFrames(Comm comm, const Guide& guide, std::filesystem::path folder,
-                         std::int64_t fixed_count)
-    : comm_(std::move(comm)),
+void DenseFrames::reserve_in(OutputFolder& output, const DensePart& part) {
+  std::vector<std::string> patterns;
+  for (const auto& [name, overlay] : part.overlays)
+    patterns.insert(patterns.end(), {name + ".vtkhdf", name + ".xdmf"});
+  for (const auto& [name, image] : part.maps)
+    patterns.insert(patterns.end(), {"maps/charts.obj", "maps/" + name + "_[0-9][0-9][0-9]*.png"});
+  output.reserve(patterns);
+}
+
+DenseFrames::DenseFrames(OutputFolder& output, const Guide& guide, std::int64_t fixed_count)
+    : comm_(output.comm()),
       guide_(guide),
-      folder_(std::move(folder)),
+      output_(output),
       is_fixed_(fixed_count > 0),
-      cloth_(comm_, folder_ / "cloth", {fixed_count, false, is_fixed_ ? 0 : 1 << 16}) {}
+      cloth_(comm_, output.path() / "cloth", {fixed_count, false, is_fixed_ ? 0 : 1 << 16}) {}
 
 /// Against the guide's mesh, which has no seams.
 std::vector<Vec2> DenseFrames::stretches(const DensePart& part) const {
@@ -72,7 +79,8 @@ void DenseFrames::append(const GuideFrame& frame, const DensePart& part) {
 }
 
 SeriesWriter& DenseFrames::writer_for(const std::string& name) {
-  return others_.try_emplace(name, Comm::self(), folder_ / name, SeriesPlan{0, false, 1 << 13})
+  return others_
+      .try_emplace(name, Comm::self(), output_.path() / name, SeriesPlan{0, false, 1 << 13})
       .first->second;
 }
 
@@ -88,6 +96,7 @@ void DenseFrames::append_beside(const GuideFrame& frame, const DensePart& part) 
     last_body_ = body;
   }
   for (const auto& [name, overlay] : part.overlays) {
+    if (!others_.contains(name)) output_.add(std::vector{name + ".vtkhdf", name + ".xdmf"});
     FramePart stored{overlay.mesh.points, overlay.mesh.triangles, false, false, {}, {}};
     for (const auto& [label, values] : overlay.numbers)
       stored.point_fields.push_back(field(label, values));
@@ -96,12 +105,11 @@ void DenseFrames::append_beside(const GuideFrame& frame, const DensePart& part) 
     writer_for(name).append(frame.time, stored);
   }
   if (!part.maps.empty() && count_ == 0) {
-    create_directories(folder_ / "maps");
-    write_obj(folder_ / "maps/charts.obj",
+    write_obj(output_.add("maps/charts.obj"),
               {{frame.x.begin(), frame.x.end()}, guide_.mesh.triangles, guide_.mesh.uv});
   }
   for (const auto& [name, image] : part.maps)
-    write_file(folder_ / "maps" / fmt::format("{}_{:04}.png", name, count_), png_bytes(image));
+    output_.write(fmt::format("maps/{}_{:04}.png", name, count_), png_bytes(image));
 }
 
 }  // namespace weft

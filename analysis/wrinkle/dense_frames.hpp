@@ -1,6 +1,7 @@
 #pragma once
 
 #include "framework/interfaces/augmenter.hpp"
+#include "io/output/output_folder.hpp"
 #include "io/series/series_writer.hpp"
 
 namespace weft {
@@ -8,9 +9,11 @@ namespace weft {
 /// Writes the frames of a wrinkled cloth into a run directory. Every function is collective.
 class DenseFrames {
  public:
+  /// Refuses the folder if someone else's files are in the way of a part's overlays and maps.
+  static void reserve_in(OutputFolder& output, const DensePart& part);
+
   /// With a count, all frames have one mesh.
-  DenseFrames(Comm comm, const Guide& guide, std::filesystem::path folder,
-              std::int64_t fixed_count);
+  DenseFrames(OutputFolder& output, const Guide& guide, std::int64_t fixed_count);
 
   void append(const GuideFrame& frame, const DensePart& part);
 
@@ -21,7 +24,7 @@ class DenseFrames {
 
   Comm comm_;
   const Guide& guide_;
-  std::filesystem::path folder_;
+  OutputFolder& output_;
   bool is_fixed_;
   SeriesWriter cloth_;
   /// On the first rank.

@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "analysis/each_frame.hpp"
 #include "analysis/wrinkle/dense_frames.hpp"
 #include "framework/geometry/body.hpp"
 #include "io/files.hpp"
 #include "io/json.hpp"
 #include "io/meshes/read_mesh.hpp"
+#include "io/output/run_files.hpp"
 #include "io/run/run_directory.hpp"
 #include "io/series/hdf5.hpp"
 #include "io/series/series.hpp"
@@ -59,8 +61,8 @@ class CoarseAnimation {
 
   std::int64_t frame_count() const { return series_->frame_count(); }
 
-  /// It is good until the next call.
-  GuideFrame load(std::int64_t number) {
+  /// With the body, if one was given, in place of its obstacles.
+  SeriesFrame read(std::int64_t number) const {
     SeriesFrame frame = series_->frame(number);
     if (!is_same_mesh(frame.cloth, first_.cloth))
       throw InputError(
@@ -72,6 +74,12 @@ class CoarseAnimation {
     } else if (bodies_) {
       frame.obstacles = bodies_->frame(number).cloth;
     }
+    return frame;
+  }
+
+  /// It is good until the next call.
+  GuideFrame load(std::int64_t number) {
+    SeriesFrame frame = read(number);
     if (!body_ || body_->mesh().points != frame.obstacles.points ||
         body_->mesh().triangles != frame.obstacles.triangles)
       body_ = std::make_unique<MeshSearch>(std::move(frame.obstacles));
@@ -96,68 +104,101 @@ void keep_out_of_body(const Guide& guide, const GuideFrame& frame, double cleara
                                    part.points[v], clearance);
 }
 
+/// The table of frames and the record of a wrinkled run.
+struct WrinkleRecord {
+  const WrinkleJob& job;
+  const Value& settings;
+  const Profile& clock;
+  std::int64_t frames = 0, most_triangles = 0;
+  std::string steps = "time,triangles,seconds\n";
+
+  void add_frame(double time, std::int64_t triangles, double seconds) {
+    ++frames;
+    most_triangles = std::max(most_triangles, triangles);
+    steps += fmt::format("{:.12g},{},{:.4g}\n", time, triangles, seconds);
+  }
+
+  /// Collective.
+  void write(const Comm& comm, const std::string& status, const std::string& message = "") const {
+    on_root(comm, [&] {
+      Json record{{"format", series_format}, {"status", status}};
+      if (!message.empty()) record["message"] = message;
+      record.update({{"ranks", comm.size()},
+                     {"series", absolute(fs::path(job.series)).string()},
+                     {"wrinkle", to_json(settings)},
+                     {"frames", frames},
+                     {"wall_seconds", clock.elapsed()}});
+      write_file(fs::path(job.folder) / steps_file, steps);
+      write_file(fs::path(job.folder) / record_file, to_text(record));
+    });
+  }
+};
+
+/// A series in a folder of meshes would hide them from every reader.
+void refuse_input_folder(const WrinkleJob& job) {
+  std::error_code error;
+  for (const fs::path input : {job.series, job.body}) {
+    if (equivalent(input, job.folder, error))
+      throw InputError(job.folder + ": this is the input; choose another folder");
+  }
+}
+
 }  // namespace
 
 std::string add_wrinkles(const Comm& comm, const WrinkleJob& job) {
   const Profile clock;
-  const fs::path folder = job.folder;
+  collectively(comm, [&] { refuse_input_folder(job); });
+  RunFolder output(comm, job.folder, replace_if(job.overwrite));
+
   WrinkleSettings settings;
   std::unique_ptr<CoarseAnimation> animation;
   collectively(comm, [&] {
-    std::error_code error;
-    for (const fs::path input : {job.series, job.body}) {
-      if (equivalent(input.filename() == "cloth.vtkhdf" ? absolute(input).parent_path() : input,
-                     folder, error))
-        throw InputError(job.folder + ": this is the input; choose another folder");
-    }
     settings = read_wrinkle_settings(job.method, job.overrides, job.series);
     animation = std::make_unique<CoarseAnimation>(job);
   });
+  const std::int64_t count = comm.min(animation->frame_count());
+  check_each_frame(comm, count, [&](std::int64_t number) { animation->read(number); });
+
   Guide& guide = animation->guide;
   guide.fabric = settings.fabric;
   guide.patterns = std::move(settings.patterns);
   if (job.own_method) settings.resolved.set("type", to_value(job.own_name));
+  WrinkleRecord record{job, settings.resolved, clock};
+  const LongPhase phase("adding wrinkles",
+                        [&] { return fmt::format("frame {} of {}", record.frames, count); });
   const std::unique_ptr<Augmenter> method = (job.own_method ? job.own_method : settings.method)();
   method->attach(comm, guide);
 
-  const std::unique_ptr<FolderLock> lock = claim_run_directory(comm, folder);
-  const std::int64_t count = comm.min(animation->frame_count());
-  std::string steps = "time,triangles,seconds\n";
-  const auto record = [&](const std::string& status) {
-    on_root(comm, [&] {
-      write_file(folder / "steps.csv", steps);
-      write_file(folder / "run.json",
-                 to_text(Json{{"format", series_format},
-                              {"status", status},
-                              {"ranks", comm.size()},
-                              {"series", absolute(fs::path(job.series)).string()},
-                              {"wrinkle", to_json(settings.resolved)},
-                              {"frames", count},
-                              {"wall_seconds", clock.elapsed()}}));
-    });
-  };
-  record("running");
-  DenseFrames frames(comm, guide, folder, method->keeps_mesh() ? count : 0);
-  std::int64_t most_triangles = 0;
+  std::optional<DenseFrames> frames;
   try {
     for (std::int64_t number = 0; number < count; ++number) {
+      phase.stop_if_asked(comm);
       const double began = clock.elapsed();
       std::unique_ptr<GuideFrame> frame;
       collectively(comm, [&] { frame = std::make_unique<GuideFrame>(animation->load(number)); });
       DensePart part = method->augment(*frame);
       keep_out_of_body(guide, *frame, settings.clearance, part);
-      frames.append(*frame, part);
-      const auto triangles = comm.sum<std::int64_t>(std::ssize(part.triangles));
-      most_triangles = std::max(most_triangles, triangles);
-      steps += fmt::format("{:.12g},{},{:.4g}\n", frame->time, triangles, clock.elapsed() - began);
+
+      // Only the first result shows which files the method has, and that it accepts this input.
+      if (number == 0) {
+        DenseFrames::reserve_in(output, part);
+        output.begin();
+        frames.emplace(output, guide, method->keeps_mesh() ? count : 0);
+        record.write(comm, "running");
+      }
+      frames->append(*frame, part);
+      record.add_frame(frame->time, comm.sum<std::int64_t>(std::ssize(part.triangles)),
+                       clock.elapsed() - began);
     }
-  } catch (const CollectiveError&) {
-    record("failed");
+  } catch (const CollectiveError& error) {
+    if (frames)
+      record.write(comm, error.status() == ExitStatus::resumable ? "stopped" : "failed",
+                   error.what());
     throw;
   }
-  record("done");
+  record.write(comm, "done");
   return fmt::format("Wrote {} frames of up to {} triangles to {} in {:.1f} s.", count,
-                     most_triangles, job.folder, clock.elapsed());
+                     record.most_triangles, job.folder, clock.elapsed());
 }
 
 }  // namespace weft

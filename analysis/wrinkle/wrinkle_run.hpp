@@ -13,14 +13,15 @@ struct WrinkleJob {
   std::string method;
   Words overrides;
   std::string folder;
+  bool overwrite = false;
   /// A program's own method, and its name. It takes the place of the named one, whose settings are
   /// still read.
   Factory<Augmenter> own_method = {};
   std::string own_name = {};
 };
 
-/// Collective. Reads the frames one at a time, and writes a run directory in place of any that is
-/// in the folder. Gives a line that sums it up.
+/// Collective. Reads the frames one at a time, and writes a run directory. Gives a line that sums
+/// it up. On a stop signal it keeps the frames so far, and throws `Stopped`.
 std::string add_wrinkles(const Comm& comm, const WrinkleJob& job);
 
 }  // namespace weft

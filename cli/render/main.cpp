@@ -29,19 +29,22 @@ void make_film(const Series& series, const ViewOptions& options,
                const std::filesystem::path& output) {
   const double interval =
       series.frame_count() > 1 ? series.frame(1).time - series.frame(0).time : 1;
-  const bool gif = lower_case(output.extension().string()) == ".gif";
+  const std::string format = lower_case(output.extension().string()).substr(1);
+  const bool gif = format == "gif";
+  const Draft draft(output);
   Process encoder({"ffmpeg", "-loglevel", "error", "-y", "-f", "rawvideo", "-pixel_format", "rgb24",
                    "-video_size", fmt::format("{}x{}", options.width, options.height), "-framerate",
                    fmt::format("{}", std::clamp(1 / interval, 1.0, 60.0)), "-i", "-", "-vf",
                    gif ? "vflip,split[a][b];[a]palettegen[p];[b][p]paletteuse"
                        : "vflip,pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white,format=yuv420p",
-                   "file:" + output.string()},
+                   "-f", format, "file:" + draft.path().string()},
                   "install ffmpeg to make films");
   View view(options);
   for (std::int64_t k = 0; k < series.frame_count() && encoder.feed(view.draw(series.frame(k)));)
     ++k;
   if (encoder.wait() != 0)
     throw RunError(output.string() + ": ffmpeg could not write the film; see its message above");
+  draft.commit(Durability::against_kills);
 }
 
 void render(const std::vector<std::string>& words) {

@@ -12,6 +12,15 @@ std::vector<void (*)()>& stoppers() {
   return all;
 }
 
+/// weft's messages travel in a communicator of their own, where they cannot meet those of a program
+/// that uses MPI too.
+MPI_Comm duplicate(MPI_Comm original) {
+  MPI_Comm copy = MPI_COMM_NULL;
+  MPI_Comm_dup(original, &copy);
+  MPI_Comm_set_errhandler(copy, MPI_ERRORS_ARE_FATAL);
+  return copy;
+}
+
 }  // namespace
 
 MpiSession::MpiSession() {
@@ -42,12 +51,12 @@ Comm::Comm(MPI_Comm handle) : shared_(std::make_shared<Shared>()) {
 }
 
 Comm Comm::world() {
-  static const Comm comm(MPI_COMM_WORLD);
+  static const Comm comm(duplicate(MPI_COMM_WORLD));
   return comm;
 }
 
 Comm Comm::self() {
-  static const Comm comm(MPI_COMM_SELF);
+  static const Comm comm(duplicate(MPI_COMM_SELF));
   return comm;
 }
 

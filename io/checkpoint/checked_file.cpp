@@ -7,6 +7,7 @@
 #include "framework/core/text.hpp"
 #include "framework/parallel/blocks.hpp"
 #include "io/files.hpp"
+#include "io/input_log.hpp"
 #include "io/series/hdf5_filler.hpp"
 
 namespace weft {
@@ -61,21 +62,34 @@ void write_checked_file(const Comm& comm, const std::filesystem::path& path,
     }
     layout.close();
   });
+  const std::string draft_path = comm.broadcast(draft ? draft->path().string() : "");
   {
-    Hdf5Filler filler(comm, Draft::path_for(path));
+    Hdf5Filler filler(comm, draft_path, path);
     filler.write(text, text.type, header.data(), comm.is_root() ? text.rows : 0);
     for (std::size_t k = 0; k < slices.size(); ++k)
       filler.write(slices[k], arrays[k].type, arrays[k].bytes.data(), my_rows(arrays[k]));
     filler.flush();
   }
   comm.barrier();
+
+  try {
+    const CheckedFile written(comm, draft_path);
+    for (const ArrayPart& array : arrays) written.verify(array);
+  } catch (const Refusal&) {
+    throw CollectiveError(
+        ExitStatus::failed,
+        path.string() +
+            ": the new checkpoint did not read back as it was written, so the last one was kept; "
+            "check the file system, and that all ranks share it");
+  }
   on_root(comm, [&] { draft->commit(Durability::against_crashes); });
 }
 
 CheckedFile::CheckedFile(Comm comm, std::filesystem::path path)
-    : comm_(std::move(comm)),
-      path_(std::move(path)),
-      file_(H5Fopen(path_.c_str(), H5F_ACC_RDONLY, file_access())) {
+    : comm_(std::move(comm)), path_(std::move(path)) {
+  note_input(path_);
+  refresh_folder_of(path_);
+  file_ = H5Fopen(path_.c_str(), H5F_ACC_RDONLY, file_access());
   const std::optional<std::int64_t> format = whole_attribute(file_, "/", "weft_format");
   if (comm_.any(!format)) damaged("its HDF5 header");
   collectively(comm_, [&] { require_known_format(path_, *format); });

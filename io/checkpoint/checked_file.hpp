@@ -32,7 +32,8 @@ struct ArrayPart {
 };
 
 /// Collective. Replaces an HDF5 file at once, by one with a text and some arrays, each under a
-/// checksum. If that fails, it throws `CollectiveError` and leaves the old file.
+/// checksum. The new file is read back and verified first. If anything fails, this throws
+/// `CollectiveError` and leaves the old file.
 void write_checked_file(const Comm& comm, const std::filesystem::path& path,
                         const std::string& header, std::span<const ArrayPart> arrays);
 
@@ -61,6 +62,9 @@ class CheckedFile {
   std::vector<Number> whole(const std::string& name, int columns) const {
     return pool(comm_, block<Number>(name, columns));
   }
+
+  /// Reads an array that was written to this file, only to test its checksum.
+  void verify(const ArrayPart& array) const { read_block(array.name, array.columns, array.type); }
 
   /// Every rank must call it alike.
   [[noreturn]] void damaged(const std::string& part) const;

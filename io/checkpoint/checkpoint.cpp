@@ -56,6 +56,7 @@ Scene changed_scene(const Header& header, const std::string& origin,
   // Those are loaded now, perhaps from a new place.
   stored.remove("plugins");
   const Scene original = make_scene(stored, header.scene_file);
+  if (scene.time.duration != original.time.duration) require_a_frame(scene);
   const Json before = to_json(original.resolved);
   const Json after = to_json(scene.resolved);
   for (const std::string& key : fixed_keys) {
@@ -116,6 +117,14 @@ void write_checkpoint(const Simulation& simulation, const std::filesystem::path&
     arrays.emplace_back("/state/" + name + "/common", field.common, field.components);
   }
   write_checked_file(model.comm, path, to_text(header), arrays);
+}
+
+std::optional<double> checkpoint_time(const std::filesystem::path& path) {
+  try {
+    return parse_header(CheckedFile(Comm::self(), path)).state.time;
+  } catch (const CollectiveError&) {
+    return std::nullopt;
+  }
 }
 
 std::unique_ptr<Simulation> read_checkpoint(const Comm& comm, const std::filesystem::path& path,

@@ -14,6 +14,10 @@ void write_checkpoint(const Simulation& simulation, const std::filesystem::path&
 void write_checkpoint(const Simulation& simulation, const std::filesystem::path& path,
                       const Value& resolved);
 
+/// The simulated time that a checkpoint holds, or nothing if it is missing or cannot be read. One
+/// rank may call it alone.
+std::optional<double> checkpoint_time(const std::filesystem::path& path);
+
 /// Collective. The simulation that a checkpoint holds, on any number of ranks. `overrides` may
 /// change the keys that neither the model nor the stored frames depend on. A file that is damaged,
 /// or from a newer weft, is refused as bad input.

@@ -1,8 +1,8 @@
 #include "io/run/checkpointer.hpp"
 
+#include "framework/parallel/long_phase.hpp"
 #include "io/checkpoint/checkpoint.hpp"
-#include "io/files.hpp"
-#include "io/run/stop_signals.hpp"
+#include "io/output/run_files.hpp"
 
 namespace weft {
 
@@ -17,12 +17,8 @@ Checkpointer::Checkpointer(const Simulation& simulation, std::filesystem::path f
 
 void Checkpointer::write() {
   const double began = now();
-  on_root(simulation_.model().comm, [&] {
-    for (const char* name : {"cloth.vtkhdf", "obstacles.vtkhdf", "steps.csv"}) {
-      if (exists(folder_ / name)) sync_to_disk(folder_ / name);
-    }
-  });
-  write_checkpoint(simulation_, folder_ / "checkpoint.h5");
+  on_root(simulation_.model().comm, [&] { sync_run_files(folder_); });
+  write_checkpoint(simulation_, folder_ / checkpoint_file);
   adopt();
   saved_at_ = now();
   longest_write_ = std::max(longest_write_, saved_at_ - began);

@@ -1,20 +1,19 @@
 #include "io/run/run_directory.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include "framework/core/text.hpp"
+#include "framework/parallel/long_phase.hpp"
 #include "io/checkpoint/checkpoint.hpp"
-#include "io/files.hpp"
 #include "io/meshes/write_obj.hpp"
+#include "io/output/earlier_output.hpp"
+#include "io/output/run_files.hpp"
 #include "io/run/cloth_frames.hpp"
 #include "io/run/line_frames.hpp"
+#include "io/run/model_files.hpp"
 #include "io/run/obstacle_frames.hpp"
 #include "io/run/run_record.hpp"
-#include "io/run/scene_looks.hpp"
 #include "io/run/step_table.hpp"
-#include "io/run/weld_table.hpp"
-#include "io/series/looks.hpp"
 #include "io/series/vtkhdf_reader.hpp"
 
 namespace weft {
@@ -22,37 +21,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* checkpoint_file = "checkpoint.h5";
-/// The checkpoint is the first to go, so that a kill cannot leave it beside half a run.
-constexpr std::array run_files{checkpoint_file,  "run.json",    "steps.csv",
-                               "cloth.vtkhdf",   "cloth.xdmf",  "obstacles.vtkhdf",
-                               "obstacles.xdmf", "hair.vtkhdf", "hair.xdmf",
-                               "threads.vtkhdf", "threads.xdmf"};
-/// What only some runs have. textures/ is left, since users keep their own pictures under that
-/// name.
-constexpr std::array extra_files{
-    "recorded",        "maps",          "seaming",     "looks.json",
-    "welds.csv",       "curves.vtkhdf", "curves.xdmf", "compression.vtkhdf",
-    "compression.xdmf"};
-constexpr const char* evidence_file = "intersections.obj";
-
-void refuse_bad_start(Simulation& simulation, const fs::path& folder) {
+void refuse_bad_start(Simulation& simulation, OutputFolder& output) {
   const std::optional<BadStart> bad = simulation.check_start();
   if (!bad) return;
   const Model& model = simulation.model();
   on_root(model.comm, [&] {
-    make_folder(folder);
-    write_obj(folder / evidence_file, bad->evidence);
-    throw InputError(model.scene.file + ": " + bad->message + ". " +
-                     (folder / evidence_file).string() + " shows where");
+    const fs::path evidence = output.add_diagnosis("intersections.obj");
+    write_obj(evidence, bad->evidence);
+    throw InputError(model.scene.file + ": " + bad->message + ". " + evidence.string() +
+                     " shows where");
   });
-}
-
-void remove_files(const fs::path& folder, std::span<const char* const> names) {
-  for (const char* name : names) {
-    fs::remove(folder / name);
-    fs::remove(Draft::path_for(folder / name));
-  }
 }
 
 /// Tries something after a failure, whose own message matters more than that of a second one.
@@ -85,7 +63,7 @@ bool run_with_output(Simulation& simulation, const fs::path& folder, std::int64_
 /// The folder has a checkpoint of the present state.
 void carry_out(Simulation& simulation, const fs::path& folder, std::int64_t kept_frames,
                Checkpointer& checkpointer, std::span<Observer* const> more_observers) {
-  RunRecord record(simulation, &checkpointer, folder);
+  RunRecord record(simulation, [&] { return checkpointer.saved_time(); }, folder);
   record.write("running");
   bool is_finished = false;
   try {
@@ -97,19 +75,19 @@ void carry_out(Simulation& simulation, const fs::path& folder, std::int64_t kept
     // After a failed write, the series may lack a frame that the state is past.
     if (dynamic_cast<const StepFailure*>(&error) != nullptr)
       attempt([&] { checkpointer.write_if_behind(); });
-    attempt([&] { record.write("failed", error.what()); });
+    const bool is_stop = error.status() == ExitStatus::resumable;
+    attempt([&] { record.write(is_stop ? "stopped" : "failed", error.what()); });
     throw;
   }
   if (is_finished) return record.write("done");
   const std::string reason = checkpointer.reason_to_stop();
   record.write("stopped", reason);
-  throw CollectiveError(ExitStatus::resumable,
-                        fmt::format("stopped at {:.6g} s by {}; go on with: weft resume {}",
-                                    simulation.state().time, reason, shell_word(folder)));
+  throw Stopped(fmt::format("stopped at {:.6g} s by {}; go on with: weft resume {}",
+                            simulation.state().time, reason, shell_word(folder)));
 }
 
 /// How many frames of a series lie at or before the checkpoint.
-std::int64_t frames_to_keep(const fs::path& file, const Simulation& simulation) {
+std::int64_t frames_before_checkpoint(const fs::path& file, const Simulation& simulation) {
   const Schedule& schedule = simulation.schedule();
   const std::int64_t steps = simulation.steps_taken();
   const double last = schedule.time(steps - steps % schedule.steps_per_frame()),
@@ -131,104 +109,77 @@ std::int64_t frames_to_keep(const fs::path& file, const Simulation& simulation) 
   return kept;
 }
 
+/// The same for the whole run, whose series must all reach the checkpoint.
+std::int64_t frames_to_keep(const Simulation& simulation, const fs::path& folder) {
+  if (simulation.steps_taken() == 0 || !exists(folder / "cloth.vtkhdf")) return 0;
+  if (has_new_mesh(folder))
+    throw InputError(folder.string() +
+                     ": the mesh was cut or sewn while these frames were recorded, so no more can "
+                     "be added; copy checkpoint.h5 to a new folder, and resume that");
+  const Scene& scene = simulation.model().scene;
+  const std::int64_t kept = frames_before_checkpoint(folder / "cloth.vtkhdf", simulation);
+  for (const auto& [name, is_needed] : {std::pair{"obstacles.vtkhdf", !scene.obstacles.empty()},
+                                        {"hair.vtkhdf", !scene.hairs.empty()},
+                                        {"threads.vtkhdf", exists(folder / "threads.vtkhdf")}}) {
+    if (is_needed) frames_before_checkpoint(folder / name, simulation);
+  }
+  return kept;
+}
+
 }  // namespace
 
-void check_run_directory(const Comm& comm, const fs::path& folder, bool overwrite) {
-  on_root(comm, [&] {
-    if (folder.empty()) throw InputError("the output folder has no name; give one after -o");
-    std::error_code error;
-    fs::path nearest = absolute(folder);
-    while (!exists(nearest, error) && nearest.has_relative_path()) nearest = nearest.parent_path();
-    if (!is_directory(nearest, error) || access(nearest.c_str(), W_OK | X_OK) != 0)
-      throw InputError(folder.string() + ": " + nearest.string() +
-                       " is not a folder that can be written; choose another");
-    if (!overwrite && std::ranges::any_of(run_files, [&](const char* name) {
-          return exists(folder / name, error);
-        }))
-      throw InputError(folder.string() +
-                       ": this holds a run already; go on with 'weft resume', choose another "
-                       "folder, or add --overwrite");
-  });
+RunFolder::RunFolder(const Comm& comm, const fs::path& path, IfThere if_there)
+    : OutputFolder(comm, path, run_kind, if_there) {
+  reserve(run_file_names());
 }
 
-void protect_garments(const Comm& comm, Scene& scene, const fs::path& folder) {
-  on_root(comm, [&] {
-    for (const Setting& cloth : Setting(scene.resolved).tables("cloth")) {
-      for (const std::optional<Setting>& run : {cloth.find("garment"), cloth.find("drape")}) {
-        if (std::error_code error;
-            run && equivalent(fs::path(scene.file).parent_path() / run->text(), folder, error))
-          run->fail("the output would replace this run; choose another folder");
-      }
-    }
-  });
+RunFolder RunFolder::inside(OutputFolder& outer, const std::string& name) {
+  on_root(outer.comm(), [&] { outer.add_folder(name, run_kind); });
+  return {outer.comm(), outer.path() / name, IfThere::replace};
 }
 
-std::unique_ptr<FolderLock> claim_run_directory(const Comm& comm, const fs::path& folder) {
-  on_root(comm, [&] { make_folder(folder); });
-  auto lock = std::make_unique<FolderLock>(comm, folder);
-  on_root(comm, [&] {
-    const bool held_a_run = exists(folder / "run.json");
-    remove_files(folder, run_files);
-    fs::remove(folder / evidence_file);
-    for (const char* name : extra_files) {
-      if (held_a_run) remove_all(folder / name);
-    }
-  });
-  return lock;
-}
-
-void record_model(const Model& model, const fs::path& folder) {
-  record_welds(model, folder);
-  on_root(model.comm, [&] {
-    if (SceneLooks given(model); given.is_given) write_looks(folder, std::move(given.looks));
-  });
-}
-
-void record_run(Simulation& simulation, const fs::path& folder,
+void record_run(Simulation& simulation, RunFolder& output,
                 std::span<Observer* const> more_observers, WallClock::time_point started) {
-  refuse_bad_start(simulation, folder);
-  const std::unique_ptr<FolderLock> lock = claim_run_directory(simulation.model().comm, folder);
-  record_model(simulation.model(), folder);
-  Checkpointer checkpointer(simulation, folder, started);
+  const ModelFiles model_files(simulation.model());
+  model_files.reserve_in(output);
+  refuse_bad_start(simulation, output);
+
+  output.begin();
+  model_files.write(output.path());
+  Checkpointer checkpointer(simulation, output.path(), started);
   checkpointer.write();
-  carry_out(simulation, folder, 0, checkpointer, more_observers);
+  carry_out(simulation, output.path(), 0, checkpointer, more_observers);
 }
 
-ResumedRun::ResumedRun(const Comm& comm, fs::path folder, const std::vector<std::string>& overrides)
-    : folder_(std::move(folder)), lock_(comm, folder_), is_changed_(!overrides.empty()) {
+ResumedRun::ResumedRun(const Comm& comm, const fs::path& folder,
+                       const std::vector<std::string>& overrides)
+    : output_(comm, folder, run_kind, IfThere::keep), is_changed_(!overrides.empty()) {
   on_root(comm, [&] {
-    std::error_code error;
-    if (!is_regular_file(folder_ / checkpoint_file, error))
+    if (std::error_code error; !is_regular_file(folder / checkpoint_file, error))
       throw InputError(
-          (folder_ / checkpoint_file).string() +
+          (folder / checkpoint_file).string() +
           ": there is no such checkpoint; name a run directory, or begin with 'weft run'");
-    if (access(folder_.c_str(), W_OK | X_OK) != 0)
-      throw InputError(
-          folder_.string() +
-          ": this folder cannot be written; change its permissions, or copy it elsewhere");
   });
-  simulation_ = read_checkpoint(comm, folder_ / checkpoint_file, overrides);
-  on_root(comm, [&] {
-    if (simulation_->steps_taken() == 0 || !exists(folder_ / "cloth.vtkhdf")) return;
-    kept_frames_ = frames_to_keep(folder_ / "cloth.vtkhdf", *simulation_);
-    if (!simulation_->model().scene.obstacles.empty())
-      frames_to_keep(folder_ / "obstacles.vtkhdf", *simulation_);
-    if (!simulation_->model().scene.hairs.empty())
-      frames_to_keep(folder_ / "hair.vtkhdf", *simulation_);
-    if (exists(folder_ / "threads.vtkhdf"))
-      frames_to_keep(folder_ / "threads.vtkhdf", *simulation_);
-  });
+  simulation_ = read_checkpoint(comm, folder / checkpoint_file, overrides);
+  on_root(comm, [&] { kept_frames_ = frames_to_keep(*simulation_, folder); });
   kept_frames_ = comm.max(kept_frames_);
+  output_.reserve(run_file_names());
 }
 
 void ResumedRun::go_on(std::span<Observer* const> more_observers) {
-  on_root(simulation_->model().comm, [&] {
-    if (kept_frames_ == 0)
-      remove_files(folder_, std::span(run_files).subspan(simulation_->steps_taken() == 0 ? 2 : 3));
+  const fs::path& folder = output_.path();
+  output_.begin();
+  on_root(output_.comm(), [&] {
+    remove_drafts(folder, run_file_names());
+    for (const std::string& name : run_file_names()) {
+      const bool is_series = name.ends_with(".vtkhdf") || name.ends_with(".xdmf");
+      if (is_series ? kept_frames_ == 0 : name == steps_file && simulation_->steps_taken() == 0)
+        fs::remove(folder / name);
+    }
   });
-  Checkpointer checkpointer(*simulation_, folder_, started_);
+  Checkpointer checkpointer(*simulation_, folder, started_);
   is_changed_ ? checkpointer.write() : checkpointer.adopt();
-  carry_out(*simulation_, folder_, kept_frames_, checkpointer, more_observers);
+  carry_out(*simulation_, folder, kept_frames_, checkpointer, more_observers);
 }
 
 }  // namespace weft

@@ -5,32 +5,25 @@
 #include <span>
 
 #include "framework/driver/simulation.hpp"
-#include "io/files.hpp"
+#include "io/output/output_folder.hpp"
 #include "io/run/checkpointer.hpp"
-#include "io/run/folder_lock.hpp"
 
 namespace weft {
 
-/// Collective. Refuses, as bad input, a folder that cannot be made or written, or that holds a run
-/// unless `overwrite` is set. Changes nothing.
-void check_run_directory(const Comm& comm, const std::filesystem::path& folder, bool overwrite);
+/// The output folder of one run. See `OutputFolder` for the steps that a command follows.
+class RunFolder : public OutputFolder {
+ public:
+  /// Collective. Takes the lock, and reserves the names that every run uses.
+  RunFolder(const Comm& comm, const std::filesystem::path& path, IfThere if_there);
 
-/// Collective. Refuses, as bad input, a folder from which the scene takes a garment.
-void protect_garments(const Comm& comm, Scene& scene, const std::filesystem::path& folder);
+  /// Collective. The folder of a run that is part of a larger output, which has begun.
+  static RunFolder inside(OutputFolder& outer, const std::string& name);
+};
 
-/// Collective. Makes a folder, and empties it of any earlier run. The lock keeps other runs out.
-std::unique_ptr<FolderLock> claim_run_directory(const Comm& comm,
-                                                const std::filesystem::path& folder);
-
-/// Collective. Writes what goes with a model's frames, if it has any: its looks, and the map of its
-/// welds.
-void record_model(const Model& model, const std::filesystem::path& folder);
-
-/// Collective. Runs a simulation into a folder, replacing the files of any earlier run. A bad start
-/// is refused before those are touched, and leaves intersections.obj. A run that fails keeps its
-/// frames and a checkpoint. So does one that a signal or its wall limit stops, which throws
-/// `CollectiveError` with the status `resumable`.
-void record_run(Simulation& simulation, const std::filesystem::path& folder,
+/// Collective. Runs a simulation into a folder. A bad start is refused before any earlier run there
+/// is touched, and leaves intersections.obj. A run that fails keeps its frames and a checkpoint. So
+/// does one that a signal or its wall limit stops, which throws `Stopped`.
+void record_run(Simulation& simulation, RunFolder& output,
                 std::span<Observer* const> more_observers = {},
                 WallClock::time_point started = WallClock::now());
 
@@ -38,7 +31,7 @@ void record_run(Simulation& simulation, const std::filesystem::path& folder,
 class ResumedRun {
  public:
   /// Refuses, as bad input, a run that cannot go on. Changes nothing.
-  ResumedRun(const Comm& comm, std::filesystem::path folder,
+  ResumedRun(const Comm& comm, const std::filesystem::path& folder,
              const std::vector<std::string>& overrides);
 
   Simulation& simulation() { return *simulation_; }
@@ -50,8 +43,7 @@ class ResumedRun {
 
  private:
   WallClock::time_point started_ = WallClock::now();
-  std::filesystem::path folder_;
-  FolderLock lock_;
+  OutputFolder output_;
   std::unique_ptr<Simulation> simulation_;
   bool is_changed_;
   std::int64_t kept_frames_ = 0;

@@ -4,16 +4,35 @@
 #include <unistd.h>
 
 #include <fstream>
+#include <set>
 
 #include "framework/model/capacity.hpp"
 #include "io/files.hpp"
 #include "io/json.hpp"
+#include "io/output/run_files.hpp"
 #include "io/series/hdf5.hpp"
 
 namespace weft {
 namespace {
 
 constexpr double seconds_between_records = 5;
+
+std::set<const RunRecord*>& open_records() {
+  static std::set<const RunRecord*> records;
+  return records;
+}
+
+/// A missing or damaged record gives a value that contains nothing.
+Json stored_record(const std::filesystem::path& folder) {
+  return Json::parse(std::ifstream(folder / record_file), nullptr, false);
+}
+
+void amend_record(const std::filesystem::path& folder, const Json& changes) {
+  Json record = stored_record(folder);
+  if (!record.is_object()) return;
+  record.merge_patch(changes);
+  write_file(folder / record_file, to_text(record));
+}
 
 struct RankRecord {
   std::int64_t owned_vertices, ghost_vertices, peak_memory_bytes;
@@ -88,14 +107,15 @@ void add_costs(const std::vector<RankRecord>& ranks, Json& record) {
 
 }  // namespace
 
-RunRecord::RunRecord(Simulation& simulation, const Checkpointer* checkpointer,
-                     const std::filesystem::path& folder)
+RunRecord::RunRecord(Simulation& simulation, CheckpointTime checkpoint_time,
+                     std::filesystem::path folder)
     : simulation_(simulation),
-      checkpointer_(checkpointer),
-      path_(folder / "run.json"),
+      checkpoint_time_(std::move(checkpoint_time)),
+      folder_(std::move(folder)),
       first_time_(simulation.state().time) {
+  open_records().insert(this);
   if (!simulation.model().comm.is_root()) return;
-  const Json earlier = Json::parse(std::ifstream(path_), nullptr, false);
+  const Json earlier = stored_record(folder_);
   if (earlier.contains("starts") && earlier["starts"].is_array())
     earlier_starts_ = to_text(earlier["starts"]);
   if (earlier.contains("largest_deviation") && earlier["largest_deviation"].is_number())
@@ -106,12 +126,15 @@ RunRecord::RunRecord(Simulation& simulation, const Checkpointer* checkpointer,
               earlier.value("status", Json()) == "done";
 }
 
+RunRecord::~RunRecord() { open_records().erase(this); }
+
 void RunRecord::write(const std::string& status, const std::string& message) {
   const Model& model = simulation_.model();
   const Schedule& schedule = simulation_.schedule();
   const std::vector<RankRecord> ranks = model.comm.gather(rank_record(simulation_));
   written_at_ = simulation_.profile().elapsed();
-  written_checkpoint_ = saved_time();
+  written_status_ = status;
+  written_checkpoint_ = checkpoint_time_();
   const Work& work = simulation_.profile().work;
   std::array counts{work.leaf_tests, work.candidates, work.node_visits, work.missed_pairs};
   model.comm.sum_each(counts);
@@ -128,11 +151,17 @@ void RunRecord::write(const std::string& status, const std::string& message) {
           {{"name", object.name},
            {"kind", object.is_obstacle() ? "obstacle" : (object.is_hair() ? "hair" : "cloth")}});
     record["versions"] = versions();
-    record["progress"] = {{"time", simulation_.state().time},
-                          {"end_time", schedule.time(schedule.step_count())},
-                          {"checkpoint_time", written_checkpoint_},
-                          {"last_retry", last_retry_},
-                          {"tightest_contact", tightest_contact_}};
+    // A run that settles ends early, and a program may step past the scene's duration.
+    const double time = simulation_.state().time,
+                 end =
+                     status == "done" ? time : std::max(time, schedule.time(schedule.step_count()));
+    if (has_new_mesh_) record["mesh_changed"] = true;
+    record["progress"] = {
+        {"time", time},
+        {"end_time", end},
+        {"checkpoint_time", written_checkpoint_ ? Json(*written_checkpoint_) : Json()},
+        {"last_retry", last_retry_},
+        {"tightest_contact", tightest_contact_}};
     if (const std::optional<Repair>& repair = simulation_.repair())
       record["untangled"] = {
           {"vertices", repair->vertices}, {"mean", repair->mean}, {"furthest", repair->furthest}};
@@ -156,8 +185,22 @@ void RunRecord::write(const std::string& status, const std::string& message) {
     add_costs(ranks, record);
     for (const char* phase : phase_names)
       record["starts"].back()["seconds"][phase] = Json(record["seconds"][phase]["mean"]);
-    write_file(path_, to_text(record));
+    write_file(folder_ / record_file, to_text(record));
   });
+}
+
+void RunRecord::write_alone(const std::string& status, const std::string& message) const {
+  const double time = simulation_.schedule().time(simulation_.steps_taken());
+  try {
+    amend_record(folder_,
+                 {{"status", status}, {"message", message}, {"progress", {{"time", time}}}});
+  } catch (const std::exception&) {
+    return;  // The first failure matters more, and the caller reports it.
+  }
+}
+
+void RunRecord::fail_all(const std::string& message) {
+  for (const RunRecord* const record : open_records()) record->write_alone("failed", message);
 }
 
 void RunRecord::on_step(const StepReport& report) {
@@ -173,8 +216,16 @@ void RunRecord::on_step(const StepReport& report) {
 void RunRecord::between_steps() {
   if (simulation_.model().comm.any(simulation_.profile().elapsed() >
                                    written_at_ + seconds_between_records) ||
-      saved_time() != written_checkpoint_)
+      checkpoint_time_() != written_checkpoint_ || written_status_ != "running")
     write("running");
+}
+
+void record_checkpoint_time(const std::filesystem::path& folder, double time) {
+  amend_record(folder, {{"progress", {{"checkpoint_time", time}}}});
+}
+
+bool has_new_mesh(const std::filesystem::path& folder) {
+  return stored_record(folder).contains("mesh_changed");
 }
 
 std::string host_name() {

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <charconv>
+#include <sstream>
 
 #include "framework/driver/schedule.hpp"
 #include "io/files.hpp"
@@ -45,22 +46,35 @@ std::vector<std::pair<std::string, std::string>> cells_of(const StepReport& repo
 
 }  // namespace
 
-void StepTable::on_resume(const Frame& state) {
+void StepTable::go_back_to(double time, double step) {
   on_root(comm_, [&] {
     std::ifstream earlier(path_, std::ios::binary);
+    std::string line;
+    if (!std::getline(earlier, line) || earlier.eof()) return;
+    names_.clear();
+    std::istringstream header(line);
+    for (std::string name; std::getline(header, name, ',');) names_.push_back(name);
+
     // Times have 12 digits, and a step is at least a 64th of the schedule's.
-    const double last = state.state.time + Schedule(state.model.scene.time).step() / 128;
-    std::uintmax_t kept = 0;
-    for (std::string line; std::getline(earlier, line) && !earlier.eof(); kept += line.size() + 1) {
-      double time = 0;
-      std::from_chars(line.data(), line.data() + line.size(), time);
-      if (time > last) break;
+    const double last = time + step / 128;
+    std::uintmax_t kept = line.size() + 1;
+    for (; std::getline(earlier, line) && !earlier.eof(); kept += line.size() + 1) {
+      double row_time = 0;
+      std::from_chars(line.data(), line.data() + line.size(), row_time);
+      if (row_time > last) break;
     }
-    if (kept == 0) return;
-    file_.open(path_, std::ios::app);
-    if (!file_) cannot_write(path_);
+    open();
     resize_file(path_, kept);
   });
+}
+
+void StepTable::open() {
+  file_ = std::ofstream(path_, std::ios::app);
+  if (!file_) cannot_write(path_);
+}
+
+void StepTable::on_resume(const Frame& state) {
+  go_back_to(state.state.time, Schedule(state.model.scene.time).step());
 }
 
 void StepTable::on_step(const StepReport& report) {
@@ -75,8 +89,8 @@ void StepTable::on_step(const StepReport& report) {
       values.push_back(cell != cells.end() ? cell->second : "");
     }
     if (!file_.is_open()) {
-      file_.open(path_);
-      file_ << fmt::format("{}\n", fmt::join(names_, ","));
+      write_file(path_, fmt::format("{}\n", fmt::join(names_, ",")));
+      open();
     }
     file_ << fmt::format("{}\n", fmt::join(values, ",")) << std::flush;
     if (!file_) cannot_write(path_);

@@ -37,12 +37,13 @@ Words ways_out(std::span<const Choice> choices, Wanted wanted) {
 
 }  // namespace
 
-void load_libraries(const Setting& root, const std::filesystem::path& folder) {
+void load_libraries(const Setting& root, const std::filesystem::path& folder, NamedBy named_by) {
   if (const std::optional<Setting> given = root.find("plugins")) {
     for (const Setting& name : given->one_or_many()) {
       const std::filesystem::path path = folder / name.text();
       try {
-        load_plugin_library(path);
+        if (named_by == NamedBy::user && !has_plugin_library(path)) load_plugin_library(path);
+        require_plugin_library(path);
       } catch (const InputError& error) {
         name.fail(error.what());
       }

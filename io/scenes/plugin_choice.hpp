@@ -13,8 +13,11 @@ class Mismatch : public InputError {
   using InputError::InputError;
 };
 
-/// Loads the libraries under a scene's key `plugins`, and then lists there all that are loaded.
-void load_libraries(const Setting& root, const std::filesystem::path& folder);
+enum class NamedBy { file, user };
+
+/// Makes the libraries under the key `plugins` available, and sets that key to all that are loaded.
+/// Those that a file names must pass `require_plugin_library`.
+void load_libraries(const Setting& root, const std::filesystem::path& folder, NamedBy named_by);
 
 /// Of a scene whose integrator has been read.
 bool integrator_offers(const Value& scene, const char* ability);

@@ -4,6 +4,7 @@
 
 #include "framework/core/text.hpp"
 #include "framework/geometry/transform.hpp"
+#include "io/input_log.hpp"
 
 namespace weft {
 namespace {
@@ -56,6 +57,7 @@ std::string read_picture(const Setting& table, const std::string& key,
   const std::string extension = lower_case(path.extension().string());
   if (extension != ".png" && extension != ".jpg" && extension != ".jpeg")
     given->fail("give a .png or .jpg file");
+  note_input(path);
   // A checkpoint has the absolute path, and must open where the picture is gone.
   if (std::error_code error; name.is_relative() && !is_regular_file(path, error))
     given->fail((folder / name).string() + ": there is no such file; check the path");

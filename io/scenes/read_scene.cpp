@@ -5,6 +5,7 @@
 #include <set>
 
 #include "framework/core/text.hpp"
+#include "framework/driver/schedule.hpp"
 #include "framework/interfaces/integrator.hpp"
 #include "framework/interfaces/untangler.hpp"
 #include "io/scenes/placement.hpp"
@@ -113,6 +114,17 @@ SewSpec read_sew(const Setting& table) {
           table.get("settle", usual.settle).number(above(0))};
 }
 
+/// Says where the list of libraries has come from.
+NamedBy apply_overrides(Value& input, const std::vector<std::string>& overrides) {
+  std::optional<Value> libraries;
+  if (const Value* const listed = input.find("plugins")) libraries = *listed;
+  input.remove("plugins");
+  for (const std::string& assignment : overrides) apply_override(input, assignment);
+  if (input.find("plugins") != nullptr) return NamedBy::user;
+  if (libraries) input.set("plugins", *libraries);
+  return NamedBy::file;
+}
+
 int find_obstacle(const Setting& name, const Words& names) {
   const auto found = std::ranges::find(names, name.text());
   if (found == names.end())
@@ -203,12 +215,12 @@ Scene make_scene(Value input, const std::filesystem::path& file,
   Scene scene;
   scene.file = file.string();
   scene.resolved = std::move(input);
-  for (const std::string& assignment : overrides) apply_override(scene.resolved, assignment);
+  const NamedBy libraries_named_by = apply_overrides(scene.resolved, overrides);
 
   const Setting root(scene.resolved);
   root.allow({"time", "world", "integrator", "collision", "parallel", "checkpoint", "output",
               "track", "perturb", "sew", "plugins", "cloth", "hair", "obstacle"});
-  load_libraries(root, file.parent_path());
+  load_libraries(root, file.parent_path(), libraries_named_by);
   scene.time = read_time(root.table("time"));
   read_world(root.table("world"), scene);
   scene.integrator = choose_plugin_in<Integrator>(root, "newton");
@@ -237,8 +249,23 @@ Scene read_scene(const Comm& comm, const std::filesystem::path& file,
   on_root(comm, [&] { text = read_toml_text(file); });
   text = comm.broadcast(text);
   Scene scene;
-  collectively(comm, [&] { scene = parse_scene(text, file, overrides); });
+  collectively(comm, [&] {
+    scene = parse_scene(text, file, overrides);
+    require_a_frame(scene);
+  });
   return scene;
+}
+
+void require_a_frame(Scene& scene) {
+  const TimeSpec& time = scene.time;
+  if (time.duration == 0 || Schedule(time).last_frame() > 0) return;
+  Setting(scene.resolved)
+      .at("time")
+      .at("duration")
+      .fail(fmt::format("a run ends at a frame, and {:g} s is less than one at the frame rate of "
+                        "{:g} a second, so no "
+                        "step would be taken; give at least {:g} s, or raise time.frame_rate",
+                        time.duration, time.frame_rate, 1 / time.frame_rate));
 }
 
 }  // namespace weft

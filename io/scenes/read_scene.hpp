@@ -10,6 +10,7 @@
 namespace weft {
 
 /// Collective. Reads a scene file and applies `overrides`, each "dotted.key=value".
+/// The overrides count as the user's own words, so a library that they name is loaded.
 Scene read_scene(const Comm& comm, const std::filesystem::path& file,
                  const std::vector<std::string>& overrides = {});
 
@@ -20,6 +21,10 @@ Scene parse_scene(const std::string& text, const std::filesystem::path& file,
 /// The same from a tree, such as another scene's `resolved`.
 Scene make_scene(Value input, const std::filesystem::path& file,
                  const std::vector<std::string>& overrides = {});
+
+/// Throws `InputError` for a duration that is above 0 but ends before the first frame.
+/// `read_scene` calls it, and the other two do not, since a stored run may have such a duration.
+void require_a_frame(Scene& scene);
 
 /// The table `[world]`.
 void read_world(const Setting& table, Scene& scene);

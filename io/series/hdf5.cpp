@@ -22,6 +22,14 @@ Handle file_access() {
   return access;
 }
 
+Handle open_to_read(const std::filesystem::path& path) {
+  // A process can open a file twice only with the same locking. So this tries the usual kind, which
+  // h5py has, and then none, which suits weft's writers and file systems without locks.
+  const Handle unlocked = file_access();  // which also quietens the first try
+  const hid_t file = H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT);
+  return file >= 0 ? file : H5Fopen(path.c_str(), H5F_ACC_RDONLY, unlocked);
+}
+
 Handle plain_space(std::int64_t rows, int columns) {
   return H5Screate_simple(columns > 0 ? 2 : 1, extent_of(rows, columns).data(), nullptr);
 }

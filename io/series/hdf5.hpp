@@ -46,6 +46,9 @@ hid_t hdf5_type() {
 /// run can be read while it is written.
 Handle file_access();
 
+/// Opens a file to read it, also while this process or another is writing it.
+Handle open_to_read(const std::filesystem::path& path);
+
 /// Rows and columns. A dataset of one dimension has 0 columns.
 using Extent = std::array<hsize_t, 2>;
 

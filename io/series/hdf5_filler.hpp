@@ -1,24 +1,26 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "framework/parallel/comm.hpp"
 #include "io/series/hdf5_layout.hpp"
+#include "io/series/page_writer.hpp"
 
 namespace weft {
 
-/// Writes values into the room that an `Hdf5Layout` has made, from all ranks at once. It never
-/// changes the file's structure, so neither a kill nor a full disk can harm what is there.
+/// Writes values into the space that an `Hdf5Layout` has allocated, from all ranks at once. It
+/// never changes the file's structure, so neither a kill nor a full disk can harm what is there.
 ///
-/// The first rank asks HDF5 where the rows lie, and each rank writes its own bytes there. HDF5's
-/// parallel driver would do the same, but it deadlocks when a write fails on some ranks only.
-/// Every function is collective, and throws `CollectiveError`.
+/// The first rank asks HDF5 where the rows lie, and the ranks write the bytes there as
+/// `write_pages` describes. Every function is collective, and throws `CollectiveError`.
 class Hdf5Filler {
  public:
-  Hdf5Filler(Comm comm, std::filesystem::path path);
+  /// All ranks open the file here, and keep it open if it is renamed. Messages call it `name`.
+  Hdf5Filler(Comm comm, const std::filesystem::path& path, std::filesystem::path name);
   ~Hdf5Filler();
   Hdf5Filler(const Hdf5Filler&) = delete;
   Hdf5Filler& operator=(const Hdf5Filler&) = delete;
@@ -29,22 +31,18 @@ class Hdf5Filler {
   void flush();
   /// Of an attribute that holds one whole number.
   void overwrite_attribute(const std::string& object, const std::string& name, std::int64_t value);
+  /// Lets the first rank change the structure of the file, which must be at `name` by now.
+  void restructure(const std::function<void()>& change);
 
  private:
-  /// Rows that lie together in the file.
-  struct Run {
-    std::int64_t first_row, rows, address;
-  };
-
-  std::vector<Run> locate(const Slice& slice) const;
-  void write_at(std::int64_t address, std::span<const std::byte> bytes) const;
+  /// Where the slice's bytes lie in the file, in order.
+  std::vector<FileRange> locate(const Slice& slice) const;
 
   Comm comm_;
-  std::filesystem::path path_;
+  std::filesystem::path name_;
   /// On the first rank.
   Handle file_;
   int descriptor_ = -1;
-  bool needs_locks_ = false;
 };
 
 }  // namespace weft

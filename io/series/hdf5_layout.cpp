@@ -85,6 +85,14 @@ void Hdf5Layout::add_group(const std::string& name) {
   const Handle group = checked(H5Gcreate2(file_, name.c_str(), links_, H5P_DEFAULT, H5P_DEFAULT));
 }
 
+void Hdf5Layout::add_large_group(const std::string& name) {
+  // This selects HDF5 1.8's indexed groups. The earliest kind rewrites all names for each new one.
+  const Handle properties = H5Pcreate(H5P_GROUP_CREATE);
+  H5Pset_link_creation_order(properties, H5P_CRT_ORDER_TRACKED);
+  H5Pset_obj_track_times(properties, false);
+  const Handle group = checked(H5Gcreate2(file_, name.c_str(), links_, properties, H5P_DEFAULT));
+}
+
 void Hdf5Layout::set_attribute(const std::string& object, const std::string& name,
                                std::initializer_list<std::int64_t> values) {
   const Handle space =

@@ -43,6 +43,8 @@ class Hdf5Layout {
   /// Makes a virtual dataset that shows a slice as a whole.
   void add_view(const std::string& name, const Slice& slice);
   void add_group(const std::string& name);
+  /// A group to which adding a member costs the same however many it has.
+  void add_large_group(const std::string& name);
   void set_attribute(const std::string& object, const std::string& name,
                      std::initializer_list<std::int64_t> values);
   void set_attribute(const std::string& object, const std::string& name, const std::string& text);

@@ -9,6 +9,7 @@
 #include "framework/geometry/transform.hpp"
 #include "io/files.hpp"
 #include "io/json.hpp"
+#include "io/output/run_files.hpp"
 #include "io/scenes/read_look.hpp"
 
 namespace weft {
@@ -49,7 +50,8 @@ std::vector<Patch> patches_of(const SeriesFrame& frame, const Mesh& mesh, KeyOf 
 
 }  // namespace
 
-void write_looks(const fs::path& folder, std::vector<Look> looks) {
+std::map<std::string, std::string> look_files(std::vector<Look> looks) {
+  std::map<std::string, std::string> files;
   Json list = Json::array();
   std::map<std::string, std::string> copies;
   for (Look& look : looks) {
@@ -80,16 +82,13 @@ void write_looks(const fs::path& folder, std::vector<Look> looks) {
         const std::string bytes = read_file(file, most_picture_bytes);
         if (!bytes.starts_with("\x89PNG") && !bytes.starts_with("\xFF\xD8"))
           throw InputError(file + ": this is no PNG or JPEG picture; save it as one");
-        const std::string name =
-            fmt::format("textures/{:016x}{}", text_hash(bytes), bytes[1] == 'P' ? ".png" : ".jpg");
-        create_directories(folder / "textures");
-        write_file(folder / name, bytes);
-        copies[file] = name;
+        files[copies[file] = texture_name(bytes)] = bytes;
       }
       entry[key] = copies[file];
     }
   }
-  write_file(folder / "looks.json", to_text(Json{{"format", looks_format}, {"looks", list}}));
+  files["looks.json"] = to_text(Json{{"format", looks_format}, {"looks", list}});
+  return files;
 }
 
 std::vector<Look> read_looks(const fs::path& folder) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <vector>
 
 #include "framework/model/look.hpp"
@@ -8,9 +9,9 @@
 
 namespace weft {
 
-/// Writes looks.json into a run, and copies the pictures to textures/ beside it. Throws
-/// `InputError` and `RunError`.
-void write_looks(const std::filesystem::path& folder, std::vector<Look> looks);
+/// The files in which a run keeps its looks, by name, with their content: looks.json, and a copy of
+/// each picture in textures/. Throws `InputError`.
+std::map<std::string, std::string> look_files(std::vector<Look> looks);
 
 /// None, if the run has no such file. Throws `InputError`.
 std::vector<Look> read_looks(const std::filesystem::path& folder);

@@ -3,6 +3,8 @@
 #include <map>
 
 #include "framework/geometry/box.hpp"
+#include "io/input_log.hpp"
+#include "io/output/run_files.hpp"
 #include "io/series/looks.hpp"
 #include "io/series/vtkhdf_reader.hpp"
 
@@ -98,6 +100,8 @@ class RunSeries final : public Series {
 }  // namespace
 
 std::unique_ptr<Series> open_run(const fs::path& folder) {
+  // The run is an input as a whole, though only its series are read.
+  for (const std::string& name : run_file_names()) note_input(folder / name);
   return std::make_unique<RunSeries>(folder);
 }
 

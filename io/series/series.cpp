@@ -8,6 +8,7 @@
 
 #include "framework/core/error.hpp"
 #include "framework/core/text.hpp"
+#include "io/input_log.hpp"
 #include "io/meshes/read_mesh.hpp"
 #include "io/series/npz.hpp"
 #include "io/series/pc2.hpp"
@@ -21,7 +22,9 @@ namespace fs = std::filesystem;
 class MeshSeries final : public Series {
  public:
   MeshSeries(std::vector<fs::path> files, double frame_rate)
-      : files_(std::move(files)), frame_rate_(frame_rate) {}
+      : files_(std::move(files)), frame_rate_(frame_rate) {
+    std::ranges::for_each(files_, note_input);
+  }
   std::int64_t frame_count() const override { return std::ssize(files_); }
   double time(std::int64_t number) const override {
     return static_cast<double>(number) / frame_rate_;
@@ -107,6 +110,8 @@ std::unique_ptr<Series> open_series(const fs::path& path, const SeriesOptions& o
     throw InputError(path.string() + ": there is no such run or folder; check the path");
   const std::string extension =
       is_regular_file(path, error) ? lower_case(path.extension().string()) : "";
+  note_input(path);
+  std::ranges::for_each(options.rests, note_input);
   std::unique_ptr<Series> series;
   if (path.filename() == "cloth.vtkhdf") {
     series = open_run(path.parent_path());

@@ -13,6 +13,7 @@ void begin_series(Hdf5Layout& file, const FrameShape& shape) {
   for (const char* group :
        {"PointData", "CellData", "Steps/PointDataOffsets", "Steps/CellDataOffsets"})
     file.add_group(std::string("/VTKHDF/") + group);
+  file.add_large_group("/Frames");
   file.set_attribute("/", "weft_format", {series_format});
   file.set_attribute("/VTKHDF", "Version", {2, 0});
   file.set_attribute("/VTKHDF", "Type", std::string("PolyData"));

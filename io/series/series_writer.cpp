@@ -83,22 +83,28 @@ struct SeriesWriter::File {
   void make_room(const FrameShape& shape) {
     const std::int64_t count =
         std::clamp<std::int64_t>(plan.frames_to_come, 1, std::max(first_room, growth * room));
-    filler.reset();
-    comm.barrier();
-    on_root(comm, [&] {
-      const auto lay_out = [&](const fs::path& file) {
-        Hdf5Layout layout(file, room == 0 ? Hdf5Layout::Mode::create : Hdf5Layout::Mode::extend);
-        places.lay_out(layout, shape, count, plan.usual_rows);
-        layout.close();
-      };
-      if (room > 0 && plan.frames_to_come <= 0) return lay_out(path);
-      Draft draft(path);
-      if (room > 0) draft.copy_original();
-      lay_out(draft.path());
-      draft.commit(Durability::against_crashes);
-    });
+    const auto lay_out = [&](const fs::path& file) {
+      Hdf5Layout layout(file, room == 0 ? Hdf5Layout::Mode::create : Hdf5Layout::Mode::extend);
+      places.lay_out(layout, shape, count, plan.usual_rows);
+      layout.close();
+    };
+
+    if (room > 0 && plan.frames_to_come <= 0) {
+      filler->restructure([&] { lay_out(path); });
+    } else {
+      filler.reset();
+      comm.barrier();
+      std::optional<Draft> draft;
+      on_root(comm, [&] {
+        draft.emplace(path);
+        if (room > 0) draft->copy_original();
+        lay_out(draft->path());
+      });
+      // By the draft's name, since other machines may remember the old file under the final one.
+      filler.emplace(comm, comm.broadcast(draft ? draft->path().string() : ""), path);
+      on_root(comm, [&] { draft->commit(Durability::against_crashes); });
+    }
     room += count;
-    filler.emplace(comm, path);
   }
 
   void set_frame_count() {
@@ -127,7 +133,7 @@ void SeriesWriter::go_back(std::int64_t kept, const FramePart& like) {
     if (reader) file.xdmf.write();
     reader.reset();
   });
-  file.filler.emplace(file.comm, file.path);
+  file.filler.emplace(file.comm, file.path, file.path);
   file.set_frame_count();
 }
 

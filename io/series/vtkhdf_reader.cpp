@@ -5,22 +5,13 @@
 #include <algorithm>
 
 #include "framework/core/error.hpp"
+#include "io/input_log.hpp"
 
 namespace weft {
-namespace {
-
-/// A process can open a file twice only with the same locking. So this tries the usual kind, which
-/// h5py has, and then none, which suits weft's writers and file systems without locks.
-Handle open_to_read(const std::filesystem::path& path) {
-  const Handle unlocked = file_access();  // which also quietens the first try
-  const hid_t file = H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT);
-  return file >= 0 ? file : H5Fopen(path.c_str(), H5F_ACC_RDONLY, unlocked);
-}
-
-}  // namespace
 
 VtkhdfReader::VtkhdfReader(std::filesystem::path path)
     : path_(std::move(path)), file_(open_to_read(path_)) {
+  note_input(path_);
   if (file_ < 0) damaged("its HDF5 header");
   require_known_format(path_, attribute("/", "weft_format"));
   frame_count_ = attribute("/VTKHDF/Steps", "NSteps");

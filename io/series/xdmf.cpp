@@ -2,9 +2,20 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <fstream>
+
 #include "io/files.hpp"
 
 namespace weft {
+
+namespace {
+
+constexpr std::string_view instruction_start = "<?room  ",
+                           closing = "</Grid>\n</Domain>\n</Xdmf>\n";
+constexpr std::size_t least_blank_bytes = 1 << 14;
+
+}  // namespace
 
 XdmfFile::XdmfFile(std::filesystem::path path, std::string data_file)
     : path_(std::move(path)), data_file_(std::move(data_file)) {}
@@ -36,11 +47,41 @@ std::string XdmfFile::item(const XdmfArray& array) const {
       array.integer ? "Int" : "Float", array.bytes, data_file_, array.dataset);
 }
 
-void XdmfFile::write() const {
-  write_file(path_,
-             "<?xml version=\"1.0\"?>\n<Xdmf Version=\"3.0\">\n<Domain>\n"
-             "<Grid Name=\"frames\" GridType=\"Collection\" CollectionType=\"Temporal\">\n" +
-                 frames_ + "</Grid>\n</Domain>\n</Xdmf>\n");
+XdmfFile::~XdmfFile() {
+  try {
+    if (shown_ > 0)
+      write_file(path_, fmt::format("{}{}{}", xdmf_opening, frames_.substr(0, shown_), closing));
+  } catch (const std::exception&) {
+    return;  // The file is valid as it stands.
+  }
+}
+
+std::string XdmfFile::instruction_after(std::size_t size) {
+  // At a multiple of its length, it lies within one page, so no kill can leave it half blanked.
+  const std::size_t length = instruction_start.size();
+  return std::string((length - size % length) % length, ' ').append(instruction_start);
+}
+
+void XdmfFile::write() {
+  std::string text = frames_.substr(shown_);
+  text += instruction_after(blank_begin_ + text.size());
+
+  if (blank_begin_ + text.size() < blank_end_) {
+    std::fstream file(path_, std::ios::in | std::ios::out | std::ios::binary);
+    file.seekp(static_cast<std::streamoff>(blank_begin_)) << text << std::flush;
+    file.seekp(static_cast<std::streamoff>(blank_begin_ - instruction_start.size()))
+        << std::string(instruction_start.size(), ' ') << std::flush;
+    if (!file) cannot_write(path_);
+    blank_begin_ += text.size();
+  } else {
+    text = std::string(xdmf_opening) + frames_;
+    text += instruction_after(text.size());
+    const std::size_t blanks = std::max(least_blank_bytes, frames_.size());
+    write_file(path_, fmt::format("{}{}?>\n{}", text, std::string(blanks, ' '), closing));
+    blank_begin_ = text.size();
+    blank_end_ = blank_begin_ + blanks;
+  }
+  shown_ = frames_.size();
 }
 
 }  // namespace weft

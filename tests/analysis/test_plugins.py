@@ -29,9 +29,9 @@ def test_every_detector_gives_the_same_run(weft, scene, tmp_path):
     scene.write_text('plugins = ["libspheres.so"]\n' + scene.read_text())
     for k, name in enumerate(["brute", "bvh", "grid", "octree", "sweep", "curvature", "spheres"]):
         weft("run", scene, "-o", tmp_path / name, *EXACT, "--set", f"collision.detector={name}",
-             ranks=1 + k % 3)
+             ranks=1 + k % 3, WEFT_PLUGIN_PATH=tmp_path)
         assert same_run(tmp_path / name, tmp_path / "brute")
-    weft("resume", tmp_path / "spheres", "--set", "time.duration=0.16")
+    weft("resume", tmp_path / "spheres", "--set", "time.duration=0.16", WEFT_PLUGIN_PATH=tmp_path)
     moved = (tmp_path / "libspheres.so").rename(tmp_path / "moved.so")
     assert "no such library" in weft("resume", tmp_path / "spheres", status=2).stderr
     weft("resume", tmp_path / "spheres", "--set", f"plugins={moved}", "--set", "time.duration=0.2")

@@ -1,8 +1,9 @@
 import csv
+import shutil
 import signal
 
 import pytest
-from runs import PROGRAM, record, start, step_count, wait_until
+from runs import BUILD, points, record, start, step_count, wait_until
 
 
 def study_file(scene, text):
@@ -38,16 +39,16 @@ def test_a_grid_is_run_once_and_tabulated(weft, scene, tmp_path):
 
 
 def test_runs_that_go_wrong_stay_in_the_table(weft, scene, tmp_path):
-    text = f"""plugins = ['{PROGRAM.parent.parent}/lib/libweft_bad_plugins.so']
+    text = """plugins = ['libweft_bad_plugins.so']
         timeout = 3
         case = [
-          {{ name = '=50% | $a_b$ <&>', set.collision.ccd = "cubic" }},
-          {{ name = "crash", set.collision.detector = "crashing" }},
-          {{ name = "buried", set.cloth.0.translate = [0, 0, -1] }},
-          {{ name = "stuck", set.integrator = {{ max_iterations = 1, tolerance = 1e-9 }} }},
-          {{ name = "long", set.time = {{ duration = 1e4, frame_rate = 1 }} }},
+          { name = '=50% | $a_b$ <&>', set.collision.ccd = "cubic" },
+          { name = "crash", set.collision.detector = "crashing" },
+          { name = "buried", set.cloth.0.translate = [0, 0, -1] },
+          { name = "stuck", set.integrator = { max_iterations = 1, tolerance = 1e-9 } },
+          { name = "long", set.time = { duration = 1e4, frame_rate = 1 } },
         ]"""
-    weft("study", study_file(scene, text), "-o", tmp_path / "out")
+    weft("study", study_file(scene, text), "-o", tmp_path / "out", WEFT_PLUGIN_PATH=BUILD / "lib")
     rows = rows_of(tmp_path / "out")
     assert [row["status"] for row in rows] == [
         "refused", "failed", "refused", "failed", "timed out"]
@@ -55,6 +56,27 @@ def test_runs_that_go_wrong_stay_in_the_table(weft, scene, tmp_path):
     assert rows[0]["case"] == "'=50% | $a_b$ <&>"
     assert r"=50% \| \$a\_b\$ &lt;&amp;&gt;" in (tmp_path / "out/study.md").read_text()
     assert r"=50\% \textbar{} \$a\_b\$" in (tmp_path / "out/study.tex").read_text()
+
+
+def test_a_study_reruns_what_a_changed_mesh_or_library_affects(weft, tmp_path):
+    library = shutil.copy(BUILD / "lib/libspheres.so", tmp_path)
+    (tmp_path / "scene.toml").write_text('time.duration = 0.04\n[[cloth]]\nmesh = "sheet.obj"')
+    study = study_file(tmp_path / "scene.toml", "grid.collision.detector = ['bvh', 'spheres']")
+
+    def runs_with(width, *options):
+        (tmp_path / "sheet.obj").write_text(f"v 0 0 0\nv {width} 0 0\nv 0 0.2 0\nf 1 2 3\n")
+        weft("study", study, "-o", tmp_path / "out", "--plugin", library, *options,
+             WEFT_PYTHON="true")
+        return [tmp_path / "out" / row["folder"] for row in rows_of(tmp_path / "out")]
+
+    first, second = runs_with(0.2), runs_with(2.0)
+    assert [points(run, 0)[1, 0] for run in first + second] == [0.2, 0.2, 2, 2]
+    with open(library, "ab") as file:
+        file.write(b"rebuilt")
+    third = runs_with(2.0)
+    assert third[0] == second[0] and third[1] != second[1]
+    assert runs_with(2.0, "--overwrite") == third
+    assert sorted((tmp_path / "out/runs").iterdir()) == sorted(third)
 
 
 def test_a_study_that_is_stopped_goes_on(weft, scene, tmp_path):

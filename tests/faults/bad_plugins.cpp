@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstdlib>
+#include <stdexcept>
 
 #include "framework/core/registry.hpp"
 #include "framework/interfaces/ccd.hpp"
@@ -23,6 +24,14 @@ class Selfish final : public Detector {
 class Crashing final : public Detector {
  public:
   void find(const ElementGroups& /*groups*/, const PairSink& /*sink*/) override { std::_Exit(9); }
+};
+
+class Throwing final : public Ccd {
+ public:
+  void safe_times(std::span<const CcdQuery> /*queries*/,
+                  std::span<double> /*times*/) const override {
+    throw std::logic_error("a plugin's bug");
+  }
 };
 
 /// Looks at the end of the move alone.
@@ -56,6 +65,7 @@ class Tether final : public Membrane {
 const Registration<Detector, Selfish> selfish{"selfish", ""};
 const Registration<Detector, Crashing> crashing{"crashing", ""};
 const Registration<Ccd, Discrete> discrete{"discrete", "", {.offers = {Ccd::keeps_distance}}};
+const Registration<Ccd, Throwing> throwing{"throwing", "", {.offers = {Ccd::keeps_distance}}};
 const Registration<Membrane, Tether> tether{"tether", ""};
 
 }  // namespace

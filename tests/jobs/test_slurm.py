@@ -90,6 +90,13 @@ def test_one_run(slurm, weft, scene, tmp_path):
     assert same_run(tmp_path / "a $run", tmp_path / "plain")
 
 
+def test_tasks_without_slurms_mpi_plugin_are_refused(slurm, scene, tmp_path):
+    said = slurm("sh", "-c", 'srun --mpi=none -n 2 "$WEFT" run "$0" -o out 2>&1; echo "status $?"',
+                 scene, cwd=tmp_path)
+    assert "MPI has not joined them" in said and said.endswith("status 2")
+    assert not (tmp_path / "out").exists()
+
+
 def test_a_run_requeues_itself_when_its_time_is_nearly_up(slurm, weft, scene, tmp_path):
     settings = [*EXACT, "--set", "time.duration=4", "--set", "obstacle.0.motion.stop=0.2"]
     job = slurm("sbatch", "--parsable", "--ntasks=2", ROOT / "jobs/requeue.sbatch", scene, "out",

@@ -22,6 +22,21 @@ PATIENCE = 10 if SANITIZER else 1
 EXACT = ["--set", "parallel.reproducible=true"]
 ARRAYS = ["Points", "PointData/velocity", "PointData/contact_force", "PointData/pressure",
           "CellData/stretch"]
+TINY_SCENE = """time.duration = 0.08
+[[cloth]]
+grid = { size = [0.2, 0.2], vertices = [5, 5] }
+pin = [{ vertices = [0, 4] }]
+"""
+BAG_SCENE = """time.duration = 0.04
+sew = { fit = 0.04, speed = 1 }
+[[cloth]]
+edge_length = 0.1
+pattern.panel = [
+  { name = "a", outline = [[0, 0], [0.2, 0], [0.2, 0.2], [0, 0.2]], translate = [0, -0.02, 0] },
+  { name = "b", like = "a", translate = [0, 0.02, 0] },
+]
+pattern.seam = [{ join = ["a.1", "b.1"] }]
+"""
 
 
 def start(*words, ranks=1, **variables):
@@ -59,12 +74,20 @@ def record(run):
     return json.loads((run / "run.json").read_text())
 
 
+def tree(folder):
+    """The bytes of every file under a folder."""
+    return {str(path.relative_to(folder)): path.read_bytes()
+            for path in folder.rglob("*") if path.is_file()}
+
+
 def step_count(run):
     return (run / "steps.csv").read_text().count("\n") - 1 if (run / "steps.csv").exists() else 0
 
 
 def steps(run):
     """Without the columns that depend on the machine or the partition."""
+    if not (run / "steps.csv").exists():
+        return []
     with open(run / "steps.csv") as file:
         return [{**row, "seconds": 0, "imbalance": 0} for row in csv.DictReader(file)]
 
@@ -105,5 +128,5 @@ def python(*words, ranks=1, status=0, folder=ROOT, **variables):
     settings = [f"{name}={value}" for name, value in variables.items()]
     result = subprocess.run([*launcher, "env", *settings, sys.executable, *map(str, words)],
                             cwd=folder, capture_output=True, text=True, timeout=120 * PATIENCE)
-    assert result.returncode == status, result.stdout + result.stderr
+    assert status is None or result.returncode == status, result.stdout + result.stderr
     return result

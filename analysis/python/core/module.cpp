@@ -2,6 +2,7 @@
 #include "analysis/python/core/bindings.hpp"
 #include "analysis/resources.hpp"
 #include "framework/core/plugin_library.hpp"
+#include "framework/parallel/launch.hpp"
 #include "framework/parallel/warning.hpp"
 
 namespace weft {
@@ -10,6 +11,25 @@ namespace {
 std::optional<MpiSession>& session() {
   static std::optional<MpiSession> started;
   return started;
+}
+
+void start_mpi() {
+  if (!session()) {
+    refuse_unjoined_tasks();
+    session().emplace();
+    // By then no simulation is left.
+    Py_AtExit([] { session().reset(); });
+  }
+  refuse_unjoined_tasks();
+}
+
+/// Asks `MPI_Comm_rank` or `MPI_Comm_size`. Unlike the first use of `world`, this is not
+/// collective.
+int ask_about_world(int (*question)(MPI_Comm, int*)) {
+  start_mpi();
+  int answer = 0;
+  question(MPI_COMM_WORLD, &answer);
+  return answer;
 }
 
 py::buffer_info buffer_of(Array& array) {
@@ -42,11 +62,7 @@ void pass_on_warning(const std::string& message) {
 }  // namespace
 
 Comm world() {
-  if (!session()) {
-    session().emplace();
-    // By then no simulation is left.
-    Py_AtExit([] { session().reset(); });
-  }
+  start_mpi();
   return Comm::world();
 }
 
@@ -93,12 +109,15 @@ PYBIND11_MODULE(_core, module) {
   module.attr("version") = WEFT_VERSION;
   module.def("installed", [](const std::string& name) { return installed(name).string(); });
   module.def("load_plugins", [](const std::string& path) { load_plugin_library(path); });
-  module.def("rank", [] { return world().rank(); });
-  module.def("ranks", [] { return world().size(); });
+  module.def("rank", [] { return ask_about_world(MPI_Comm_rank); });
+  module.def("ranks", [] { return ask_about_world(MPI_Comm_size); });
   module.def("abort_other_ranks", [](int status) {
-    if (MpiSession::is_started() && Comm::world().size() > 1) MPI_Abort(MPI_COMM_WORLD, status);
+    int ranks = 1;
+    if (MpiSession::is_started()) MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+    if (ranks > 1) MPI_Abort(MPI_COMM_WORLD, status);
   });
   bind_series(module);
   bind_simulation(module);
+  bind_recording(module);
   bind_wrinkles(module);
 }

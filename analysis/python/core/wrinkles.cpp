@@ -2,7 +2,6 @@
 
 #include "analysis/python/core/bindings.hpp"
 #include "analysis/wrinkle/wrinkle_run.hpp"
-#include "io/run/run_directory.hpp"
 #include "solvers/wrinkles/dense_mesh.hpp"
 #include "solvers/wrinkles/guide_surface.hpp"
 
@@ -69,14 +68,13 @@ class PythonAugmenter final : public Augmenter {
 void wrinkle(const std::string& series, const std::string& rest, const std::string& body,
              double frame_rate, const std::string& method, const py::dict& settings,
              const py::object& adapter, const std::string& folder, bool overwrite) {
-  WrinkleJob job{series, rest, body, frame_rate, method, {}, folder};
+  WrinkleJob job{series, rest, body, frame_rate, method, {}, folder, overwrite};
   for (const auto& [key, value] : settings)
     job.overrides.push_back(key.cast<std::string>() + "=" + to_text(to_value(value, "settings")));
   if (!adapter.is_none()) {
     job.own_name = adapter.attr("name").cast<std::string>();
     job.own_method = [&] { return std::make_unique<PythonAugmenter>(adapter, settings); };
   }
-  check_run_directory(world(), folder, overwrite);
   add_wrinkles(world(), job);
 }
 

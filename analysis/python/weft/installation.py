@@ -12,5 +12,9 @@ def resource(name: str) -> Path:
 
 
 def load_plugins(library: PathLike) -> None:
-    """Adds the plugins of a shared library to those that scenes may name."""
+    """Adds the plugins of a shared library to those that scenes may name.
+
+    This runs the library's code. A scene's own `plugins` must have been loaded in this way, or lie
+    in a folder of WEFT_PLUGIN_PATH.
+    """
     _core.load_plugins(path_bytes(library))

@@ -1,6 +1,5 @@
 """A simulation in this process, which a program steps and changes."""
 
-import atexit
 import json
 import math
 from collections.abc import Mapping
@@ -11,21 +10,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from weft import _core
+from weft import _core, _recording
 from weft._arguments import Floats, Integers, PathLike, arrays, floats, ids, integers, path_bytes
 from weft._keys import plain
 from weft.errors import InputError, issue_warnings
 from weft.mesh import Mesh
 from weft.observer import Observer, StepReport
-
-# Those that are writing runs, by folder. They are held, so that all ranks end them at one point.
-_recording: dict[Path, "Simulation"] = {}
-
-
-@atexit.register
-def _finish_runs() -> None:
-    for simulation in list(_recording.values()):
-        simulation.stop_recording()
 
 
 @dataclass(frozen=True)
@@ -50,8 +40,8 @@ class Simulation:
                  changes: Mapping[str, Any] | None = None, overwrite: bool = False):
         keys = plain(scene, "scene") if isinstance(scene, Mapping) else None
         file = b"scene" if isinstance(scene, Mapping) else path_bytes(scene)
-        live = _core.Simulation(keys, file, plain(changes or {}, "changes"))
-        self._begin(live, output, overwrite)
+        with _recording.claimed(output, overwrite) as claim:
+            self._begin(_core.Simulation(keys, file, plain(changes or {}, "changes")), claim)
         issue_warnings()
 
     @classmethod
@@ -59,46 +49,45 @@ class Simulation:
              overwrite: bool = False) -> "Simulation":
         """Goes on from the checkpoint of a run, on any number of ranks."""
         simulation = cls.__new__(cls)
-        simulation._begin(_core.Simulation.load(path_bytes(Path(run) / "checkpoint.h5")), output,
-                          overwrite)
+        with _recording.claimed(output, overwrite) as claim:
+            simulation._begin(_core.Simulation.load(path_bytes(Path(run) / "checkpoint.h5")), claim)
         return simulation
 
-    def _begin(self, live: _core.Simulation, output: PathLike | None, overwrite: bool) -> None:
+    def _begin(self, live: _core.Simulation, claim: _recording.Claim | None) -> None:
         self._live = live
         self._observers: list[Observer] = []
-        if output is not None:
-            self.record(output, overwrite=overwrite)
+        if claim is not None:
+            claim.record(live)
 
     # Writing
 
     def record(self, folder: PathLike, *, overwrite: bool = False) -> None:
-        """Writes the present state and each later frame to a run directory, with no checkpoint."""
-        place = Path(folder).resolve()
-        if overwrite and place in _recording:
-            _recording[place].stop_recording()
-        self._live.record(path_bytes(place), overwrite)
-        self._forget_folder()
-        _recording[place] = self
+        """Writes the present state and each later frame to a run directory."""
+        _recording.Claim(folder, overwrite).record(self._live)
 
     def stop_recording(self) -> None:
-        """Marks the run as done. Leaving a `with` block or the program does so too."""
-        self._forget_folder()
-        self._live.stop_recording()
+        """Ends the run, as leaving a `with` block or the program does.
 
-    def _forget_folder(self) -> None:
-        for place in [place for place, writer in _recording.items() if writer is self]:
-            del _recording[place]
+        Its status is "done", unless its last step failed or an exception has ended it.
+        """
+        _recording.stop(self._live)
 
     def save(self, folder: PathLike, *, overwrite: bool = False) -> None:
-        """Writes a checkpoint, for `load` or `weft resume`. It does not hold what is dragged."""
+        """Writes a checkpoint, for `load` or `weft resume`. It does not hold what is dragged.
+
+        In a run that this simulation has recorded, the checkpoint goes beside the frames, and
+        `overwrite` is needed only to replace an earlier checkpoint.
+        """
         self._live.save(path_bytes(folder), overwrite)
 
     def __enter__(self) -> "Simulation":
         return self
 
-    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        if error is not None:
+            _recording.note_exception(self._live, error)
         # After an exception the other ranks may be elsewhere, and cannot be waited for.
-        if kind is None or _core.ranks() == 1:
+        if error is None or _core.ranks() == 1:
             self.stop_recording()
 
     # Stepping
