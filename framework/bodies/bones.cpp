@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "framework/bodies/humanoid.hpp"
 #include "framework/core/text.hpp"
 #include "framework/geometry/distance.hpp"
 #include "framework/geometry/mesh_search.hpp"
@@ -84,6 +85,14 @@ void blur_weights(Rig& rig, int passes) {
 }
 
 void tag_limbs(Rig& rig) {
+  const Humanoid body = find_humanoid(JointTree(rig.joints));
+  for (const int side : {0, 1}) {
+    for (const auto& [first, limb] :
+         {std::pair{body.arms[side][0], Limb::arm}, {body.legs[side][0], Limb::leg}}) {
+      if (first >= 0 && rig.joints[first].is_bone && rig.joints[first].limb == Limb::trunk)
+        rig.joints[first].limb = limb;
+    }
+  }
   for (Joint& joint : rig.joints) {
     const std::string name = lower_case(joint.name);
     const auto says = [&](std::initializer_list<const char*> words) {

@@ -1,125 +1,114 @@
 #include "framework/bodies/capture.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <optional>
-
-#include "framework/bodies/pose.hpp"
-#include "framework/core/error.hpp"
-#include "framework/core/text.hpp"
+#include <cmath>
 
 namespace weft {
 namespace {
 
-std::string bare_name(const std::string& name) {
-  return lower_case(name.substr(name.rfind(':') + 1));
+/// The cosine of the largest tilt at which a body still counts as standing along an axis.
+constexpr double upright = 0.8;
+
+Vec3 unit_or_zero(const Vec3& v) { return norm(v) > 0 ? v / norm(v) : Vec3{}; }
+
+Vec3 direction(const std::vector<Vec3>& points, int from, int to) {
+  return from < 0 || to < 0 ? Vec3{} : unit_or_zero(points[to] - points[from]);
 }
 
-/// For each of the rig's joints, the captured one or -1.
-std::vector<int> match(const Capture& capture, const std::map<std::string, std::string>& names,
-                       const Rig& rig) {
-  std::vector<std::string> captured, own;
-  captured.reserve(capture.joints.size());
-  own.reserve(rig.joints.size());
-  for (const Capture::Joint& joint : capture.joints) captured.push_back(bare_name(joint.name));
-  for (const Joint& joint : rig.joints) own.push_back(bare_name(joint.name));
-  const auto find = [](const std::vector<std::string>& list, const std::string& name) {
-    const auto found = std::ranges::find(list, bare_name(name));
-    return found == list.end() ? -1 : static_cast<int>(found - list.begin());
-  };
-  std::vector<int> sources(own.size());
-  std::ranges::transform(own, sources.begin(),
-                         [&](const std::string& name) { return find(captured, name); });
-  for (const auto& [ours, theirs] : names) {
-    if (find(own, ours) < 0)
-      throw InputError(fmt::format("names: the rig has no joint '{}'; {}", printable(ours),
-                                   suggestion(bare_name(ours), own)));
-    if (find(captured, theirs) < 0)
-      throw InputError(fmt::format("names: the clip has no joint '{}'; {}", printable(theirs),
-                                   suggestion(bare_name(theirs), captured)));
-    sources[find(own, ours)] = find(captured, theirs);
-  }
-  if (std::ranges::max(sources) < 0)
-    throw InputError(fmt::format(
-        "the clip and the rig share no joint name; pair them, as in names = {{ {} = \"{}\" }}",
-        printable(own.back()), printable(captured.front())));
-  return sources;
+std::optional<UpAxis> axis_along(const Vec3& upward) {
+  if (upward.y > upright) return UpAxis::y;
+  if (upward.z > upright) return UpAxis::z;
+  return std::nullopt;
 }
 
-struct Fit {
-  /// By the rig's joint, from its bind pose to the captured skeleton's rest.
-  std::vector<Quaternion> alignments;
-  double scale = 1;
-};
-
-Fit fit(const Capture& capture, const Rig& rig, std::span<const int> sources) {
-  std::vector<Vec3> rest;
-  rest.reserve(capture.joints.size());
-  for (const Capture::Joint& joint : capture.joints)
-    rest.push_back(joint.offset + (joint.parent < 0 ? Vec3{} : rest[joint.parent]));
-  // The rig's and the captured lengths, of other bones and of limbs.
-  std::array<Vec2, 2> lengths{};
-  std::vector<std::optional<Quaternion>> aligned(rig.joints.size());
-  std::vector<int> depths(rig.joints.size());
-  for (int j = 0; j < std::ssize(rig.joints); ++j) {
-    int above = rig.joints[j].parent;
-    while (above >= 0 && sources[above] < 0) above = rig.joints[above].parent;
-    if (sources[j] < 0 || above < 0) continue;
-    const bool is_limb = rig.joints[above].limb != Limb::trunk;
-    const Vec3 ours = rig.joints[j].bind.shift - rig.joints[above].bind.shift,
-               theirs = rest[sources[j]] - rest[sources[above]];
-    depths[j] = is_limb ? depths[above] + 1 : 0;
-    // Hands and feet have their bones wherever each author liked.
-    if (depths[j] > 2) continue;
-    lengths[is_limb ? 1 : 0].x += norm(ours);
-    lengths[is_limb ? 1 : 0].y += norm(theirs);
-    if (is_limb && !aligned[above]) aligned[above] = turn_between(ours, theirs);
-  }
-  Fit result;
-  for (std::size_t j = 0; j < rig.joints.size(); ++j)
-    result.alignments.push_back(aligned[j].value_or(
-        rig.joints[j].parent < 0 ? Quaternion{} : result.alignments[rig.joints[j].parent]));
-  for (const Vec2& length : lengths)
-    result.scale = length.y > 0 ? length.x / length.y : result.scale;
-  return result;
-}
-
-double largest_turn(const Stance& from, const Stance& to) {
+/// The largest angle by which a joint turns from one frame to the next, in radians.
+double largest_turn(const Capture& capture, int frame) {
   double largest = 0;
-  for (std::size_t j = 0; j < from.turns.size(); ++j)
-    largest = std::max(largest, norm((from.turns[j].conjugate() * to.turns[j]).rotation_vector()));
+  for (const Capture::Joint& joint : capture.joints) {
+    const Quaternion change = joint.turns[frame].conjugate() * joint.turns[frame + 1];
+    largest = std::max(largest, norm(change.rotation_vector()));
+  }
   return largest;
 }
 
 }  // namespace
 
-void retarget(const Capture& capture, const std::map<std::string, std::string>& names, Rig& rig) {
-  const std::vector<int> sources = match(capture, names, rig);
-  const Fit fitted = fit(capture, rig, sources);
-  std::vector<double> times;
-  std::vector<Stance> stances;
-  for (const Stance& frame : capture.frames) {
-    std::vector<Quaternion> theirs = frame.turns, ours;
-    for (std::size_t j = 0; j < theirs.size(); ++j) {
-      if (capture.joints[j].parent >= 0) theirs[j] = theirs[capture.joints[j].parent] * theirs[j];
-    }
-    times.push_back(static_cast<double>(times.size()) * capture.frame_time);
-    Stance& stance = stances.emplace_back(
-        Stance{{}, fitted.scale * (frame.shift - capture.frames.front().shift)});
-    for (std::size_t j = 0; j < rig.joints.size(); ++j) {
-      const Quaternion above = rig.joints[j].parent < 0 ? Quaternion{} : ours[rig.joints[j].parent];
-      ours.push_back(sources[j] < 0 ? above : theirs[sources[j]] * fitted.alignments[j]);
-      stance.turns.push_back(sources[j] < 0 ? Quaternion{} : above.conjugate() * ours.back());
-    }
+CapturedPose captured_pose(const Capture& capture, std::optional<int> frame) {
+  CapturedPose pose;
+  for (const Capture::Joint& joint : capture.joints) {
+    const bool is_root = joint.parent < 0;
+    const Quaternion above = is_root ? Quaternion{} : pose.turns[joint.parent];
+    const Vec3 shift = frame && !joint.shifts.empty() ? above(joint.shifts[*frame]) : Vec3{};
+    pose.turns.push_back(frame ? above * joint.turns[*frame] : Quaternion{});
+    pose.points.push_back((is_root ? Vec3{} : pose.points[joint.parent]) + above(joint.offset) +
+                          shift);
+    pose.slides.push_back((is_root ? Vec3{} : pose.slides[joint.parent]) + shift);
   }
-  set_clip(rig, times, stances);
-  rig.period = 0;
-  rig.stride = {};
-  const bool opens_with_a_jump =
-      stances.size() > 2 &&
-      largest_turn(stances[0], stances[1]) > 0.2 + 3 * largest_turn(stances[1], stances[2]);
-  rig.opening = opens_with_a_jump ? capture.frame_time : 0;
+  return pose;
+}
+
+Vec3 upward_of(const Humanoid& body, const std::vector<Vec3>& points) {
+  for (const int top : {body.neck, body.head, body.spine.empty() ? -1 : body.spine.back()}) {
+    if (const Vec3 upward = direction(points, body.hips, top); upward != Vec3{}) return upward;
+  }
+  return unit_or_zero(direction(points, body.legs[0][1], body.legs[0][0]) +
+                      direction(points, body.legs[1][1], body.legs[1][0]));
+}
+
+bool rests_standing(const Capture& capture, const Humanoid& body) {
+  const std::vector<Vec3> points = captured_pose(capture, std::nullopt).points;
+  const Vec3 upward = upward_of(body, points);
+  const auto rises = [&](const Humanoid::Chain& limb) {
+    return dot(direction(points, limb[0], limb[1]), upward) > upright;
+  };
+  return std::ranges::none_of(body.limbs(), rises);
+}
+
+int straightest_frame(const Capture& capture, const Humanoid& body) {
+  std::vector<double> straightness(capture.frame_count);
+  for (int frame = 0; frame < capture.frame_count; ++frame) {
+    const std::vector<Vec3> points = captured_pose(capture, frame).points;
+    for (const auto& [thigh, shin, foot] : body.legs)
+      straightness[frame] += dot(direction(points, shin, thigh) + direction(points, foot, shin),
+                                 upward_of(body, points));
+  }
+  return static_cast<int>(std::ranges::max_element(straightness) - straightness.begin());
+}
+
+UpEvidence find_up_axis(const Capture& capture) {
+  const Humanoid body = find_humanoid(JointTree(capture.joints));
+  UpEvidence evidence;
+  if (rests_standing(capture, body))
+    evidence.at_rest = axis_along(upward_of(body, captured_pose(capture, std::nullopt).points));
+  Vec3 sum;
+  // A pose for calibration is often the rest pose, whichever way is up in the motion.
+  for (int frame = count_calibration_frames(capture); frame < capture.frame_count; ++frame) {
+    const Vec3 upward = upward_of(body, captured_pose(capture, frame).points);
+    if (evidence.at_rest && axis_along(upward) == evidence.at_rest)
+      return {evidence.at_rest, evidence.at_rest};
+    sum += upward;
+  }
+  evidence.in_motion = axis_along(unit_or_zero(sum));
+  return evidence;
+}
+
+int count_calibration_frames(const Capture& capture) {
+  // The jump is over within this time, and is faster than this, in s and rad/s.
+  constexpr double longest_jump = 0.1, least_speed = 10;
+  const int steps = capture.frame_count - 1;
+  if (steps < 2) return 0;
+  const int window = std::min(
+      steps / 2, static_cast<int>(std::clamp(longest_jump / capture.frame_time, 5.0, 1e3)));
+  std::vector<double> turns(std::size_t{2} * window);
+  for (int frame = 0; frame < 2 * window; ++frame) turns[frame] = largest_turn(capture, frame);
+  // A clean cut after the first frame is recognised at any frame rate.
+  int count = turns[0] > 0.2 + 3 * turns[1] ? 1 : 0;
+  std::sort(turns.begin() + window, turns.end());
+  const double usual = turns[window + window / 2];
+  for (int frame = 0; frame < window; ++frame) {
+    if (turns[frame] > least_speed * capture.frame_time + 3 * usual) count = frame + 1;
+  }
+  return count;
 }
 
 }  // namespace weft

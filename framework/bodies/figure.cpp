@@ -22,7 +22,8 @@ const std::vector<Vec3>& Figure::points(double time) const {
   points_.swap(earlier_points_);
   if (std::exchange(time_, time) == time) return points_;
   if (skin_) return points_ = skin_->deform_at(time, [this](double at) { return pose(at); });
-  const auto& [rig, times, frames] = animation_;
+  const auto& times = animation_.times;
+  const auto& frames = animation_.frames;
   time = std::max(time - lead_in_, times.front());
   const std::size_t a = std::ranges::upper_bound(times, time) - times.begin() - 1,
                     b = std::min(a + 1, times.size() - 1);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "framework/core/registry.hpp"
@@ -15,6 +16,8 @@ struct Animation {
   /// Vertices move in straight lines between frames, and stop at the last.
   std::vector<double> times = {};
   std::vector<std::vector<Vec3>> frames = {};
+  /// Lines that tell the user how the files were read. A checkpoint does not keep them.
+  std::vector<std::string> remarks = {};
 };
 
 /// An obstacle that changes its shape, before placement. Every rank has all of it.

@@ -35,7 +35,13 @@ class BvhReader {
         static_cast<double>(scanner_.rest().size()))
       scanner_.fail(fmt::format(
           "the file is too short for {} frames; export it again, or correct 'Frames'", count));
+    capture_.frame_count = static_cast<int>(count);
+    for (Capture::Joint& joint : capture_.joints) joint.turns.resize(count);
+    for (const Column& column : channels_) {
+      if (!column.is_turn) capture_.joints[column.joint].shifts.resize(count);
+    }
     for (std::int64_t frame = 0; frame < count; ++frame) read_frame(frame, count);
+    settle_positions();
     return std::move(capture_);
   }
 
@@ -43,7 +49,7 @@ class BvhReader {
   struct Column {
     int joint;
     bool is_turn;
-    Vec3 axis;
+    int axis;
   };
 
   void expect(const std::string& word) {
@@ -80,7 +86,7 @@ class BvhReader {
       if ((word == "root" && open.empty()) || (word == "joint" && is_in_joint)) {
         if (capture_.joints.size() == most_joints)
           scanner_.fail(fmt::format("there are over {} joints; export fewer", most_joints));
-        capture_.joints.push_back({name_before_brace(), open.empty() ? -1 : open.back(), {}});
+        capture_.joints.push_back({name_before_brace(), open.empty() ? -1 : open.back()});
         open.push_back(static_cast<int>(capture_.joints.size()) - 1);
       } else if (word == "end" && is_in_joint) {
         name_before_brace();
@@ -88,7 +94,7 @@ class BvhReader {
       } else if (word == "offset" && !open.empty()) {
         const Vec3 offset{number(scanner_.any_word()), number(scanner_.any_word()),
                           number(scanner_.any_word())};
-        if (is_in_joint) capture_.joints[open.back()].offset = from_y_up * offset;
+        if (is_in_joint) capture_.joints[open.back()].offset = offset;
       } else if (word == "channels" && is_in_joint) {
         read_channels(open.back());
       } else if (word == "}" && !open.empty()) {
@@ -118,28 +124,48 @@ class BvhReader {
           !(name.ends_with("position") || name.ends_with("rotation")))
         scanner_.fail("found '" + printable(name) +
                       "'; give a channel, such as Xposition or Zrotation");
-      channels_.push_back(
-          {joint, name.ends_with("rotation"), from_y_up * Mat3::identity()[name[0] - 'x']});
+      channels_.push_back({joint, name.ends_with("rotation"), name[0] - 'x'});
     }
   }
 
   void read_frame(std::int64_t frame, std::int64_t count) {
-    Stance& stance =
-        capture_.frames.emplace_back(Stance{std::vector<Quaternion>(capture_.joints.size()), {}});
     for (const Column& column : channels_) {
       const std::string_view word = scanner_.any_word();
       if (word.empty())
         scanner_.fail(fmt::format(
             "the file ends in frame {} of {}; export it again, or correct 'Frames'", frame, count));
-      if (column.is_turn)
-        stance.turns[column.joint] =
-            stance.turns[column.joint] * turn_by(radians(number(word)) * column.axis);
-      if (!column.is_turn && column.joint == 0) stance.shift += number(word) * column.axis;
+      Capture::Joint& joint = capture_.joints[column.joint];
+      if (column.is_turn) {
+        joint.turns[frame] =
+            joint.turns[frame] * turn_by(radians(number(word)) * Mat3::identity()[column.axis]);
+      } else {
+        joint.shifts[frame][column.axis] = number(word);
+      }
     }
     if (!scanner_.word().empty())
       scanner_.fail(
           fmt::format("frame {} does not have {} numbers, one for each channel; correct it", frame,
                       channels_.size()));
+  }
+
+  /// Turns the values of position channels into an offset at the start, and shifts from there.
+  /// Most programs write a joint's whole position, which replaces its OFFSET. Some write what is to
+  /// be added to that, and their values begin near zero.
+  void settle_positions() {
+    std::vector<Vec3> offsets;
+    offsets.reserve(capture_.joints.size());
+    for (const Capture::Joint& joint : capture_.joints) offsets.push_back(joint.offset);
+    for (const Column& column : channels_) {
+      if (column.is_turn) continue;
+      Capture::Joint& joint = capture_.joints[column.joint];
+      const bool is_added = norm(joint.shifts[0]) < 0.1 * norm(offsets[column.joint]);
+      joint.offset[column.axis] =
+          joint.shifts[0][column.axis] + (is_added ? offsets[column.joint][column.axis] : 0);
+    }
+    for (Capture::Joint& joint : capture_.joints) {
+      const Vec3 first = joint.shifts.empty() ? Vec3{} : joint.shifts[0];
+      for (Vec3& shift : joint.shifts) shift -= first;
+    }
   }
 
   std::string text_;

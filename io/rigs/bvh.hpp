@@ -6,7 +6,7 @@
 
 namespace weft {
 
-/// A Biovision file, which has y up. Throws `InputError`.
+/// Reads a Biovision file, and keeps its axes, which the format does not fix. Throws `InputError`.
 Capture read_bvh(const std::filesystem::path& path);
 
 }  // namespace weft

@@ -11,12 +11,12 @@
 #include "framework/core/registry.hpp"
 #include "framework/geometry/mesh_search.hpp"
 #include "io/meshes/read_mesh.hpp"
-#include "io/rigs/bvh.hpp"
 #include "io/rigs/gltf_rig.hpp"
 #include "io/rigs/makehuman.hpp"
 #include "io/scenes/mesh_source.hpp"
 #include "io/scenes/placement.hpp"
 #include "io/scenes/read_anatomy.hpp"
+#include "io/scenes/read_clip.hpp"
 #include "io/series/series.hpp"
 
 namespace weft {
@@ -64,9 +64,14 @@ class RigRecipe {
     const std::string name = lower_case(table.at("rig").text());
     is_mannequin_ = name == "mannequin";
     is_gltf_ = name.ends_with(".gltf") || name.ends_with(".glb");
-    if (is_mannequin_) refuse_mesh_keys(table);
+    // The mannequin has no file of its own, so its `up` can only be that of a captured clip.
+    const bool is_up_of_clip = is_mannequin_ && has_captured_clip(table);
+    clip_.emplace(table, folder, is_up_of_clip ? read_up_axis(table, "up") : std::nullopt);
+    if (is_mannequin_ && !is_up_of_clip) refuse_mesh_keys(table);
+    if (is_up_of_clip && read_unit(table) != 1)
+      table.at("units").fail("a clip is scaled to the rig, whatever its units; remove this");
     const bool is_built = name == "anatomy";
-    axes_ = read_axes(table, is_gltf_ ? "y" : "z");
+    axes_ = is_up_of_clip ? Mat3::identity() : read_axes(table, is_gltf_ ? "y" : "z");
     if (is_built) {
       table.at("joint");
       cell_ = norm(axes_[0]) * table.get("cell", 0.008 / norm(axes_[0])).number(between(1e-6, 1e6));
@@ -94,15 +99,13 @@ class RigRecipe {
     if (!weights_.empty()) read_weights(weights_, rig);
     for (const auto& [name, limb] : limbs_) rig.joints[name.joint_in(rig)].limb = limb;
     tag_limbs(rig);
-    if (!capture_.empty()) retarget(read_bvh(capture_), names_, rig);
     if (!times_.empty()) {
       std::vector<Stance> stances(postures_.size());
       std::ranges::transform(postures_, stances.begin(),
                              [&](const Posture& posture) { return posture.of(rig); });
       set_clip(rig, times_, stances);
     }
-    for (const Channel& channel : rig.clip)
-      rig.period = loops_ ? std::max(rig.period, channel.times.back()) : rig.period;
+    Words remarks = clip_->play(rig);
     for (const auto& [file, posture] : sculpts_) {
       rig.sculpts.push_back(
           {posture.of(rig), converted(read_mesh(file, MeshUse::surface), axes_).points});
@@ -111,7 +114,7 @@ class RigRecipe {
             fmt::format("{}: this has {} vertices, and the rig has {}; sculpt an export of the rig",
                         file.string(), rig.sculpts.back().points.size(), rig.mesh.points.size()));
     }
-    return {std::move(rig)};
+    return {.rig = std::move(rig), .remarks = std::move(remarks)};
   }
 
  private:
@@ -173,7 +176,6 @@ class RigRecipe {
   }
 
   void read_clip_keys(const Setting& table) {
-    loops_ = table.get("loop", false).flag();
     for (const Setting& pose : table.tables("pose")) {
       pose.allow({"time", "turn", "translate"});
       times_.push_back(pose.at("time").number(times_.empty() ? at_least(0) : above(times_.back())));
@@ -189,18 +191,11 @@ class RigRecipe {
         !clip
             ? ""
             : (clip->value().kind == Value::Kind::integer ? to_text(clip->value()) : clip->text());
-    if (lower_case(name).ends_with(".bvh")) {
-      capture_ = folder_ / name;
-    } else if (lower_case(name) != "none" && times_.empty()) {
+    if (!has_captured_clip(table) && lower_case(name) != "none" && times_.empty()) {
       if (clip && !is_gltf_ && (!is_mannequin_ || lower_case(name) != "walk"))
         clip->fail(is_mannequin_ ? R"(give "walk", "none" or a .bvh file)"
                                  : R"(give "none" or a .bvh file)");
       own_clip_ = name;
-    }
-    if (const std::optional<Setting> names = table.find("names")) {
-      if (capture_.empty() || names->value().kind != Value::Kind::table)
-        names->fail(R"(with a .bvh clip, give a table such as { thigh_l = "LeftUpLeg" })");
-      for (const Value& pair : names->value().items) names_[pair.key] = names->at(pair.key).text();
     }
   }
 
@@ -218,16 +213,16 @@ class RigRecipe {
     return rig;
   }
 
-  fs::path path_, folder_, skeleton_, landmarks_, weights_, capture_;
+  fs::path path_, folder_, skeleton_, landmarks_, weights_;
   std::string place_;
-  bool is_mannequin_ = false, is_gltf_ = false, loops_ = false;
+  bool is_mannequin_ = false, is_gltf_ = false;
   Mat3 axes_;
   Rig joints_;
   std::optional<AnatomyRecipe> anatomy_;
   /// Of the skin that is made over the anatomy, if it is.
   double cell_ = 0;
   std::optional<std::string> own_clip_;
-  std::map<std::string, std::string> names_;
+  std::optional<ClipRecipe> clip_;
   std::vector<double> times_;
   std::vector<Posture> postures_;
   std::vector<std::pair<fs::path, Posture>> sculpts_;
@@ -238,9 +233,10 @@ class RigRecipe {
 
 Words figure_keys(const std::string& kind) {
   if (kind == "sequence") return {"lead_in", "yields", "flesh", "frame_rate"};
-  return {"lead_in", "yields",   "flesh",     "skin",    "clip", "loop",   "names",
-          "joint",   "skeleton", "landmarks", "weights", "pose", "sculpt", "arms",
-          "legs",    "muscle",   "pad",       "fat",     "cell"};
+  return {"lead_in", "yields",  "flesh",      "skin",      "clip",      "loop",
+          "names",   "joint",   "skeleton",   "landmarks", "weights",   "pose",
+          "sculpt",  "arms",    "legs",       "muscle",    "pad",       "fat",
+          "cell",    "clip_up", "clip_start", "clip_end",  "clip_speed"};
 }
 
 FigureSpec read_figure(const Setting& table, const std::string& kind, const fs::path& folder) {
