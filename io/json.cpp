@@ -5,6 +5,7 @@
 #include "framework/core/error.hpp"
 #include "framework/core/text.hpp"
 #include "io/files.hpp"
+#include "io/parse_json.hpp"
 
 namespace weft {
 
@@ -41,25 +42,12 @@ Value to_value(const Json& json, const std::string& origin) {
 }
 
 void require_plain_json(std::string_view text, const std::string& file) {
-  constexpr std::size_t deepest = 64;
-  constexpr int most_keys = 2000;
-  // Of each value that is open.
-  std::vector<int> keys{0};
-  bool is_quoted = false;
-  for (std::size_t k = 0; k < text.size(); ++k) {
-    if (text[k] == '"') is_quoted = !is_quoted;
-    if (is_quoted) {
-      k += text[k] == '\\' ? 1 : 0;
-      continue;
-    }
-    if (text[k] == '[' || text[k] == '{') keys.push_back(0);
-    if ((text[k] == ']' || text[k] == '}') && keys.size() > 1) keys.pop_back();
-    if (keys.size() > deepest + 1)
-      throw InputError(fmt::format(
-          "{}: values are nested over {} deep; check that this is the right file", file, deepest));
-    if (text[k] == ':' && ++keys.back() > most_keys)
-      throw InputError(fmt::format(
-          "{}: an object has over {} keys; check that this is the right file", file, most_keys));
+  try {
+    parse_json<Json>(text);
+  } catch (const InputError& error) {
+    throw InputError(file + ": " + error.what());
+  } catch (const Json::exception&) {
+    return;
   }
 }
 
@@ -78,9 +66,10 @@ std::int64_t whole_number(const Json& json) {
 Json read_json(const std::filesystem::path& path) {
   constexpr std::uintmax_t most_bytes = 64 << 20;
   const std::string text = decode_text(read_file(path, most_bytes));
-  require_plain_json(text, path.string());
   try {
-    return Json::parse(text);
+    return parse_json<Json>(text);
+  } catch (const InputError& error) {
+    throw InputError(path.string() + ": " + error.what() + "; check that this is the right file");
   } catch (const Json::exception& error) {
     throw InputError(
         fmt::format("{}: {}; correct the JSON there", path.string(), reason_of(error)));

@@ -4,7 +4,7 @@
 
 #include "framework/core/error.hpp"
 #include "framework/core/text.hpp"
-#include "io/json.hpp"
+#include "io/parse_json.hpp"
 
 namespace weft::gltf {
 namespace {
@@ -147,7 +147,7 @@ class Reader {
 Document parse_document(std::string_view text) {
   try {
     Document document;
-    Reader::read(Reader::Tree::parse(text), document);
+    Reader::read(parse_json<Reader::Tree>(text), document);
     return document;
   } catch (const Json::exception& error) {
     throw InputError(reason_of(error));

@@ -8,7 +8,6 @@
 
 #include "io/base64.hpp"
 #include "io/files.hpp"
-#include "io/json.hpp"
 #include "io/meshes/scanner.hpp"
 
 namespace weft {
@@ -54,6 +53,15 @@ std::string percent_decoded(std::string_view uri) {
   return text;
 }
 
+/// Whether a file that requires this extension is read correctly. Quantised attributes are decoded,
+/// and the rest change only how a surface looks.
+bool is_understood(std::string_view extension) {
+  return std::ranges::any_of(
+      std::array{"KHR_mesh_quantization", "KHR_materials_", "KHR_texture_", "EXT_texture_",
+                 "MSFT_texture_", "KHR_lights_", "EXT_lights_", "KHR_techniques_", "KHR_xmp"},
+      [&](const char* start) { return extension.starts_with(start); });
+}
+
 }  // namespace
 
 GltfFile::GltfFile(std::filesystem::path path) : path_(std::move(path)) {
@@ -67,10 +75,8 @@ GltfFile::GltfFile(std::filesystem::path path) : path_(std::move(path)) {
     if (data) buffers_[-1] = *data;
     text = std::string(json->substr(0, json->find('\0')));
   }
-  text = decode_text(std::move(text));
-  require_plain_json(text, path_.string());
   try {
-    document_ = gltf::parse_document(text);
+    document_ = gltf::parse_document(decode_text(std::move(text)));
   } catch (const InputError& error) {
     fail(fmt::format("this is no sound glTF file ({})", error.what()));
   }
@@ -79,6 +85,9 @@ GltfFile::GltfFile(std::filesystem::path path) : path_(std::move(path)) {
   for (const std::string& extension : document_.required_extensions) {
     if (extension.ends_with("_compression"))
       fail("its meshes are compressed by " + printable(extension), "export it without compression");
+    if (!is_understood(extension))
+      fail("it requires the extension " + printable(extension) + ", which weft does not read",
+           "export it without that extension");
   }
 }
 

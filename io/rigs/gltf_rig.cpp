@@ -33,6 +33,13 @@ JointPose pose_of(const gltf::Node& node) {
   return pose;
 }
 
+/// A node's transform for the bind pose, which must have an inverse. Artists hide a node by scaling
+/// it to zero, so such a scale counts as 1 here.
+Transform with_size(JointPose pose) {
+  for (int k = 0; k < 3; ++k) pose.scale[k] = pose.scale[k] == 0 ? 1 : pose.scale[k];
+  return pose.transform();
+}
+
 /// How far one linear map is from another, as a share of its size.
 double difference(const Mat3& a, const Mat3& b) {
   const Mat3 gap = a - b;
@@ -44,6 +51,11 @@ class RigReader {
   RigReader(const std::filesystem::path& path, const Mat3& axes)
       : file_(path), document_(file_.document()), joint_of_(document_.nodes.size(), -1) {
     rig_.joints.push_back({"", -1, decompose({axes, {}}), {axes, {}}, false});
+    for (const gltf::Animation& animation : document_.animations) {
+      for (const gltf::Channel& channel : animation.channels) {
+        if (channel.path == "scale") scaled_nodes_.insert(channel.node);
+      }
+    }
     add_nodes();
     std::vector<Skinning> skinnings;
     skinnings.reserve(shown_.size());
@@ -51,7 +63,7 @@ class RigReader {
       skinnings.push_back(document_.nodes[node].skin < 0 ? Skinning{} : bind_skin(node));
     for (Joint& joint : std::span(rig_.joints).subspan(1)) {
       if (!is_bound_.contains(static_cast<int>(&joint - rig_.joints.data())))
-        joint.bind = rig_.joints[joint.parent].bind * joint.rest.transform();
+        joint.bind = rig_.joints[joint.parent].bind * with_size(joint.rest);
       if (!std::isnormal(determinant(joint.bind.linear)) || !is_finite(joint.bind.shift))
         file_.fail(
             fmt::format("the node '{}' has no size in the bind pose", printable(joint.name)));
@@ -114,9 +126,16 @@ class RigReader {
       if (std::exchange(joint_of_[index], static_cast<int>(rig_.joints.size())) >= 0)
         file_.fail(fmt::format("node {} has two parents", index));
       rig_.joints.push_back({node.name, parent, pose_of(node),
-                             rig_.joints[parent].bind * pose_of(node).transform(), false});
+                             rig_.joints[parent].bind * with_size(pose_of(node)), false});
       frames_.resize(rig_.joints.size(), rig_.joints.back().bind);
-      if (is_shown && node.mesh >= 0) shown_.push_back(index);
+      const Vec3 scale = rig_.joints.back().rest.scale;
+      const bool has_no_area = std::ranges::count(std::array{scale.x, scale.y, scale.z}, 0.0) > 1;
+      if (hidden_joints_.contains(parent) || (has_no_area && !scaled_nodes_.contains(index)))
+        hidden_joints_.insert(joint_of_[index]);
+      // A skinned mesh goes by its joints, and ignores the transform of its own node.
+      if (is_shown && node.mesh >= 0 &&
+          (node.skin >= 0 || !hidden_joints_.contains(joint_of_[index])))
+        shown_.push_back(index);
       for (auto child = node.children.rbegin(); child != node.children.rend(); ++child)
         pending.emplace_back(*child, joint_of_[index]);
     }
@@ -182,7 +201,8 @@ class RigReader {
       if (primitive.mode < gltf::triangles || !primitive.attributes.contains("POSITION")) continue;
       if (primitive.targets.size() != count)
         file_.fail("the parts of a mesh have different numbers of morph targets");
-      add_triangles(primitive, add_vertices(primitive, skinning, node.skin >= 0, known));
+      add_triangles(primitive, add_vertices(primitive, skinning, node.skin >= 0, known),
+                    determinant(skinning.place.linear) < 0);
     }
   }
 
@@ -248,7 +268,9 @@ class RigReader {
     return numbers;
   }
 
-  void add_triangles(const gltf::Primitive& primitive, const std::vector<VertexId>& numbers) {
+  /// A mirroring transform turns a surface inside out, unless the order of the corners is reversed.
+  void add_triangles(const gltf::Primitive& primitive, const std::vector<VertexId>& numbers,
+                     bool is_mirrored) {
     std::vector<VertexId> corners = primitive.indices < 0 ? numbers : std::vector<VertexId>();
     for (const double index :
          primitive.indices < 0 ? std::vector<double>() : file_.numbers(primitive.indices, 1))
@@ -258,7 +280,8 @@ class RigReader {
          k += primitive.mode == gltf::triangles ? 3 : 1) {
       std::array t{corners[primitive.mode == gltf::triangle_fan ? 0 : k], corners[k + 1],
                    corners[k + 2]};
-      if (primitive.mode == gltf::triangle_strip && k % 2 == 1) std::swap(t[1], t[2]);
+      if ((primitive.mode == gltf::triangle_strip && k % 2 == 1) != is_mirrored)
+        std::swap(t[1], t[2]);
       if (t[0] != t[1] && t[1] != t[2] && t[2] != t[0]) rig_.mesh.triangles.push_back(t);
     }
   }
@@ -305,6 +328,10 @@ class RigReader {
   /// By joint, where it is without an animation.
   std::vector<Transform> frames_;
   std::set<int> is_bound_;
+  /// The nodes whose scale some animation changes.
+  std::set<int> scaled_nodes_;
+  /// The joints that a scale of zero hides for good, with their descendants.
+  std::set<int> hidden_joints_;
 };
 
 }  // namespace

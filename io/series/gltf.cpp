@@ -73,6 +73,11 @@ class Document {
   /// Gives the number of an accessor, to items of up to three numbers.
   template <class Number>
   int add(const std::vector<Number>& values, std::size_t width) {
+    if (values.empty())
+      throw InputError(path_.string() + ": a frame has no triangles, which glTF needs; use npz");
+    if (!std::ranges::all_of(values, [](Number x) { return std::isfinite(x); }))
+      throw InputError(path_.string() +
+                       ": a number is too large for the single precision of glTF; use npz or ply");
     std::vector<Number> least(width, std::numeric_limits<Number>::max()),
         most(width, std::numeric_limits<Number>::lowest());
     for (std::size_t k = 0; k < values.size(); ++k) {
@@ -166,8 +171,9 @@ class Document {
     const auto [entry, is_new] = textures_.try_emplace(file, static_cast<int>(textures_.size()));
     if (is_new) {
       const int view = add_view(read_file(file, most_bytes));
-      append(json_["images"], {{"mimeType", file.ends_with(".png") ? "image/png" : "image/jpeg"},
-                               {"bufferView", view}});
+      append(json_["images"],
+             {{"mimeType", lower_case(file).ends_with(".png") ? "image/png" : "image/jpeg"},
+              {"bufferView", view}});
       append(json_["textures"], {{"source", entry->second}});
     }
     return entry->second;
@@ -227,13 +233,33 @@ void add_flip_book(Document& document, const Series& series, int times) {
   }
 }
 
+/// The times of the keys, which glTF wants in single precision, rising, and not negative. They
+/// count from the first frame if they would otherwise be negative, or lose their spacing to
+/// rounding.
+std::vector<float> key_times(const std::filesystem::path& path, const Series& series) {
+  const std::vector<double> exact = times_of(series);
+  double shortest = HUGE_VAL;
+  for (std::size_t k = 1; k < exact.size(); ++k)
+    shortest = std::min(shortest, exact[k] - exact[k - 1]);
+  const bool keeps_start =
+      exact.front() >= 0 && exact.back() * std::numeric_limits<float>::epsilon() < 1e-3 * shortest;
+  std::vector<float> times(exact.size());
+  std::ranges::transform(exact, times.begin(), [&](double time) {
+    return static_cast<float>(keeps_start ? time : time - exact.front());
+  });
+  if (const auto same = std::ranges::adjacent_find(times, std::greater_equal{});
+      same != times.end())
+    throw InputError(fmt::format(
+        "{}: frames {} and {} have the same time in the single precision of glTF; use npz or vtp",
+        path.string(), same - times.begin(), same - times.begin() + 1));
+  return times;
+}
+
 }  // namespace
 
 void write_gltf(const std::filesystem::path& path, const Series& series) {
   Document document(path);
-  std::vector<float> times(series.frame_count());
-  for (std::int64_t k = 0; k < std::ssize(times); ++k)
-    times[k] = static_cast<float>(series.time(k) - std::min(0.0, series.time(0)));
+  const std::vector<float> times = key_times(path, series);
   (first_change_of_mesh(series) ? add_flip_book : add_morphs)(document, series,
                                                               document.add(times, 1));
   document.write();

@@ -1,36 +1,15 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "framework/bodies/figure.hpp"
 #include "framework/bodies/pose.hpp"
-#include "framework/core/error.hpp"
 #include "io/checkpoint/stored_animation.hpp"
 #include "io/json.hpp"
-#include "io/scenes/read_scene.hpp"
-#include "tests/support/scenes.hpp"
+#include "tests/io/figures.hpp"
 
 namespace weft {
 namespace {
 
 using testing::HasSubstr;
-
-std::unique_ptr<Figure> figure_of(const std::string& keys) {
-  const Scene scene = parse_scene(
-      "time.duration = 1\n[[cloth]]\ngrid = { size = [1, 1], vertices = [2, 2] }\n[[obstacle]]\n" +
-          keys,
-      scratch_file("scene.toml", ""));
-  const auto& spec = std::get<FigureSpec>(scene.obstacles[0].shape);
-  return std::make_unique<Figure>(spec.read(), spec.skin, spec.lead_in);
-}
-
-std::string refusal(const std::string& keys) {
-  try {
-    figure_of(keys);
-  } catch (const InputError& error) {
-    return error.what();
-  }
-  return "";
-}
 
 /// A triangle, whose third corner is on a joint at y = 1 and has a morph along z.
 class Sample {
@@ -138,6 +117,43 @@ TEST(Gltf, AddsASparseMorphAndSurvivesACheckpoint) {
   EXPECT_FALSE(unflatten(numbers));
 }
 
+TEST(Gltf, TrimsACubicClipAndChangesItsSpeed) {
+  Sample sample;
+  // x = t^3, as above.
+  sample.animate(
+      2, "translation", "CUBICSPLINE",
+      sample.add<float>({7, 7, 7, 0, 1, 0, 0, 0, 0, 12, 0, 0, 8, 1, 0, 7, 7, 7}, "VEC3", 6));
+  const auto figure =
+      figure_of(sample.keys() + "clip_start = 0.5\nclip_end = 1.5\nclip_speed = 0.25");
+  for (const auto& [time, x] : {std::pair{0.0, 0.125}, {2.0, 1.0}, {9.0, 3.375}})
+    EXPECT_LT(norm(figure->points(time)[2] - Vec3{x, 2, 0}), 1e-12) << time;
+}
+
+TEST(Gltf, LeavesOutHiddenNodesAndExtensionsForLooks) {
+  Sample sample;
+  sample.json["extensionsRequired"] = {"KHR_materials_unlit", "KHR_texture_transform"};
+  sample.json["nodes"].push_back({{"name", "helper"}, {"scale", {0, 0, 0}}, {"children", {4}}});
+  sample.json["nodes"].push_back({{"mesh", 0}});
+  sample.json["scenes"][0]["nodes"].push_back(3);
+  EXPECT_EQ(figure_of(sample.keys())->points(0),
+            (std::vector<Vec3>{{0, 0, 0}, {1, 0, 0}, {0, 2, 0}}));
+  // A node that the clip scales up from nothing is kept.
+  sample.animate(3, "scale", "LINEAR", sample.add<float>({0, 0, 0, 2, 2, 2}, "VEC3", 2));
+  EXPECT_EQ(figure_of(sample.keys())->points(2).at(5), (Vec3{0, 4, 0}));
+}
+
+TEST(Gltf, KeepsAMirroredMeshFacingOutwards) {
+  for (const auto& [scale, side] :
+       {std::pair<Json, double>{{-1, 1, 1}, 1}, {{-1, -1, 1}, 1}, {{1, 1, -1}, -1}}) {
+    Sample sample;
+    sample.json["nodes"][0] = {{"mesh", 0}, {"scale", scale}};
+    const auto figure = figure_of(sample.keys());
+    const std::vector<Vec3>& x = figure->points(0);
+    const auto [a, b, c] = figure->mesh().triangles.at(0);
+    EXPECT_NEAR(cross(x[b] - x[a], x[c] - x[a]).z, 2 * side, 1e-12) << scale;
+  }
+}
+
 TEST(Gltf, NamesWhatIsWrong) {
   EXPECT_THAT(refusal(Sample().keys() + "clip = 'run'"), HasSubstr("no animation 'run'"));
   for (const auto& [where, value, message] :
@@ -145,7 +161,10 @@ TEST(Gltf, NamesWhatIsWrong) {
         {"/accessors/0/count", 1e12, ""},
         {"/nodes/2/children", {1}, "two parents"},
         {"/skins/0/joints/1", 8, "no node 8"},
-        {"/extensionsRequired", {"KHR_draco_mesh_compression"}, "without compression"}}) {
+        {"/extensionsRequired", {"KHR_draco_mesh_compression"}, "without compression"},
+        {"/extensionsRequired",
+         {"EXT_mesh_gpu_instancing"},
+         "requires the extension EXT_mesh_gpu"}}) {
     Sample sample;
     sample.json[Json::json_pointer(where)] = value;
     EXPECT_THAT(refusal(sample.keys()), testing::AllOf(HasSubstr("rig.GLTF"), HasSubstr(message)));
