@@ -50,16 +50,18 @@ NpyArray::NpyArray(zip* archive, std::uintmax_t archive_size, const std::string&
 }
 
 void NpyArray::parse_header(const std::string& header) {
+  static const std::regex type_pattern(R"('descr': *'([<>|=])([fiu])(\d)')"),
+      shape_pattern(R"('shape': *\(([\d, ]{0,200})\))"), digits(R"(\d+)");
   std::smatch type, shape;
-  if (!std::regex_search(header, type, std::regex(R"('descr': *'([<>|=])([fiu])(\d)')")) ||
-      !std::regex_search(header, shape, std::regex(R"('shape': *\(([\d, L]{0,200})\))")) ||
+  if (!std::regex_search(header, type, type_pattern) ||
       !readers.contains({type.str(2)[0], std::stoi(type[3])}))
     fail("weft cannot read this type; save it as float32, float64 or integers");
+  if (!std::regex_search(header, shape, shape_pattern))
+    fail("weft cannot read its shape; save it again with NumPy under Python 3");
   is_swapped_ = type[1] == ">";
   type_ = type.str(2)[0];
   item_size_ = std::stoi(type[3]);
   is_fortran_ = header.find("True") != std::string::npos;
-  const std::regex digits(R"(\d+)");
   for (std::sregex_iterator each(shape[1].first, shape[1].second, digits), end; each != end;
        ++each) {
     const double length = std::stod(each->str());
@@ -96,10 +98,21 @@ std::string NpyArray::bytes(std::int64_t first, std::int64_t count) {
   return part;
 }
 
+/// libzip compares the checksum only when a read reaches the end of a member.
+void NpyArray::verify_checksum() {
+  std::string rest(std::min(chunk, size_ * item_size_ + 1), '\0');
+  zip_int64_t length = 1;
+  while (length > 0) length = zip_fread(file_.get(), rest.data(), rest.size());
+  if (length < 0) fail("it is damaged, and does not match its checksum; copy or save it again");
+  file_.reset();
+  is_verified_ = true;
+}
+
 std::vector<double> NpyArray::numbers(std::int64_t first, std::int64_t count) {
   if (count > most_at_once)
     fail("over 3e8 numbers would be read at once; save smaller frames, in C's order");
   std::string raw = bytes(data_start_ + first * item_size_, count * item_size_);
+  if (!is_verified_) verify_checksum();
   std::vector<double> values(count);
   const auto read_one = readers.at({type_, item_size_});
   for (std::int64_t k = 0; k < count; ++k) {
@@ -112,13 +125,13 @@ std::vector<double> NpyArray::numbers(std::int64_t first, std::int64_t count) {
 
 std::vector<double> NpyArray::read(std::int64_t first, std::int64_t count) {
   if (!is_fortran_) return numbers(first, count);
-  const std::vector<double> all = numbers(0, size_);
+  if (whole_.empty()) whole_ = numbers(0, size_);
   std::vector<double> values(count);
   for (std::int64_t k = 0; k < count; ++k) {
     std::int64_t left = first + k, place = 0;
     for (auto length = shape_.rbegin(); length != shape_.rend(); left /= *length++)
       place = place * *length + left % *length;
-    values[k] = all[place];
+    values[k] = whole_[place];
   }
   return values;
 }

@@ -21,7 +21,9 @@ class NpyArray {
   NpyArray(zip* archive, std::uintmax_t archive_size, const std::string& name, std::string place);
 
   const std::vector<std::int64_t>& shape() const { return shape_; }
-  /// In C's order, whatever the file has.
+  /// Gives the numbers in C's order, whatever the file has. The first call verifies the checksum of
+  /// the whole array. An array in Fortran's order is then kept in memory, since each of its frames
+  /// is spread over all of it.
   std::vector<double> read(std::int64_t first, std::int64_t count);
   std::vector<double> read_all() { return read(0, size_); }
   [[noreturn]] void fail(const std::string& problem) const;
@@ -29,6 +31,7 @@ class NpyArray {
  private:
   void parse_header(const std::string& header);
   std::string bytes(std::int64_t first, std::int64_t count);
+  void verify_checksum();
   std::vector<double> numbers(std::int64_t first, std::int64_t count);
 
   zip* archive_;
@@ -40,7 +43,9 @@ class NpyArray {
   std::vector<std::int64_t> shape_;
   std::int64_t size_ = 1;
   char type_ = 'f';
-  bool is_swapped_ = false, is_fortran_ = false;
+  bool is_swapped_ = false, is_fortran_ = false, is_verified_ = false;
+  /// All the numbers of an array in Fortran's order, once it has been read.
+  std::vector<double> whole_;
 };
 
 /// Writes an npz file from arrays that arrive in parts. Throws `RunError`.
