@@ -12,7 +12,27 @@ namespace {
 
 Json flat(const Vec3& point) { return {point.x, point.y}; }
 
-Json edge_of(const Json& edge, const Vec3& from, const Vec3& to, double scale) {
+/// What a specification's `properties` say about its numbers.
+struct Conventions {
+  /// Metres for a unit of length.
+  double scale = 0.01;
+  /// Whether control points are in the panel's coordinates, and not relative to their edge.
+  bool has_absolute_controls = false;
+};
+
+Conventions conventions_of(const Json& file, const std::string& path) {
+  const Json properties = file.value("properties", Json::object());
+  const Json units = properties.value("units_in_meter", Json(100));
+  if (!units.is_number() || !(units.get<double>() > 0))
+    throw InputError(path + ": units_in_meter: give a number above 0, such as 100 for centimetres");
+  const Json coordinates = properties.value("curvature_coords", Json("relative"));
+  if (coordinates != "relative" && coordinates != "absolute")
+    throw InputError(path + R"(: curvature_coords: give "relative" or "absolute")");
+  return {1 / units.get<double>(), coordinates == "absolute"};
+}
+
+Json edge_of(const Json& edge, const Vec3& from, const Vec3& to, const Conventions& conventions) {
+  const double scale = conventions.scale;
   Json result{{"from", flat(from)}};
   if (!edge.contains("curvature") || edge["curvature"].is_null()) return result;
   const Json& curve = edge["curvature"];
@@ -28,13 +48,18 @@ Json edge_of(const Json& edge, const Vec3& from, const Vec3& to, double scale) {
     result["degrees"] = (is_set(2) ? 1 : -1) * (is_set(1) ? 360 - small : small);
     return result;
   }
-  for (const Json& control : numbers)
-    result["controls"].push_back(flat(from + control.at(0).get<double>() * along +
-                                      control.at(1).get<double>() * Vec3{-along.y, along.x, 0}));
+  for (const Json& control : numbers) {
+    const double u = control.at(0), v = control.at(1);
+    result["controls"].push_back(flat(conventions.has_absolute_controls
+                                          ? scale * Vec3{u, v, 0}
+                                          : from + u * along + v * Vec3{-along.y, along.x, 0}));
+  }
   return result;
 }
 
-Json panel_of(const std::string& name, const Json& panel, double scale, const std::string& place) {
+Json panel_of(const std::string& name, const Json& panel, const Conventions& conventions,
+              const std::string& place) {
+  const double scale = conventions.scale;
   Json result{{"name", name}};
   const Json& edges = panel.at("edges");
   for (std::size_t k = 0; k < edges.size(); ++k) {
@@ -46,7 +71,7 @@ Json panel_of(const std::string& name, const Json& panel, double scale, const st
       const Json& point = panel.at("vertices").at(whole_number(ends.at(end)));
       return scale * Vec3{point.at(0), point.at(1), 0};
     };
-    result["outline"].push_back(edge_of(edges[k], corner(0), corner(1), scale));
+    result["outline"].push_back(edge_of(edges[k], corner(0), corner(1), conventions));
   }
   const auto turned = [](const Vec3& y_up) {
     const Vec3 p = from_y_up * y_up;
@@ -75,13 +100,12 @@ Json seam_of(const Json& stitch) {
 Value read_garment_code(const std::filesystem::path& path) {
   const Json file = read_json(path);
   Json pattern;
-  std::string place = path.string() + ": units_in_meter";
+  std::string place = path.string();
   try {
-    const double scale = 1 / file.value("/properties/units_in_meter"_json_pointer, 100.0);
-    place = path.string();
+    const Conventions conventions = conventions_of(file, place);
     for (const auto& [name, panel] : file.at("pattern").at("panels").items()) {
       place = fmt::format("{}: panel '{}'", path.string(), printable(name));
-      pattern["panel"].push_back(panel_of(name, panel, scale, place));
+      pattern["panel"].push_back(panel_of(name, panel, conventions, place));
     }
     for (const Json& stitch : file["pattern"].value("stitches", Json::array())) {
       place = fmt::format("{}: stitch {}", path.string(), pattern["seam"].size());

@@ -118,7 +118,11 @@ class PatternReader {
     table.value().remove(key);
     if (key == "mirror") table.get("mirrored", !original.at("mirrored").flag());
     for (const Value& item : original.value().items) {
-      if (!table.find(item.key)) table.value().items.push_back(item);
+      if (Value* const own = table.value().find(item.key)) {
+        rebase(*own, item);
+      } else {
+        table.value().items.push_back(item);
+      }
     }
   }
 
@@ -148,8 +152,11 @@ class PatternReader {
     panel.placement.shift = unit_ * table.get("translate", Vec3{}).vector();
     if (table.get("mirrored", false).flag()) reflect(panel);
     check_outline(panel);
-    if (const std::optional<Setting> fabric = table.find("fabric")) read_fabric(*fabric, folder_);
-    find_look(table, folder_);
+    // What is still partial builds on the cloth's fabric or look, which the caller knows.
+    if (const auto fabric = table.find("fabric"); fabric && !is_partial(fabric->value()))
+      read_fabric(*fabric, folder_);
+    if (const auto look = table.find("look"); look && !is_partial(look->value()))
+      read_look(*look, folder_);
 
     pattern.panels.push_back(panel);
     for (int number = 0; const Setting& dart : table.tables("dart")) {
@@ -256,10 +263,14 @@ SewingPattern read_pattern(const Setting& setting, const std::filesystem::path& 
   } catch (const InputError& error) {
     setting.fail(error.what());
   }
-  SewingPattern pattern = PatternReader(Setting(file), path.parent_path()).pattern;
-  file.key = setting.value().key;
-  setting.value() = std::move(file);
-  return pattern;
+  Value& value = setting.value();
+  file.key = value.key;
+  if (is_partial(value)) {
+    rebase(value, std::move(file));
+  } else {
+    value = std::move(file);
+  }
+  return PatternReader(Setting(value), path.parent_path()).pattern;
 }
 
 }  // namespace weft

@@ -16,6 +16,9 @@ const std::array<Words, 3> synonyms{{{"density", "area_density", "gsm"},
                                      {"bending_young", "bending_length"},
                                      {"bending_young_weft", "bending_length_weft"}}};
 
+/// The defaults of a fabric that is given by its weight, without a preset.
+const Fabric plain_fabric{0, 0.3e-3, 0.3, {1e6}, {}};
+
 bool names_a_file(const Value& value) { return lower_case(value.text).ends_with(".toml"); }
 
 /// Adds the keys of a fabric file that the table does not give itself.
@@ -23,12 +26,7 @@ void merge_file(const Setting& setting, const std::filesystem::path& folder) {
   Value file = read_named_file(setting.at("preset"), folder);
   Value& table = setting.value();
   table.remove("preset");
-  for (const Words& same : synonyms) {
-    if (std::ranges::none_of(same,
-                             [&](const std::string& key) { return table.find(key) != nullptr; }))
-      continue;
-    file.items.remove_if([&](const Value& item) { return std::ranges::count(same, item.key) > 0; });
-  }
+  for (const Value& item : table.items) remove_synonyms(file, item.key);
   for (const Value& item : file.items) {
     if (table.find(item.key) == nullptr) table.items.push_back(item);
   }
@@ -52,7 +50,7 @@ Fabric read_basics(const Setting& table) {
   const std::optional<Setting> preset = table.find("preset");
   const std::string mass_key = chosen(table, synonyms[0]);
   const bool by_weight = mass_key != "density";
-  Fabric fabric = preset ? read_preset(*preset) : Fabric{0, 0.3e-3, 0.3, {1e6}, {}};
+  Fabric fabric = preset ? read_preset(*preset) : plain_fabric;
   const auto read = [&](const char* key, double& value, const Range& range) {
     value = (preset || by_weight ? table.get(key, value) : table.at(key)).number(range);
   };
@@ -116,8 +114,28 @@ void read_moduli(const Setting& table, Fabric& fabric) {
 
 }  // namespace
 
+void remove_synonyms(Value& fabric, const std::string& key) {
+  if (key == "density" && fabric.find("preset") == nullptr &&
+      (fabric.find("gsm") != nullptr || fabric.find("area_density") != nullptr)) {
+    // A fabric that is given by its density has no defaults, so they are written down now.
+    const Setting table(fabric);
+    table.get("thickness", plain_fabric.thickness);
+    table.get("young", plain_fabric.young.warp);
+    table.get("poisson", plain_fabric.poisson);
+  }
+  for (const Words& same : synonyms) {
+    if (std::ranges::count(same, key) == 0) continue;
+    for (const std::string& other : same) {
+      if (other != key) fabric.remove(other);
+    }
+  }
+}
+
 Fabric read_fabric(const Setting& setting, const std::filesystem::path& folder) {
   Value& value = setting.value();
+  Value usual = to_value("cotton");
+  usual.origin = value.origin;
+  rebase(value, usual);
   if (value.kind != Value::Kind::table) {
     if (!names_a_file(value)) read_preset(setting);
     value.set("preset", Value(value));

@@ -11,4 +11,9 @@ namespace weft {
 /// `preset`. The setting becomes a table that needs no file.
 Fabric read_fabric(const Setting& setting, const std::filesystem::path& folder);
 
+/// Some keys give the same quantity in different ways, as `gsm` and `density` do. This removes from
+/// a fabric's table those that `key` is about to replace, and leaves its other properties
+/// unchanged.
+void remove_synonyms(Value& fabric, const std::string& key);
+
 }  // namespace weft

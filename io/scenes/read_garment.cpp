@@ -12,6 +12,7 @@
 #include "io/patterns/read_pattern.hpp"
 #include "io/scenes/read_fabric.hpp"
 #include "io/scenes/read_look.hpp"
+#include "io/scenes/toml_value.hpp"
 
 namespace weft {
 namespace {
@@ -78,18 +79,40 @@ Value panels_of(const Setting& pattern) {
 
 /// Opens the run only once, so that a checkpoint of this scene does not need it.
 void recall(const Setting& table, const std::string& key, const fs::path& folder) {
-  if (table.find("from") && table.find("panels")) return;
+  const auto is_given = [&](const char* name) {
+    const Value* const value = table.value().find(name);
+    return value != nullptr && !is_partial(*value);
+  };
+  if (is_given("from") && is_given("panels")) return;
   Value stored = stored_cloth(table, table.at(key), folder);
   table.value().set("from", *stored.find("name"));
   if (key == "drape") return;
   for (const char* kept : {"fabric", "look", "grain", "friction", "panels"}) {
-    if (const Value* value = stored.find(kept); value != nullptr && !table.find(kept))
+    const Value* const value = stored.find(kept);
+    if (value == nullptr) continue;
+    if (Value* const own = table.value().find(kept)) {
+      rebase(*own, *value);
+    } else {
       table.value().set(kept, *value);
+    }
   }
   if (table.find("panels")) return;
   Value whole = to_value(Words{});
   whole.items.emplace_back().set("name", to_value("whole"));
   table.value().set("panels", whole);
+}
+
+/// A panel without a fabric or a look has the cloth's, so `--set` on one of their keys changes
+/// that.
+void complete_from_cloth(const Setting& panel, const Setting& cloth, const fs::path& folder) {
+  if (const auto fabric = panel.find("fabric"); fabric && is_partial(fabric->value())) {
+    if (const auto whole = cloth.find("fabric")) rebase(fabric->value(), whole->value());
+    read_fabric(*fabric, folder);
+  }
+  if (const auto look = panel.find("look"); look && is_partial(look->value())) {
+    if (const auto whole = cloth.find("look")) rebase(look->value(), whole->value());
+    read_look(*look, folder);
+  }
 }
 
 }  // namespace
@@ -103,18 +126,24 @@ void read_garment(const Setting& table, const std::string& kind, const fs::path&
   } else {
     if (const std::optional<Setting> repeat = table.find("repeat"))
       repeat->fail("a pattern is sewn once; sew it first, and repeat the garment");
+    if (const auto panels = table.find("panels"); panels && is_partial(panels->value()))
+      panels->fail(
+          "the pattern gives the panels; set a key such as pattern.panel.0.fabric instead");
     auto pattern = std::make_shared<SewingPattern>(read_pattern(table.at(kind), folder));
     pattern->edge_length = table.get("edge_length", pattern->edge_length).number(between(1e-4, 10));
     if (const std::optional<Setting> drape = table.find("drape")) {
       recall(table, "drape", folder);
       cloth.drape = worn_source(*drape, folder, table.at("from").text(), pattern->panels.size());
     }
+    for (const Setting& panel : table.at(kind).tables("panel"))
+      complete_from_cloth(panel, table, folder);
     table.value().set("panels", panels_of(table.at(kind)));
     cloth.pattern = pattern;
     cloth.shape = pattern_source(pattern, cloth.drape);
   }
   for (const Setting& panel : table.at("panels").items()) {
     panel.allow({"name", "fabric", "look"});
+    complete_from_cloth(panel, table, folder);
     const std::optional<Setting> fabric = panel.find("fabric");
     cloth.panels.push_back({panel.at("name").text(),
                             fabric ? std::optional(read_fabric(*fabric, folder)) : std::nullopt,

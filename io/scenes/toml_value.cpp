@@ -4,10 +4,12 @@
 #include <toml++/toml.h>
 
 #include <charconv>
+#include <map>
 
 #include "framework/core/error.hpp"
 #include "framework/core/text.hpp"
 #include "io/files.hpp"
+#include "io/scenes/read_fabric.hpp"
 
 namespace weft {
 namespace {
@@ -79,13 +81,22 @@ Value convert(const toml::node& node, const std::string& origin, bool with_line,
   return value;
 }
 
+/// The keys that were set below a partial value, each relative to it, with their values in order.
+using Changes = std::vector<std::pair<std::string, Value>>;
+
+/// Turns the short form of a table into the table, so that it can take more keys.
+void expand_short_form(Value& value) {
+  if (value.kind == Value::Kind::flag && (value.key == "untangle" || value.key == "skin"))
+    value.kind = Value::Kind::table;
+  if (value.kind != Value::Kind::text) return;
+  static const std::map<std::string, std::string> keys{{"fabric", "preset"}, {"style", "file"}};
+  value.set(keys.contains(value.key) ? keys.at(value.key) : "type", Value(value));
+  value.kind = Value::Kind::table;
+}
+
 Value& descend(Value& parent, const std::string& key, const std::string& origin) {
-  if (parent.kind == Value::Kind::flag && parent.key == "untangle")
-    parent.kind = Value::Kind::table;
-  if (parent.kind == Value::Kind::text) {  // a plugin or a preset in short form
-    parent.set(parent.key == "fabric" ? "preset" : "type", Value(parent));
-    parent.kind = Value::Kind::table;
-  }
+  expand_short_form(parent);
+  if (parent.key == "fabric") remove_synonyms(parent, key);
   std::size_t index = 0;
   const auto [end, error] = std::from_chars(key.data(), key.data() + key.size(), index);
   const bool is_index = error == std::errc() && end == key.data() + key.size();
@@ -103,6 +114,7 @@ Value& descend(Value& parent, const std::string& key, const std::string& origin)
   if (Value* child = parent.find(key)) return *child;
   Value fresh;
   fresh.origin = origin;
+  fresh.attachment = Changes{};
   return parent.set(key, fresh);
 }
 
@@ -152,12 +164,27 @@ void set_key(Value& root, const std::string& dotted_key, Value value) {
     throw InputError(value.origin + ": give a key such as time.duration");
   Value* target = &root;
   for (std::size_t first = 0; first <= path.size();) {
+    const bool is_pattern_file = target->key == "pattern" && target->kind == Value::Kind::text;
+    if (is_pattern_file && !is_partial(*target)) target->attachment = Changes{};
+    if (auto* const changes = std::any_cast<Changes>(&target->attachment))
+      changes->emplace_back(path.substr(first), value);
+    if (is_pattern_file) return;
     const std::size_t dot = std::min(path.find('.', first), path.size());
     target = &descend(*target, path.substr(first, dot - first), value.origin);
     first = dot + 1;
   }
   value.key = target->key;
   *target = std::move(value);
+}
+
+bool is_partial(const Value& value) { return std::any_cast<Changes>(&value.attachment) != nullptr; }
+
+void rebase(Value& value, Value base) {
+  if (!is_partial(value)) return;
+  base.key = value.key;
+  for (const auto& [key, change] : std::any_cast<const Changes&>(value.attachment))
+    set_key(base, key, change);
+  value = std::move(base);
 }
 
 void apply_override(Value& root, const std::string& assignment) {

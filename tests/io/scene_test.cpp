@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "framework/core/error.hpp"
+#include "framework/garments/pattern.hpp"
+#include "io/json.hpp"
 #include "io/scenes/read_scene.hpp"
 #include "tests/support/scenes.hpp"
 
@@ -64,6 +66,88 @@ TEST(Scene, OverridesReachIntoArraysPresetsAndShortForms) {
   EXPECT_EQ(scene.gravity, (Vec3{0, 1, 0}));
   EXPECT_THAT(to_text(scene.resolved),
               HasSubstr(R"(response = { type = "barrier", stiffness = 2,)"));
+}
+
+TEST(Scene, OverridingOneKeyOfAFabricKeepsTheRest) {
+  const auto file =
+      scratch_file("heavy.toml", "gsm = 300\nthickness = 1e-3\nbending_length = 0.02");
+  const auto fabric_of = [&](const std::string& line, const Words& overrides) {
+    return parse_scene(base + line, file.parent_path() / "s.toml", overrides).cloths[0].fabric;
+  };
+  for (const char* line : {"", "fabric = 'silk'", "fabric = 'heavy.toml'",
+                           "fabric = { gsm = 80, bending_length = 0.01 }"}) {
+    const Fabric before = fabric_of(line, {}),
+                 after = fabric_of(line, {"cloth.0.fabric.bending_young=3e7"});
+    EXPECT_EQ(after.bending_young.warp, 3e7) << line;
+    EXPECT_EQ(after.density, before.density) << line;
+    EXPECT_EQ(after.young.warp, before.young.warp) << line;
+    EXPECT_EQ(after.strain_limit, before.strain_limit) << line;
+    EXPECT_EQ(fabric_of(line, {"cloth.0.fabric.density=900"}).density, 900) << line;
+  }
+}
+
+TEST(Scene, OverridesReachThePanelsOfAPatternFile) {
+  const auto file = scratch_file("panels.toml", R"(panel = [
+      { name = 'a', outline = [[0, 0], [1, 0], [0, 1]] },
+      { name = 'b', like = 'a', fabric = 'silk' }, { name = 'c', like = 'b' }])");
+  const std::string text =
+      "time.duration = 1\n[[cloth]]\npattern = 'panels.toml'\nfabric = 'wool'\nlook.opacity = 0.5";
+  const Scene scene = parse_scene(
+      text, file.parent_path() / "s.toml",
+      {"cloth.0.pattern.panel.0.fabric.damping=1", "cloth.0.pattern.panel.0.look.roughness=0.25",
+       "cloth.0.pattern.panel.2.fabric.damping=2"});
+  // The resolved scene is what a checkpoint keeps.
+  for (const Scene& each : {scene, make_scene(to_value(to_json(scene.resolved), "s"), "s.toml")}) {
+    const std::vector<PanelSpec>& panels = each.cloths[0].panels;
+    const auto fabric = [&](int k) { return panels.at(k).fabric.value_or(Fabric{}); };
+    EXPECT_EQ(fabric(0).density, each.cloths[0].fabric.density);
+    EXPECT_EQ(fabric(0).damping, 1);
+    EXPECT_EQ(panels[0].look.value_or(Look{}).opacity, 0.5);
+    EXPECT_EQ(panels[0].look.value_or(Look{}).roughness, 0.25);
+    EXPECT_EQ(fabric(2).density, fabric(1).density);
+    EXPECT_EQ(fabric(2).damping, 2);
+  }
+}
+
+TEST(Scene, OverridesKeepAStyleFileAndASkinThatIsOnlySwitchedOn) {
+  const auto file = scratch_file("style.toml", "guides = 7\nsegments = 5\nstep = { grow = 0.1 }");
+  const Scene scene = parse_scene(
+      base + "[[obstacle]]\nname = 'head'\nsphere.radius = 1\nlook.skin = true\n" +
+          "[[hair]]\nscalp = 'head'\nstyle = 'style.toml'",
+      file.parent_path() / "s.toml", {"hair.0.style.guides=9", "obstacle.0.look.skin.mottle=0.5"});
+  EXPECT_EQ(scene.hairs[0].style.segments, 5);
+  EXPECT_THAT(to_text(scene.resolved),
+              testing::AllOf(HasSubstr("guides = 9"), HasSubstr("mottle = 0.5")));
+}
+
+TEST(Scene, GarmentCodeMayGiveControlPointsInThePanelsCoordinates) {
+  const auto lowest = [](const std::string& coordinates, const std::string& curvature) {
+    const auto file = scratch_file("panel.json", R"({"pattern": {"panels": {"a": {
+        "vertices": [[2, 0], [12, 0], [12, 10]], "translation": [0, 0, 0], "rotation": [0, 0, 0],
+        "edges": [{"endpoints": [0, 1], "curvature": )" +
+                                                     curvature + R"(},
+                  {"endpoints": [1, 2]}, {"endpoints": [2, 0]}]}}},
+        "properties": {"curvature_coords": ")" + coordinates +
+                                                     R"("}})");
+    const Scene scene = parse_scene("time.duration = 1\n[[cloth]]\npattern = 'panel.json'",
+                                    file.parent_path() / "s.toml");
+    return std::ranges::min(scene.cloths[0].pattern->panels[0].loops[0][0].points, {}, &Vec3::y);
+  };
+  EXPECT_LT(norm(lowest("absolute", "[7, -2]") - Vec3{0.07, -0.01, 0}), 2e-3);
+  EXPECT_LT(norm(lowest("absolute", "[7, -2]") - lowest("relative", "[0.5, -0.2]")), 1e-12);
+  EXPECT_THAT([&] { lowest("polar", "[7, -2]"); },
+              ThrowsMessage<InputError>(HasSubstr("panel.json: curvature_coords")));
+}
+
+TEST(Json, RefusesDeepNestingAndHugeObjectsButNotBracketsInText) {
+  std::string wide = "{";
+  for (int k = 0; k < 3000; ++k) wide += "\"" + std::to_string(k) + "\": 0,";
+  EXPECT_THAT([&] { read_json(scratch_file("wide.json", wide + "\"end\": 0}")); },
+              ThrowsMessage<InputError>(HasSubstr("wide.json: an object has over 2000 keys")));
+  EXPECT_THAT([&] { read_json(scratch_file("deep.json", std::string(100000, '['))); },
+              ThrowsMessage<InputError>(HasSubstr("deep.json: values are nested over 64")));
+  EXPECT_EQ(read_json(scratch_file("text.json", '"' + std::string(99, '[') + '"')),
+            std::string(99, '['));
 }
 
 TEST(Scene, AFabricFileGivesMeasuredValuesAndTheSceneMayChangeThem) {
