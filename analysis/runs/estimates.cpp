@@ -23,6 +23,9 @@ constexpr double checkpoint_bytes_per_vertex = 100, checkpoint_bytes_per_triangl
 constexpr double running_bytes_per_rank = 1e7;
 /// The part of `bytes_per_free_vertex` that a simulation holds before its first step.
 constexpr double bytes_per_built_vertex = 1.2e3;
+/// What a vertex of a body that yields takes beyond one in a stack. This was measured on a body
+/// that jumps in a skirt.
+constexpr double extra_bytes_per_flesh_vertex = 3e3;
 
 /// The sizes that all series of a run share.
 struct Frames {
@@ -106,10 +109,13 @@ Estimates estimate_run(const Simulation& simulation) {
   const double held = model.comm.sum(static_cast<double>(peak_memory()) + running_bytes_per_rank);
   // The vertices of a body that yields are unknowns too, and hair has one more for each twist.
   const auto unknowns = static_cast<double>(model.mesh_vertex_count + model.hair_vertex_count);
+  const auto flesh = static_cast<double>(model.mesh_vertex_count - model.cloth_vertex_count -
+                                         model.hair_vertex_count);
   const Frames frames{static_cast<double>(schedule.last_frame() + 1),
                       model.scene.output.single_precision ? 4.0 : 8.0};
   return {held + unknowns * (bytes_per_free_vertex - bytes_per_built_vertex),
-          held + unknowns * (bytes_per_stacked_vertex - bytes_per_built_vertex),
+          held + unknowns * (bytes_per_stacked_vertex - bytes_per_built_vertex) +
+              flesh * extra_bytes_per_flesh_vertex,
           cloth_bytes(model, frames) + hair_bytes(model, frames) + obstacle_bytes(model, frames) +
               checkpoint_bytes(model) +
               bytes_per_step_row * static_cast<double>(schedule.step_count())};

@@ -84,6 +84,15 @@ def test_a_sewn_garment_is_worn_and_resumed_without_its_files(weft, sewn, tmp_pa
     assert all(float(row["vertex_rms"]) < 0.005 for row in table(tmp_path / "scores/metrics.csv"))
 
 
+def test_setting_one_key_keeps_the_rest_of_a_garments_fabrics(weft, sewn, tmp_path):
+    (tmp_path / "wear.toml").write_text(f"time.duration = 0\n[[cloth]]\ngarment = '{sewn}'")
+    weft("run", tmp_path / "wear.toml", "-o", tmp_path / "run",
+         "--set", "cloth.0.fabric.damping=1", "--set", "cloth.0.panels.1.fabric.damping=2")
+    before, after = (record(run)["scene"]["cloth"][0] for run in (sewn, tmp_path / "run"))
+    assert after["fabric"] == {**before["fabric"], "damping": 1}
+    assert after["panels"][1]["fabric"] == {**before["panels"][1]["fabric"], "damping": 2}
+
+
 def test_overwriting_a_run_keeps_the_users_textures(weft, scene, tmp_path):
     (tmp_path / "textures").mkdir()
     (tmp_path / "textures/mine.png").write_text("kept")
