@@ -46,8 +46,8 @@ void InputLog::protect_from(std::span<const fs::path> outputs) const {
     if (const std::optional<FileIdentity> identity = identity_of(output);
         identity && inputs.contains(*identity))
       throw InputError(output.string() +
-                       ": this is an input, and the output would replace it; choose another "
-                       "place for the output");
+                       ": the output would change the input, of which this is part; "
+                       "choose another place");
   }
 }
 

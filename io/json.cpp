@@ -41,16 +41,6 @@ Value to_value(const Json& json, const std::string& origin) {
   return value;
 }
 
-void require_plain_json(std::string_view text, const std::string& file) {
-  try {
-    parse_json<Json>(text);
-  } catch (const InputError& error) {
-    throw InputError(file + ": " + error.what());
-  } catch (const Json::exception&) {
-    return;
-  }
-}
-
 std::string reason_of(const Json::exception& error) {
   const std::string_view reason = error.what();
   return printable(reason.substr(reason.find(']') + 2));

@@ -15,10 +15,6 @@ Json to_json(const Value& value);
 /// `origin` is named in messages about any part of it.
 Value to_value(const Json& json, const std::string& origin);
 
-/// The parser recurses, and searches an object for each key that it adds. So this throws
-/// `InputError` for text that is nested too deeply, or has too many keys in an object.
-void require_plain_json(std::string_view text, const std::string& file);
-
 /// The library's message, without its code.
 std::string reason_of(const Json::exception& error);
 

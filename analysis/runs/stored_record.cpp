@@ -1,6 +1,7 @@
 #include "analysis/runs/stored_record.hpp"
 
 #include "io/files.hpp"
+#include "io/parse_json.hpp"
 #include "io/series/hdf5.hpp"
 
 namespace weft {
@@ -13,8 +14,14 @@ Json read_record(const std::filesystem::path& folder) {
   if (!exists(path, error))
     throw InputError(path.string() + ": there is no such file; name a run directory");
   const std::string text = decode_text(read_file(path, most_bytes));
-  require_plain_json(text, path.string());
-  Json record = Json::parse(text, nullptr, false);
+  Json record;
+  try {
+    record = parse_json<Json>(text);
+  } catch (const InputError& problem) {
+    throw InputError(path.string() + ": " + problem.what() + "; check that this is the right file");
+  } catch (const Json::exception&) {
+    refuse_record(folder);
+  }
   if (!record.contains("format") || !record["format"].is_number_integer()) refuse_record(folder);
   require_known_format(path, record["format"]);
   return record;

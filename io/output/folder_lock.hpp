@@ -20,6 +20,9 @@ class FolderLock {
   FolderLock(const FolderLock&) = delete;
   FolderLock& operator=(const FolderLock&) = delete;
 
+  /// The folder stays from now on, even if it is empty.
+  void keep_folder() { new_folders_.clear(); }
+
   enum class Holder { none, some, unknown };
   static Holder holder(const std::filesystem::path& folder);
 

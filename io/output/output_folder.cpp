@@ -111,6 +111,7 @@ void OutputFolder::begin(const std::string& spared) {
       remove_earlier_output(path_, *ledger_, kind_, spared);
     }
     remove_diagnoses();
+    lock_->keep_folder();
   });
 }
 

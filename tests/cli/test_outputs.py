@@ -188,10 +188,10 @@ def test_no_command_writes_over_its_input(weft, inputs, tmp_path, monkeypatch):
         ["layers", "run", "-o", "run/steps.csv"],
         ["render", "run", "-o", texture],
     ]:
-        assert "input" in weft(*words, "--overwrite", status=2).stderr, words
+        assert "change the input" in weft(*words, "--overwrite", status=2).stderr, words
     said = python("-c", "import weft; weft.Simulation.load('run', 'run', overwrite=True)", status=1,
                   folder=tmp_path / "copy").stderr
-    assert "this is an input" in said and tree(tmp_path / "copy") == before
+    assert "would change the input" in said and tree(tmp_path / "copy") == before
 
 
 def test_bad_input_is_refused_before_the_earlier_output_goes(weft, inputs, tmp_path, monkeypatch):
