@@ -1,5 +1,7 @@
 #include "analysis/audit/audit.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "analysis/each_frame.hpp"
@@ -8,6 +10,7 @@
 #include "framework/geometry/distance.hpp"
 #include "framework/geometry/predicates.hpp"
 #include "framework/geometry/strain.hpp"
+#include "framework/parallel/long_phase.hpp"
 
 namespace weft {
 namespace {
@@ -41,6 +44,7 @@ void inspect(const std::vector<Vec3>& points, std::span<const Edge> edges, const
                          [&](const auto& t) { return box_of(mesh.points, t); });
   const BoxTree tree(boxes);
   for (const Edge& edge : edges) {
+    LongPhase::show_if_due();
     const Vec3 &p = points[edge[0]], &q = points[edge[1]];
     tree.near(box_of(points, edge), audit.smallest_gap, [&](std::int32_t t) {
       const auto& face = mesh.triangles[t];
@@ -104,8 +108,11 @@ FrameAudit audit_frame(const SeriesFrame& frame, const Mesh& rest) {
 
 std::vector<FrameAudit> audit_series(const Comm& comm, const std::filesystem::path& path,
                                      double frame_rate) {
+  double time = 0;
+  const LongPhase phase("auditing", [&] { return fmt::format("the frame at {:.4g} s", time); });
   return measure_each_frame<FrameAudit>(comm, path, frame_rate,
-                                        [](const SeriesFrame& frame, const SeriesFrame& first) {
+                                        [&](const SeriesFrame& frame, const SeriesFrame& first) {
+                                          time = frame.time;
                                           return std::array{audit_frame(frame, first.cloth)};
                                         });
 }

@@ -12,6 +12,16 @@
 // The members of `LiveSimulation` that change what holds the cloth, the world, or a fabric.
 
 namespace weft {
+namespace {
+
+void require_forces(const Model& model, const char* what) {
+  if (integrator_offers(model.scene.resolved, Integrator::is_geometric))
+    throw Refusal(fmt::format(
+        "this integrator has no forces, so {} has no effect on it; to change that, use newton",
+        what));
+}
+
+}  // namespace
 
 void LiveSimulation::require_free(std::span<const VertexId> vertices) const {
   const std::vector<Vec3> pinned = gather(model(), vertices, [&](LocalIndex v) {
@@ -21,17 +31,18 @@ void LiveSimulation::require_free(std::span<const VertexId> vertices) const {
   });
   for (std::size_t k = 0; k < vertices.size(); ++k) {
     if (pinned[k].x > 0)
-      throw Refusal(
-          fmt::format("vertex {} is pinned, or in no triangle; leave it out, or drag it from the "
-                      "start in place of its pin",
-                      vertices[k]));
+      throw Refusal(fmt::format(
+          "vertex {} is pinned, or in no triangle; leave it out, or release its pin first",
+          vertices[k]));
   }
 }
 
-void LiveSimulation::drag(std::span<const VertexId> vertices, std::span<const Vec3> targets,
+void LiveSimulation::drag(std::span<const VertexId> given, std::span<const Vec3> targets,
                           double seconds) {
   if (integrator_offers(model().scene.resolved, Integrator::has_own_contact))
     throw Refusal("this integrator follows pins alone; to drag vertices, use newton");
+  if (given.empty()) throw Refusal("there are no vertices to drag; give some");
+  const std::vector<VertexId> vertices = originals_of(model(), given);
   if (!(seconds > 0 && seconds < 1e9))
     throw Refusal("a drag takes some time; give seconds above 0");
   if (targets.size() != vertices.size() ||
@@ -40,19 +51,51 @@ void LiveSimulation::drag(std::span<const VertexId> vertices, std::span<const Ve
   require_free(vertices);
   const State& state = simulation_->state();
   const std::vector<Vec3> now = gather(model(), vertices, [&](LocalIndex v) { return state.x[v]; });
-  std::map<VertexId, Drag> drags = model().drags;
-  for (std::size_t k = 0; k < vertices.size(); ++k)
-    drags[vertices[k]] = {now[k], targets[k], state.time, state.time + seconds};
+  std::map<VertexId, Drag> drags;
+  for (std::size_t k = 0; k < vertices.size(); ++k) {
+    const auto [entry, is_new] =
+        drags.try_emplace(vertices[k], Drag{now[k], targets[k], state.time, state.time + seconds});
+    if (!is_new && entry->second.to != targets[k])
+      throw Refusal(fmt::format(
+          "vertex {} has two targets, or is joined to a vertex with another; give it one",
+          given[k]));
+  }
+  drags.insert(model().drags.begin(), model().drags.end());
   simulation_->hold(std::move(drags));
 }
 
-void LiveSimulation::release(std::span<const VertexId> vertices) {
+void LiveSimulation::release(std::span<const VertexId> given) {
+  std::vector<VertexId> vertices = originals_of(model(), given);
+  std::ranges::sort(vertices);
+  vertices.erase(std::ranges::unique(vertices).begin(), vertices.end());
+  const std::vector<Vec3> flags = gather(model(), vertices, [&](LocalIndex v) {
+    return Vec3{model().is_pinned(v) ? 1.0 : 0.0, 0, 0};
+  });
   std::map<VertexId, Drag> drags = model().drags;
-  for (const VertexId v : vertices) drags.erase(v);
+  std::vector<VertexId> pinned;
+  for (std::size_t k = 0; k < vertices.size(); ++k) {
+    drags.erase(vertices[k]);
+    if (flags[k].x > 0) pinned.push_back(vertices[k]);
+  }
+  if (pinned.empty() && drags.size() == model().drags.size())
+    throw Refusal("none of these vertices is pinned or dragged; give one that is held");
+  if (integrator_offers(model().scene.resolved, Integrator::has_own_contact))
+    throw Refusal("this integrator keeps the pins that it began with; to release one, use newton");
+  simulation_->release_pins(pinned);
   simulation_->hold(std::move(drags));
 }
 
 void LiveSimulation::change_world(const Value& keys) {
+  if (keys.items.empty())
+    throw Refusal("no key of the world is given; give one, such as gravity or wind");
+  require_forces(model(), "the world");
+  for (const Value& item : keys.items) {
+    const std::string key = lower_case(item.key);
+    if ((key == "air_density" || key == "drag_coefficient") &&
+        integrator_offers(model().scene.resolved, Integrator::has_own_contact))
+      throw Refusal(fmt::format(
+          "this integrator takes no notice of '{}'; change wind or drag, or use newton", key));
+  }
   Scene scene = model().scene;
   collectively(model().comm, [&] {
     const Setting world = Setting(scene.resolved).table("world");
@@ -78,6 +121,15 @@ int LiveSimulation::find_cloth(const Value& name) const {
 
 void LiveSimulation::change_fabric(const Value& cloth, Value fabric) {
   const int index = find_cloth(cloth);
+  require_forces(model(), "the fabric");
+  if (const ClothSpec& spec = model().scene.cloths[index];
+      !spec.panels.empty() && std::ranges::all_of(spec.panels, [](const PanelSpec& panel) {
+        return panel.fabric.has_value();
+      }))
+    throw Refusal(
+        fmt::format("each panel of '{}' has a fabric of its own, which this would not replace; "
+                    "leave 'fabric' out of the panels that are to change",
+                    printable(spec.name)));
   Scene scene = model().scene;
   collectively(model().comm, [&] {
     ClothSpec& spec = scene.cloths[index];

@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
 #include "analysis/live/live_simulation.hpp"
+#include "analysis/live/read_state.hpp"
 #include "framework/driver/edited.hpp"
+#include "framework/model/stretch.hpp"
 #include "io/meshes/face_blocks.hpp"
 #include "io/patterns/read_pattern.hpp"
 #include "io/scenes/plugin_choice.hpp"
@@ -51,7 +53,7 @@ LiveSimulation::Sources LiveSimulation::apply(const MeshEdit& edit) {
 }
 
 LiveSimulation::Sources LiveSimulation::slit(std::span<const VertexId> path) {
-  std::vector<VertexId> numbers(path.begin(), path.end());
+  std::vector<VertexId> numbers = originals_of(model(), path);
   const int object = object_to_edit(numbers, false);
   return apply(weft::slit(model(), simulation_->state(), object, numbers));
 }
@@ -100,6 +102,7 @@ void LiveSimulation::stitch(std::span<const std::array<VertexId, 2>> pairs) {
   require_sewing();
   std::vector<VertexId> numbers;
   for (const auto& pair : pairs) numbers.insert(numbers.end(), pair.begin(), pair.end());
+  numbers = originals_of(model(), numbers);
   require_free(numbers);
   MeshEdit edit = no_edit(model(), object_to_edit(numbers, false));
   for (std::size_t k = 0; k < numbers.size(); k += 2) {
@@ -130,9 +133,11 @@ LiveSimulation::Sources LiveSimulation::weld() {
                                             }) -
                        model().objects.begin());
   seams_->between_steps();
+  const std::optional<Stretch> stretch = nearest_to_strain_limit(model(), simulation_->state().x);
   std::string problem = fmt::format(
-      "the seam cannot close, and is still {:.3g} mm open; free what holds its sides apart",
-      1e3 * seams_->widest);
+      "the seam cannot close, and is still {:.3g} mm open{}; free what holds its sides apart",
+      1e3 * seams_->widest,
+      stretch && stretch->is_held_back() ? ", since the fabric has reached its strain limit" : "");
   if (seams_->widest < model().scene.sew.weld_distance) {
     try {
       return apply(weld_stitches(model(), simulation_->state(), object));

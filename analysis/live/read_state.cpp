@@ -9,6 +9,10 @@
 
 namespace weft {
 
+std::vector<VertexId> originals_of(const Model& model, std::span<const VertexId> vertices) {
+  return model.aliases.resolve(model.comm, {vertices.begin(), vertices.end()});
+}
+
 std::vector<Vec3> gather(const Model& model, std::span<const VertexId> vertices,
                          const std::function<Vec3(LocalIndex)>& value_of) {
   const VertexId count = model.cloth_vertex_count + model.hair_vertex_count;

@@ -9,6 +9,8 @@
 #include "framework/core/text.hpp"
 #include "framework/garments/mesher.hpp"
 #include "framework/garments/worn.hpp"
+#include "framework/model/stretch.hpp"
+#include "framework/parallel/long_phase.hpp"
 #include "io/scenes/read_scene.hpp"
 
 namespace weft {
@@ -81,6 +83,7 @@ bool has_patterns(const Scene& scene) {
 
 Sewing::Sewing(const Comm& comm, Scene scene, std::function<void(const std::string&)> say)
     : comm_(comm), scene_(std::move(scene)), say_(std::move(say)) {
+  const LongPhase phase("placing the panels");
   Scene stage;
   collectively(comm, [&] {
     stage = stage_of(scene_,
@@ -107,6 +110,11 @@ Scene Sewing::seam(std::span<Observer* const> observers) {
   SeamWatch watch(*seaming_);
   std::vector<Observer*> all(observers.begin(), observers.end());
   all.push_back(&watch);
+  const LongPhase phase("sewing", [&] {
+    return watch.lengths.empty()
+               ? ""
+               : fmt::format("the widest seam is {:.3g} mm open", 1e3 * watch.widest);
+  });
   seaming_->run(all, [&] { return watch.is_over; });
   if (watch.widest >= scene_.sew.weld_distance) blame_seam(watch.lengths);
   say_(
@@ -123,12 +131,17 @@ void Sewing::blame_seam(const std::vector<double>& lengths) const {
     return stitch.a < each.first_vertex + each.vertex_count;
   });
   const Seam& seam = model.scene.cloths[object.spec].pattern->seams[stitch.seam];
-  throw CollectiveError(ExitStatus::failed,
-                        fmt::format("{}: the seam '{}' of '{}' cannot close, and is still {:.3g} "
-                                    "mm open; make its panels larger, place them so that "
-                                    "nothing is between its sides, or check its ends",
-                                    seam.place, printable(seam.name), printable(object.name),
-                                    1e3 * std::ranges::max(lengths)));
+  const std::optional<Stretch> stretch = nearest_to_strain_limit(model, seaming_->state().x);
+  const bool is_taut = stretch && stretch->is_held_back();
+  throw CollectiveError(
+      ExitStatus::failed,
+      fmt::format(
+          "{}: the seam '{}' of '{}' cannot close, and is still {:.3g} mm open{}", seam.place,
+          printable(seam.name), printable(object.name), 1e3 * std::ranges::max(lengths),
+          is_taut ? ", since the fabric has reached its strain limit; make the panels larger, "
+                    "raise the fabric's strain_limit, or remove what is between the sides"
+                  : "; make its panels larger, place them so that nothing is between its sides, or "
+                    "check its ends"));
 }
 
 Scene fitting_scene(const Scene& sewn) {
@@ -141,9 +154,15 @@ Scene sew_and_fit(const Comm& comm, Scene scene,
                   const std::function<void(const std::string&)>& say) {
   if (!has_patterns(scene)) return scene;
   scene = Sewing(comm, std::move(scene), say).seam();
+  const Simulation* shown = nullptr;
+  const LongPhase phase("fitting", [&] {
+    return fmt::format("{:.3g} s of at most {:.3g}", shown != nullptr ? shown->state().time : 0.0,
+                       scene.sew.fit);
+  });
   Scene stage = fitting_scene(scene);
   keep_garments(stage);
   Simulation fitting(comm, std::move(stage));
+  shown = &fitting;
   if (const std::optional<BadStart> bad = fitting.check_start())
     throw CollectiveError(ExitStatus::failed, scene.file + ": after welding, " + bad->message);
   fitting.run();

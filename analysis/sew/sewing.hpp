@@ -12,7 +12,8 @@ namespace weft {
 bool has_patterns(const Scene& scene);
 
 /// Makes garments of a scene's patterns, round the obstacles as they stand at time 0, and over the
-/// garments that it has already. Every function is collective.
+/// garments that it has already. Every function is collective, and throws `Stopped` on a stop
+/// signal.
 class Sewing {
  public:
   /// Meshes and places the panels. `say` is given a sentence for each result.

@@ -4,12 +4,15 @@
 #include "framework/core/registry.hpp"
 #include "framework/geometry/box.hpp"
 #include "framework/interfaces/ccd.hpp"
+#include "framework/parallel/long_phase.hpp"
 
 namespace weft {
 namespace {
 
 // A cell's bounds stay exact in doubles down to this width.
 constexpr double narrowest = 0x1p-50;
+// One query may take very long, so it looks for a stop signal after this many cells.
+constexpr int cells_between_checks = 1024;
 
 /// A box of time and of two coordinates on the primitives, in that order.
 struct Cell {
@@ -50,6 +53,7 @@ class Search {
     for (int count = 0; !cells.empty(); ++count) {
       const Cell cell = cells.top();
       cells.pop();
+      if (count % cells_between_checks == cells_between_checks - 1) abandon_if_asked();
       if (count == most_cells) return cell.low.x;
       const Corners corners = corners_of(cell);
       Box box;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "framework/parallel/long_phase.hpp"
+
 namespace weft {
 namespace {
 
@@ -69,6 +71,7 @@ void ImpulseSolver::solve(VertexField& velocities, int most_sweeps, double toler
   std::vector<std::pair<double, Vec3>> previous(links_.size());
   double residual = 0;
   for (int sweep = 0; sweep < most_sweeps && (sweep == 0 || residual > tolerance); ++sweep) {
+    if (sweep % 8 == 7) stop_if_asked(model.comm);
     // Each sweep starts a little way on from the last (Nesterov), which carries a load through a
     // stack sooner.
     const double onward = std::max(0.0, (sweep - 1.0) / (sweep + 2));

@@ -2,6 +2,8 @@
 
 #include <tuple>
 
+#include "framework/parallel/long_phase.hpp"
+
 namespace weft {
 namespace {
 
@@ -23,9 +25,14 @@ std::vector<Hit>& MoveCheck::find_hits(std::span<const Vec3> x, std::span<const 
   const auto timer = context_.profile.time(Phase::ccd);
   hits_.clear();
   is_jammed_ = false;
-  for (std::size_t first = 0; first < near.size(); first += batch_size)
-    check(
-        {near.candidates, near.numbers.subspan(first, std::min(batch_size, near.size() - first))});
+  until_stopped([&] {
+    for (std::size_t first = 0; first < near.size(); first += batch_size) {
+      abandon_if_asked();
+      check({near.candidates,
+             near.numbers.subspan(first, std::min(batch_size, near.size() - first))});
+    }
+  });
+  stop_if_asked(context_.model.comm);
   return hits_;
 }
 
@@ -72,6 +79,7 @@ double MoveCheck::go_on_until_near(const ContactPair& pair, const CcdQuery& whol
         range.offset + 2 * least_share * range.distance)
       break;
     for (Vec3& move : rest.move) move = (1 - time) * move;
+    abandon_if_asked();
     double share = 0;
     context_.ccd.safe_times({&rest, 1}, {&share, 1});
     time = share == 1 ? 1 : time + share * (1 - time);

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "collision/untangle/solids.hpp"
@@ -5,6 +7,7 @@
 #include "framework/core/noise.hpp"
 #include "framework/core/registry.hpp"
 #include "framework/interfaces/untangler.hpp"
+#include "framework/parallel/long_phase.hpp"
 
 namespace weft {
 namespace {
@@ -133,7 +136,11 @@ class Push final : public Untangler {
     const VertexRings rings = rings_of(model.mesh);
     const double gap = model.scene.collision.offset + model.scene.collision.distance / 2;
     std::optional<VertexField> clean;
-    for (int round = 0; round < options_.rounds; ++round) {
+    int round = 0;
+    const LongPhase phase("untangling", [&] {
+      return fmt::format("round {} of at most {}", round + 1, options_.rounds);
+    });
+    for (; round < options_.rounds; ++round) {
       solids.clear_shapes(gap, x);
       model.mesh.halo.update(x);
       const std::vector<Crossing> crossings = search.find(x);

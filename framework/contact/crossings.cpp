@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "framework/contact/detect_until.hpp"
 #include "framework/contact/pair_filter.hpp"
 #include "framework/geometry/predicates.hpp"
 
@@ -18,6 +19,17 @@ bool may_cross(const Surface& surface, const Element& first, const Element& seco
 }  // namespace
 
 std::vector<Crossing> CrossingSearch::find(std::span<const Vec3> x) {
+  std::vector<Crossing> crossings;
+  scan(x, [&](const Crossing& crossing) {
+    crossings.push_back(crossing);
+    return false;
+  });
+  std::ranges::sort(crossings, {}, &Crossing::ids);
+  return crossings;
+}
+
+bool CrossingSearch::scan(std::span<const Vec3> x,
+                          const std::function<bool(const Crossing&)>& is_enough) {
   if (surface_.has_idle_guests()) surface_.dismiss_guests();
   x_.assign(x.begin(), x.end());
   std::vector<Vec3> still(x.size());
@@ -26,20 +38,22 @@ std::vector<Crossing> CrossingSearch::find(std::span<const Vec3> x) {
   const auto has_piercing_side = [&](const Element& edges, const Element& face) {
     return pierces(edges, 0, face) || pierces(edges, 1, face) || pierces(edges, 2, face);
   };
-  std::vector<Crossing> crossings;
   const ElementGroup& own = surface_.groups().own;
-  detector_.find(surface_.groups(), [&](const ElementGroup& other,
-                                        std::span<const ElementPair> pairs) {
+  const auto test = [&](const ElementGroup& other, std::span<const ElementPair> pairs) {
     for (const auto [i, j] : pairs) {
       const Element &a = own.elements[i], &b = other.elements[j];
       if (!may_cross(surface_, a, b) || !may_cross(surface_, b, a)) continue;
       if (!has_piercing_side(a, b) && !has_piercing_side(b, a)) continue;
-      crossings.push_back(own.ids[i] < other.ids[j] ? Crossing{{a, b}, {own.ids[i], other.ids[j]}}
-                                                    : Crossing{{b, a}, {other.ids[j], own.ids[i]}});
+      if (is_enough(own.ids[i] < other.ids[j] ? Crossing{{a, b}, {own.ids[i], other.ids[j]}}
+                                              : Crossing{{b, a}, {other.ids[j], own.ids[i]}}))
+        return true;
     }
-  });
-  std::ranges::sort(crossings, {}, &Crossing::ids);
-  return crossings;
+    return false;
+  };
+  bool is_cut_short = false;
+  until_stopped([&] { is_cut_short = detect_until(detector_, surface_.groups(), test); });
+  stop_if_asked(surface_.model().comm);
+  return is_cut_short;
 }
 
 bool CrossingSearch::pierces(const Element& edges, int k, const Element& face) const {

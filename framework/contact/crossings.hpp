@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -24,6 +25,9 @@ class CrossingSearch {
 
   /// Collective. Those with a vertex that this rank owns, in order of id.
   std::vector<Crossing> find(std::span<const Vec3> x);
+  /// Collective. Shows `is_enough` the same crossings in no order, and stores none. Returns whether
+  /// it held on this rank, which ends this rank's search.
+  bool scan(std::span<const Vec3> x, const std::function<bool(const Crossing&)>& is_enough);
   /// Whether the side from corner k of one triangle to the next passes through another.
   bool pierces(const Element& edges, int k, const Element& face) const;
 

@@ -90,6 +90,21 @@ const std::vector<Contact>& NearPairs::contacts(std::span<const Vec3> x) {
   return contacts_;
 }
 
+bool NearPairs::screen_contacts(std::span<const Vec3> x,
+                                const std::function<bool(const Contact&)>& is_enough) {
+  bool is_cut_short = false;
+  tube_.forget();
+  find_near(x, {}, 1, [&](const ContactPair& pair, std::span<const Vec3> points) {
+    const Closest nearest = closest(pair.kind, pair.points(points));
+    const Contact contact{pair, nearest, norm(nearest.separation), range_of(surface_, pair)};
+    is_cut_short = contact.distance <= contact.range.reach() && is_enough(contact);
+    return is_cut_short;
+  });
+  if (!model_.comm.any(is_cut_short)) return false;
+  tube_.forget();
+  return true;
+}
+
 NearList NearPairs::along(std::span<const Vec3> x, std::span<const Vec3> move, double share) {
   find_near(x, move, share);
   return {tube_.candidates(), near_};
@@ -103,7 +118,8 @@ void NearPairs::narrow(const Focus& focus) {
   knows_focus_ = contacts_are_of_x_ = false;
 }
 
-void NearPairs::find_near(std::span<const Vec3> x, std::span<const Vec3> move, double share) {
+void NearPairs::find_near(std::span<const Vec3> x, std::span<const Vec3> move, double share,
+                          const Tube::Screen& screen) {
   const auto timer = profile_.time(Phase::detection);
   contacts_are_of_x_ = false;
   x_.assign(x.begin(), x.end());
@@ -114,7 +130,7 @@ void NearPairs::find_near(std::span<const Vec3> x, std::span<const Vec3> move, d
     move_.resize(x_.size());
   };
   extend();
-  if (tube_.cover(x_, move_)) {
+  if (tube_.cover(x_, move_, screen)) {
     extend();
     if (!is_whole_) surface_.extend(flags_);
     knows_focus_ = false;

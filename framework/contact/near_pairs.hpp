@@ -47,6 +47,11 @@ class NearPairs {
 
   /// Collective. The pairs in contact at `x`, in an order that follows from their permanent ids.
   const std::vector<Contact>& contacts(std::span<const Vec3> x);
+  /// Collective. Searches afresh at `x`, and shows `is_enough` each contact that is not with a
+  /// plane as it is found. Returns whether that held on any rank, which ends the search there. If
+  /// not, `contacts` can answer from the same search.
+  bool screen_contacts(std::span<const Vec3> x,
+                       const std::function<bool(const Contact&)>& is_enough);
   /// Collective. At least every pair whose gap falls to `share` of the contact distance, between
   /// `x` and `x` + `move`.
   NearList along(std::span<const Vec3> x, std::span<const Vec3> move, double share = 1);
@@ -69,7 +74,8 @@ class NearPairs {
 
  private:
   /// Lists in `near_` the candidates in focus that their directions do not part.
-  void find_near(std::span<const Vec3> x, std::span<const Vec3> move, double share);
+  void find_near(std::span<const Vec3> x, std::span<const Vec3> move, double share,
+                 const Tube::Screen& screen = {});
   void sort_near();
 
   const Model& model_;

@@ -4,7 +4,9 @@
 
 #include "framework/algebra/focus.hpp"
 #include "framework/contact/candidate_sieve.hpp"
+#include "framework/contact/detect_until.hpp"
 #include "framework/contact/pair_filter.hpp"
+#include "framework/parallel/long_phase.hpp"
 
 namespace weft {
 namespace {
@@ -21,7 +23,7 @@ std::uint64_t code_of(const ElementGroups& groups, const ElementGroup& other, El
 
 }  // namespace
 
-bool Tube::cover(std::span<const Vec3> x, std::span<const Vec3> move) {
+bool Tube::cover(std::span<const Vec3> x, std::span<const Vec3> move, const Screen& screen) {
   if (is_known_) {
     const auto [from, to] = progress(x, move);
     if (!find_strays(x, move, from, to)) return false;
@@ -37,9 +39,11 @@ bool Tube::cover(std::span<const Vec3> x, std::span<const Vec3> move) {
     missed_.clear();
     // Enough for a deep stack. Growing would hold two copies, and untouched pages cost nothing.
     candidates_.reserve(32 * static_cast<std::size_t>(surface_.model().owned_count()));
-    is_known_ = true;
   }
-  search();
+  // If a stop signal ends the search, the candidates are incomplete.
+  is_known_ = false;
+  search(screen);
+  is_known_ = true;
   return true;
 }
 
@@ -76,7 +80,7 @@ bool Tube::find_strays(std::span<const Vec3> x, std::span<const Vec3> move, doub
   return surface_.model().comm.any(outside);
 }
 
-void Tube::search() {
+void Tube::search(const Screen& screen) {
   surface_.sweep(origin_, path_, fresh_, 1);
   balls_.resize(origin_.size());
   for (std::size_t v = 0; const auto [radius, padding] : surface_.thicknesses()) {
@@ -86,10 +90,26 @@ void Tube::search() {
   }
   drop_stale(candidates_);
   const std::int64_t known = std::ssize(candidates_);
-  CandidateSieve sieve(surface_, balls_, fresh_, candidates_);
   std::vector<std::uint64_t> reported;
-  detector_.find(
-      surface_.groups(), [&](const ElementGroup& other, std::span<const ElementPair> pairs) {
+  until_stopped([&] {
+    const bool is_whole = detect(screen, reported);
+    add_planes();
+    work_.candidates += std::ssize(candidates_) - known;
+    work_.node_visits += std::exchange(detector_.node_visits, 0);
+    if (may_miss() && is_whole) find_missed(reported);
+  });
+  stop_if_asked(surface_.model().comm);
+  constexpr std::size_t stride = 61;
+  for (std::size_t k = stride / 2; k < candidates_.size() && work_.is_counted(); k += stride)
+    work_.add_contact(candidates_[k].pair.vertices, stride * Work::of_candidate);
+}
+
+bool Tube::detect(const Screen& screen, std::vector<std::uint64_t>& reported) {
+  CandidateSieve sieve(surface_, balls_, fresh_, candidates_);
+  return !detect_until(
+      detector_, surface_.groups(),
+      [&](const ElementGroup& other, std::span<const ElementPair> pairs) {
+        const std::size_t known = candidates_.size();
         sieve.sift(other, pairs);
         work_.leaf_tests += std::ssize(pairs);
         for (std::size_t k = 0; k < pairs.size() && may_miss(); ++k)
@@ -99,14 +119,10 @@ void Tube::search() {
         for (std::size_t k = stride / 2; k < pairs.size() && work_.is_counted(); k += stride)
           work_.add_contact(surface_.groups().own.elements[pairs[k].own].vertices,
                             stride * Work::of_element_pair);
+        return screen && std::ranges::any_of(
+                             std::span(candidates_).subspan(known),
+                             [&](const Candidate& each) { return screen(each.pair, origin_); });
       });
-  add_planes();
-  work_.candidates += std::ssize(candidates_) - known;
-  work_.node_visits += std::exchange(detector_.node_visits, 0);
-  if (may_miss()) find_missed(reported);
-  constexpr std::size_t stride = 61;
-  for (std::size_t k = stride / 2; k < candidates_.size() && work_.is_counted(); k += stride)
-    work_.add_contact(candidates_[k].pair.vertices, stride * Work::of_candidate);
 }
 
 /// The other vertices' tubes have only become shorter, so their pairs are known.
@@ -127,6 +143,7 @@ void Tube::find_missed(std::vector<std::uint64_t>& reported) {
   std::vector<ElementPair> left_out;
   backup_->find(
       surface_.groups(), [&](const ElementGroup& other, std::span<const ElementPair> pairs) {
+        abandon_if_asked();
         left_out.clear();
         std::ranges::copy_if(pairs, std::back_inserter(left_out), [&](const ElementPair& pair) {
           return !std::ranges::binary_search(reported, code_of(surface_.groups(), other, pair));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "framework/contact/moving_ball.hpp"
@@ -14,6 +15,10 @@ namespace weft {
 /// it searches again around those alone.
 class Tube {
  public:
+  /// Sees each candidate as it is found, with the positions at the start of the move, and returns
+  /// true to end this rank's search there.
+  using Screen = std::function<bool(const ContactPair&, std::span<const Vec3>)>;
+
   /// If `needs_every_pair`, what the detector's backup finds is kept as well.
   Tube(Surface& surface, Detector& detector, bool needs_every_pair, Profile& profile)
       : surface_(surface),
@@ -24,8 +29,9 @@ class Tube {
         work_(profile.work) {}
 
   /// Collective. Makes sure that it holds a move, which comes extended to the guests. True if the
-  /// candidates have changed; there may then be more guests.
-  bool cover(std::span<const Vec3> x, std::span<const Vec3> move);
+  /// candidates have changed; there may then be more guests. If the screen has ended the search
+  /// on any rank, call `forget` on all of them.
+  bool cover(std::span<const Vec3> x, std::span<const Vec3> move, const Screen& screen = {});
   /// The next move starts afresh.
   void forget() { is_known_ = false; }
 
@@ -39,7 +45,9 @@ class Tube {
   std::pair<double, double> progress(std::span<const Vec3> x, std::span<const Vec3> move) const;
   /// Collective. Whether any vertex leaves its tube. Those that come close to that are `fresh_`.
   bool find_strays(std::span<const Vec3> x, std::span<const Vec3> move, double from, double to);
-  void search();
+  void search(const Screen& screen);
+  /// Adds the candidates that the detector reports, and returns false if the screen ended that.
+  bool detect(const Screen& screen, std::vector<std::uint64_t>& reported);
   void drop_stale(std::vector<Candidate>& candidates) const;
   void find_missed(std::vector<std::uint64_t>& reported);
   void add_planes();

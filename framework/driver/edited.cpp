@@ -129,6 +129,8 @@ void place_vertices(const Model& model, const MeshEdit& edit, State& state) {
         state.x[v] = given->second.x;
         state.v[v] = given->second.v.value_or(state.v[v]);
         starts[v] = given->second.start;
+        if (given->second.is_released)
+          state.field(model, State::released_field, Domain::vertex, 1)[v] = 1;
       }
     }
     starts[v] = vertex.is_edge() ? Vec3{} : starts[v] - placed;
@@ -145,7 +147,9 @@ std::unique_ptr<Simulation> edited(const Simulation& simulation, const MeshEdit&
   scene.sew.since = simulation.state().time;
   auto next = std::make_unique<Simulation>(model.comm, std::move(scene));
 
-  State state = unsort_state(next->model(), carried_state(model, simulation.state(), edit));
+  const SortedState carried = carried_state(model, simulation.state(), edit);
+  next->recall_releases(carried);
+  State state = unsort_state(next->model(), carried);
   place_vertices(next->model(), edit, state);
   next->restore(sort_state(next->model(), state), simulation.steps_taken());
 

@@ -7,6 +7,7 @@
 #include "framework/interfaces/rod.hpp"
 #include "framework/interfaces/untangler.hpp"
 #include "framework/model/capacity.hpp"
+#include "framework/model/stretch.hpp"
 
 namespace weft {
 namespace {
@@ -17,7 +18,14 @@ constexpr double gravity_ramp = 0.5;
 
 Model timed_build(const Comm& comm, Scene scene, Profile& profile) {
   const auto timer = profile.time(Phase::setup);
+  const LongPhase phase("building the model");
   return build_model(comm, std::move(scene));
+}
+
+/// Collective. The message names the phase that the simulation is part of, if there is one.
+void throw_if_signalled(const Comm& comm) {
+  const LongPhase phase("simulating");
+  stop_if_asked(comm);
 }
 
 }  // namespace
@@ -30,13 +38,16 @@ Simulation::Simulation(const Comm& comm, Scene scene)
       interrupt_(comm) {
   const auto timer = profile_.time(Phase::setup);
   balancer_.start(model_, profile_.work, {});
+  const LongPhase phase("building the model");
   make_plugins();
+  stop_if_asked(comm);
   plugins_->integrator->shape_start(state_);
 }
 
 void Simulation::make_plugins() {
   const Scene& spec = model_.scene;
   plugins_ = std::make_unique<Plugins>();
+  are_plugins_stale_ = false;
   auto& [energies, linearization, detector, ccd, pairs, response, integrator] = *plugins_;
   for (int cloth = 0; cloth < std::ssize(spec.cloths); ++cloth) {
     energies.push_back(spec.cloths[cloth].membrane()->energy(model_, cloth));
@@ -73,7 +84,9 @@ void Simulation::make_plugins() {
 
 std::optional<BadStart> Simulation::check_start() {
   const auto timer = profile_.time(Phase::setup);
-  if (model_.scene.collision.untangler && steps_taken_ == 0 && !repair_ && find_fault()) untangle();
+  if (model_.scene.collision.untangler && steps_taken_ == 0 && !repair_ && find_fault() &&
+      !is_beyond_repair(model_, state_.x, *sure_detector(), pairs()))
+    untangle();
   return response().needs_clean_start() ? find_fault() : std::nullopt;
 }
 
@@ -89,6 +102,7 @@ std::optional<BadStart> Simulation::find_fault() {
 
 void Simulation::separate(Untangler& untangler) {
   const std::unique_ptr<Detector> detector = sure_detector();
+  const LongPhase phase("repairing intersections");
   CrossingSearch search(model_, *detector);
   untangler.separate(search, pairs(), state_.x);
 }
@@ -124,7 +138,10 @@ bool Simulation::run(std::span<Observer* const> observers,
   show_frame(observers, steps_taken_ == 0 ? &Observer::on_frame : &Observer::on_resume);
   while (steps_taken_ < schedule_.step_count() && !has_settled()) {
     const Interrupt::Watch watch(interrupt_, should_stop);
-    if (interrupt_.check() || !try_step(observers)) return false;
+    if (!try_step(observers)) {
+      if (!model_.comm.any(should_stop && should_stop())) throw_if_signalled(model_.comm);
+      return false;
+    }
     if (steps_taken_ % schedule_.steps_per_frame() == 0) show_frame(observers, &Observer::on_frame);
     const auto timer = profile_.time(Phase::output);
     for (Observer* observer : observers) observer->between_steps();
@@ -132,18 +149,40 @@ bool Simulation::run(std::span<Observer* const> observers,
   return true;
 }
 
-void Simulation::step(std::span<Observer* const> observers) { try_step(observers); }
+void Simulation::step(std::span<Observer* const> observers) {
+  const std::function<bool()> only_signals;
+  const Interrupt::Watch watch(interrupt_, only_signals);
+  if (!try_step(observers)) throw_if_signalled(model_.comm);
+}
 
 bool Simulation::try_step(std::span<Observer* const> observers) {
+  if (interrupt_.check()) return false;
+  if (are_plugins_stale_) make_plugins();
   if (balancer_.is_due(model_)) rebalance();
   StepReport report;
-  if (!advance_to(schedule_.time(steps_taken_ + 1), 0, report, observers)) return false;
+  try {
+    if (!advance_to(schedule_.time(steps_taken_ + 1), 0, report, observers)) return false;
+  } catch (const Stopped&) {
+    recover_plugins();
+    return false;
+  } catch (const CollectiveError&) {
+    recover_plugins();
+    throw;
+  }
   ++steps_taken_;
   return true;
 }
 
+/// Making them anew could take seconds, which a run that is about to end should not spend.
+void Simulation::recover_plugins() {
+  for (const auto& energy : plugins_->energies) energy->narrow({});
+  for (Energy* energy : response().energies()) energy->narrow({});
+  are_plugins_stale_ = true;
+}
+
 void Simulation::restore(const SortedState& state, std::int64_t steps) {
   const auto timer = profile_.time(Phase::setup);
+  recall_releases(state);
   state_ = unsort_state(model_, state);
   steps_taken_ = steps;
   if (steps > 0 && model_.comm.size() > 1) return rebalance();
@@ -169,8 +208,14 @@ void Simulation::rebalance() {
 void Simulation::retune(Scene scene) {
   Scene before = model_.scene;
   before.gravity = gravity_;
+  const std::optional<Stretch> was = nearest_to_strain_limit(model_, state_.x);
   try {
     adopt(std::move(scene));
+    // Some integrators let the cloth pass its limit, which is then no fault of the change.
+    if (const std::optional<Stretch> now = nearest_to_strain_limit(model_, state_.x);
+        now && now->share() >= 1 && !(was && was->share() >= 1))
+      throw Refusal("with this fabric, " + now->text(model_) +
+                    "; give it a higher strain_limit, or change it when the cloth is slacker");
   } catch (const CollectiveError&) {
     adopt(std::move(before));
     throw;
@@ -183,18 +228,6 @@ void Simulation::adopt(Scene scene) {
   gravity_ = model_.scene.gravity;
   weigh_vertices(model_);
   make_plugins();
-}
-
-void Simulation::hold(std::map<VertexId, Drag> drags) {
-  bool is_changed = false;
-  for (Vertex& vertex : model_.mesh.vertices) {
-    if (drags.contains(vertex.id) == model_.drags.contains(vertex.id)) continue;
-    vertex.motion = drags.contains(vertex.id) ? model_.still_motion() : -1;
-    is_changed = true;
-  }
-  model_.drags = std::move(drags);
-  // Which vertices are driven decides the edge unknowns, and much that the plugins have prepared.
-  if (model_.comm.any(is_changed)) rebalance();
 }
 
 VertexField Simulation::internal_forces() { return weft::internal_forces(dynamics(), state_); }
@@ -216,34 +249,57 @@ bool Simulation::advance_to(double end, int halvings, StepReport& report,
   const State before = state_;
   if (model_.scene.time.settle > 0)
     model_.scene.gravity = std::min(1.0, end / gravity_ramp) * gravity_;
-  pairs().tidy();
-  response().begin_step(state_, dt);
-  const StepResult result = plugins_->integrator->advance(state_, dt);
-  report.iterations += result.iterations;
-  report.solver_iterations += result.solver_iterations;
-  report.cuts += result.cuts;
-  report.seconds += profile_.elapsed() - began;
-  if (result.failure.empty()) {
-    state_.time = report.time = end;
-    report.dt = dt;
-    report_step(before.v, report, observers);
-    report = {};
-    return true;
-  }
-
-  if (halvings == most_halvings && !interrupt_.is_raised()) give_up(result.failure, dt);
-  state_ = before;
-  report.retried_because = result.failure;
+  bool has_arrived = false;
   try {
-    if (!interrupt_.is_raised() && advance_to(end - dt / 2, halvings + 1, report, observers) &&
-        advance_to(end, halvings + 1, report, observers))
+    const StepResult result = attempt(dt);
+    report.iterations += result.iterations;
+    report.solver_iterations += result.solver_iterations;
+    report.cuts += result.cuts;
+    report.seconds += profile_.elapsed() - began;
+    if (result.failure.empty()) {
+      state_.time = report.time = end;
+      report.dt = dt;
+      report_step(before.v, report, observers);
+      report = {};
       return true;
-  } catch (const StepFailure&) {
+    }
+    if (!interrupt_.is_raised()) {
+      require_within_strain_limit(model_, before);
+      if (halvings == most_halvings) give_up(result, dt);
+      state_ = before;
+      report.retried_because = result.failure;
+      has_arrived = advance_to(end - dt / 2, halvings + 1, report, observers) &&
+                    advance_to(end, halvings + 1, report, observers);
+    }
+  } catch (const CollectiveError&) {
     state_ = before;
     throw;
   }
-  state_ = before;
-  return false;
+  if (!has_arrived) state_ = before;
+  return has_arrived;
+}
+
+StepResult Simulation::attempt(double dt) {
+  const double start = state_.time;
+  const LongPhase phase("taking a step",
+                        [&] { return fmt::format("of {:.3g} s from {:.6g} s", dt, start); });
+  try {
+    pairs().tidy();
+    response().begin_step(state_, dt);
+    return plugins_->integrator->advance(state_, dt);
+  } catch (const CollectiveError& error) {
+    if (error.status() != ExitStatus::failed) throw;
+    throw StepFailure(model_.scene, start, error.what());
+  }
+}
+
+/// The state is still where the integrator left it, up against whatever stopped it.
+void Simulation::give_up(const StepResult& result, double dt) {
+  throw StepFailure(
+      model_.scene, state_.time,
+      fmt::format("{} even in a step of {:.2g} s; {}", result.failure, dt,
+                  diagnose_step(model_, state_, result,
+                                response().needs_clean_start() ? &pairs() : nullptr)));
 }
 
 void Simulation::report_step(const VertexField& velocity_before, StepReport& report,
@@ -270,25 +326,19 @@ void Simulation::show_frame(std::span<Observer* const> observers,
   const VertexField forces = response().forces(state_);
   const std::vector<double> pressing = response().pressing(state_);
   const auto labels = plugins_->integrator->labels();
-  const Frame frame{
-      steps_taken_ / schedule_.steps_per_frame(), model_, state_, forces, pressing, labels,
-      plugins_->integrator->threads(state_.time)};
+  std::optional<State> shown;
+  if (!model_.aliases.empty()) shown = with_aliases_placed(model_, state_);
+  const Frame frame{steps_taken_ / schedule_.steps_per_frame(),
+                    model_,
+                    shown ? *shown : state_,
+                    forces,
+                    pressing,
+                    labels,
+                    plugins_->integrator->threads(state_.time)};
   for (Observer* observer : observers) (observer->*hook)(frame);
   // Frames that come faster than this would spend much of their time in getting it back.
   if (profile_.elapsed() > shown_at_ + 0.1) release_unused_memory();
   shown_at_ = profile_.elapsed();
-}
-
-/// The state is still where the integrator left it, up against whatever stopped it.
-void Simulation::give_up(const std::string& failure, double dt) {
-  const std::string contact =
-      response().needs_clean_start() ? describe_tightest(pairs(), state_.x) : "";
-  throw StepFailure(fmt::format(
-      "{}: stopped at {:.6g} s, since {} even in a step of {:.2g} s; {}", model_.scene.file,
-      state_.time, failure, dt,
-      contact.empty() ? "try a shorter time.step or a looser integrator.tolerance"
-                      : "the tightest contact is " + contact +
-                            "; check that no pin or obstacle is driven through another"));
 }
 
 }  // namespace weft

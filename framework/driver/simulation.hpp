@@ -7,20 +7,15 @@
 #include "framework/driver/balancer.hpp"
 #include "framework/driver/schedule.hpp"
 #include "framework/driver/start_check.hpp"
+#include "framework/driver/step_failure.hpp"
 #include "framework/interfaces/integrator.hpp"
 #include "framework/interfaces/observer.hpp"
 #include "framework/model/sorted_state.hpp"
 
 namespace weft {
 
-/// A step that no halving helps. The state is that of the last whole step.
-class StepFailure : public CollectiveError {
- public:
-  explicit StepFailure(const std::string& message) : CollectiveError(ExitStatus::failed, message) {}
-};
-
 /// The timestep driver: a model, its state, and the scene's plugins. Every function but the
-/// accessors is collective.
+/// accessors is collective. The long ones throw `Stopped` if a rank gets a stop signal.
 ///
 /// A step may begin with a new partition. That renumbers the local vertices and makes the plugins
 /// anew, so keep no local index, and no reference to `pairs` or `response`, from step to step.
@@ -45,12 +40,14 @@ class Simulation {
   const std::optional<Repair>& repair() const { return repair_; }
 
   /// Shows the observers where it stands, and then runs to the last frame. As soon as `should_stop`
-  /// is true on any rank, it drops the step that is under way, and returns false.
+  /// is true on any rank, it drops the step that is under way, and returns false. A stop signal
+  /// drops the step too, and throws `Stopped` unless `should_stop` holds.
   bool run(std::span<Observer* const> observers = {},
            const std::function<bool()>& should_stop = {});
 
   /// Takes the schedule's next step. One that fails is retried as two halves; if that does not
-  /// help, this throws `StepFailure` and says what is in the way.
+  /// help, this throws `StepFailure` and says what is in the way. After that or `Stopped`, the
+  /// state is as it was, and the simulation can go on.
   void step(std::span<Observer* const> observers = {});
 
   /// Whether a run that only settles has done so.
@@ -67,11 +64,19 @@ class Simulation {
   void rebalance();
 
   /// Goes on with a scene that differs only in its world and its fabrics. If the plugins refuse
-  /// that, nothing changes.
+  /// that, or the cloth would be past its new strain limit, nothing changes.
   void retune(Scene scene);
 
   /// From now on these vertices are held, and no others but those of pins.
   void hold(std::map<VertexId, Drag> drags);
+
+  /// Frees some pinned vertices for good. The ids are sorted. The state records it, so it lasts
+  /// through edits and checkpoints. If the cloth could not go on so, this refuses and changes
+  /// nothing.
+  void release_pins(std::span<const VertexId> vertices);
+  /// Frees the pinned vertices that were released in another simulation's state. `restore` does so
+  /// itself.
+  void recall_releases(const SortedState& state);
 
   /// All forces on owned vertices but gravity and drag, in newtons.
   VertexField internal_forces();
@@ -107,6 +112,8 @@ class Simulation {
 
   void make_plugins();
   void adopt(Scene scene);
+  /// Gives each of these vertices its motion, where -1 releases it, and partitions the cloth again.
+  void set_pins(std::span<const VertexId> vertices, std::span<const std::int64_t> motions);
   /// One that misses nothing.
   std::unique_ptr<Detector> sure_detector() const;
 
@@ -118,10 +125,14 @@ class Simulation {
   bool try_step(std::span<Observer* const> observers);
   bool advance_to(double end, int halvings, StepReport& report,
                   std::span<Observer* const> observers);
+  /// One try at a step, which leaves the state wherever the integrator ends.
+  StepResult attempt(double dt);
+  /// After an exception has cut the plugins' work short.
+  void recover_plugins();
+  [[noreturn]] void give_up(const StepResult& result, double dt);
   void report_step(const VertexField& velocity_before, StepReport& report,
                    std::span<Observer* const> observers);
   void show_frame(std::span<Observer* const> observers, void (Observer::*hook)(const Frame&));
-  [[noreturn]] void give_up(const std::string& failure, double dt);
 
   Profile profile_;
   Model model_;
@@ -135,6 +146,8 @@ class Simulation {
   Vec3 gravity_ = model_.scene.gravity;
   std::optional<Repair> repair_;
   std::unique_ptr<Plugins> plugins_;
+  /// They can be asked about the state, but must be made anew before the next step.
+  bool are_plugins_stale_ = false;
 };
 
 }  // namespace weft

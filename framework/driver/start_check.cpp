@@ -8,14 +8,17 @@
 #include <utility>
 
 #include "framework/contact/crossings.hpp"
+#include "framework/contact/crowding.hpp"
 #include "framework/core/text.hpp"
 #include "framework/geometry/predicates.hpp"
 #include "framework/parallel/exchange.hpp"
+#include "framework/parallel/long_phase.hpp"
 
 namespace weft {
 namespace {
 
-constexpr std::size_t most_evidence = 5000;  // pairs from each rank
+// A rank stops looking once it has found more faults than this.
+constexpr std::size_t most_faults = 500;
 constexpr std::size_t most_named = 3;
 
 struct Side {
@@ -34,7 +37,7 @@ std::vector<Fault> find_crossings(const Model& model, std::span<const Vec3> star
                                   Detector& detector) {
   CrossingSearch search(model, detector);
   std::vector<Fault> faults;
-  for (const Crossing& crossing : search.find(start)) {
+  search.scan(start, [&](const Crossing& crossing) {
     const auto side = [&](int k) {
       const auto [a, b, c] = crossing.elements[k].vertices;
       return Side{crossing.ids[k],
@@ -42,7 +45,8 @@ std::vector<Fault> find_crossings(const Model& model, std::span<const Vec3> star
                   {search.x()[a], search.x()[b], search.x()[c]}};
     };
     if (model.mesh.owns(crossing.elements[0].vertices[0])) faults.push_back({side(0), side(1)});
-  }
+    return faults.size() > most_faults;
+  });
   return faults;
 }
 
@@ -55,6 +59,7 @@ void add_buried(const Model& model, std::span<const Vec3> x, std::vector<Fault>&
       return orientation(plane[0], plane[1], plane[2], x[v]) <= 0;
     };
     for (const Triangle& triangle : model.mesh.triangles) {
+      if (faults.size() > most_faults) return;
       if (!model.mesh.counts(triangle) || model.is_obstacle(triangle.vertices[0]) ||
           (triangle.is_segment() && model.is_rigid(triangle)) ||
           std::ranges::none_of(triangle.vertices, buried))
@@ -81,8 +86,6 @@ void add_triangle(Mesh& mesh, const std::array<Vec3, 3>& corners) {
 }
 
 BadStart report_crossings(const Model& model, std::vector<Fault> faults, std::int64_t count) {
-  std::ranges::sort(faults, {}, ids_of);
-  faults.resize(std::min(faults.size(), most_evidence));
   faults = deliver(model.comm, Mail<Fault>{{0, faults}});
   std::ranges::sort(faults, {}, ids_of);
   BadStart bad;
@@ -99,20 +102,22 @@ BadStart report_crossings(const Model& model, std::vector<Fault> faults, std::in
     }
   }
   bad.message = model.comm.broadcast(fmt::format(
-      "the start intersects in {} {} ({}{}); move the objects apart{}", count,
+      "the start intersects in {} {} ({}{}); move the objects apart{}",
+      std::cmp_greater(count, most_faults) ? fmt::format("over {}", most_faults)
+                                           : std::to_string(count),
       count == 1 ? "place" : "places", examples, std::cmp_greater(count, most_named) ? "; ..." : "",
       model.scene.collision.untangler ? ", since untangling could not"
                                       : ", or set collision.untangle"));
   return bad;
 }
 
-std::optional<BadStart> check_offsets(const Model& model, std::span<const Vec3> x,
-                                      NearPairs& pairs) {
-  const std::vector<Contact>& contacts = pairs.contacts(x);
+/// Collective. The contacts are this rank's pairs that are within their offset, and some rank has
+/// one.
+BadStart report_overlaps(const NearPairs& pairs, std::span<const Contact> contacts) {
+  const Model& model = pairs.surface().model();
   std::vector<std::array<Vec3, 3>> triangles;
   for (const Contact& contact : contacts) {
-    if (contact.gap() > 0 || !pairs.counts(contact.pair) || triangles.size() >= most_evidence)
-      continue;
+    if (!pairs.counts(contact.pair) || triangles.size() >= most_faults) continue;
     const PairPoints p = contact.pair.points(pairs.x());
     triangles.push_back(contact.pair.kind == PairKind::point_triangle
                             ? std::array{p[1], p[2], p[3]}
@@ -121,7 +126,6 @@ std::optional<BadStart> check_offsets(const Model& model, std::span<const Vec3> 
       triangles.back() = {p[0], p[0], p[0] - contact.closest.separation};
   }
   const std::optional<Contact> worst = tightest(model.comm, contacts);
-  if (!model.comm.any(worst && worst->gap() <= 0)) return std::nullopt;
   BadStart bad;
   for (const auto& corners : deliver(model.comm, Mail<std::array<Vec3, 3>>{{0, triangles}}))
     add_triangle(bad.evidence, corners);
@@ -134,6 +138,28 @@ std::optional<BadStart> check_offsets(const Model& model, std::span<const Vec3> 
   }
   bad.message = model.comm.broadcast(bad.message, model.comm.max(worst ? model.comm.rank() : 0));
   return bad;
+}
+
+std::optional<BadStart> check_gaps(const Model& model, std::span<const Vec3> x, NearPairs& pairs) {
+  std::vector<Contact> overlaps;
+  ContactCrowding crowding(model);
+  const bool is_cut_short = pairs.screen_contacts(x, [&](const Contact& contact) {
+    if (contact.gap() <= 0) overlaps.push_back(contact);
+    return overlaps.size() > most_faults || crowding.is_too_much_with(contact.pair);
+  });
+  if (!is_cut_short) {
+    overlaps.clear();
+    std::ranges::copy_if(pairs.contacts(x), std::back_inserter(overlaps),
+                         [](const Contact& contact) { return contact.gap() <= 0; });
+  }
+  if (model.comm.any(!overlaps.empty())) return report_overlaps(pairs, overlaps);
+  if (!is_cut_short) return std::nullopt;
+  return BadStart{
+      fmt::format("at the start, so many layers lie within the range of contact, {:.3g} m, of each "
+                  "other that their contacts would not fit in memory; move them further apart, or "
+                  "lower collision.distance",
+                  model.scene.collision.range()),
+      {}};
 }
 
 }  // namespace
@@ -158,11 +184,25 @@ Repair measure_repair(const Model& model, std::span<const Vec3> shifts) {
 
 std::optional<BadStart> check_start(const Model& model, std::span<const Vec3> x, Detector& detector,
                                     NearPairs& pairs) {
+  const LongPhase phase("checking the start");
   std::vector<Fault> faults = find_crossings(model, x, detector);
   add_buried(model, x, faults);
   const auto count = model.comm.sum<std::int64_t>(std::ssize(faults));
   if (count > 0) return report_crossings(model, std::move(faults), count);
-  return check_offsets(model, x, pairs);
+  return check_gaps(model, x, pairs);
+}
+
+bool is_beyond_repair(const Model& model, std::span<const Vec3> x, Detector& detector,
+                      NearPairs& pairs) {
+  const LongPhase phase("checking the start");
+  CrossingSearch search(model, detector);
+  CrossingCrowding crossings(search);
+  if (model.comm.any(
+          search.scan(x, [&](const Crossing& each) { return crossings.is_too_much_with(each); })))
+    return true;
+  ContactCrowding contacts(model);
+  return pairs.screen_contacts(
+      x, [&](const Contact& each) { return contacts.is_too_much_with(each.pair); });
 }
 
 }  // namespace weft

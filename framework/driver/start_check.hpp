@@ -10,7 +10,7 @@ namespace weft {
 /// Why a start cannot be simulated.
 struct BadStart {
   std::string message;
-  /// The triangles at fault, or the first several thousand. On the first rank only.
+  /// The triangles at fault, or the first several hundred. On the first rank only.
   Mesh evidence;
 };
 
@@ -28,7 +28,13 @@ struct Repair {
 Repair measure_repair(const Model& model, std::span<const Vec3> shifts);
 
 /// Collective. Looks, exactly, for triangles that cross, and for surfaces within their offset.
+/// Each rank stops at the first few hundred faults, so a bad start costs little time and memory.
 std::optional<BadStart> check_start(const Model& model, std::span<const Vec3> x, Detector& detector,
                                     NearPairs& pairs);
+
+/// Collective. Whether so many layers coincide that an untangler could not part them, and might
+/// fill the memory with their crossings or contacts.
+bool is_beyond_repair(const Model& model, std::span<const Vec3> x, Detector& detector,
+                      NearPairs& pairs);
 
 }  // namespace weft

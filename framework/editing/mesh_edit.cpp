@@ -18,7 +18,7 @@ Renumbering all_new(std::int64_t old_count, std::int64_t count) {
   return numbers;
 }
 
-/// Collective. Those whose triangles are all lost.
+/// Collective. Those whose triangles are all lost, and their aliases.
 std::vector<VertexId> stranded_vertices(const Model& model, const MeshEdit& edit) {
   const Object& object = model.objects[edit.object];
   std::vector<bool> loses(model.vertex_count()), keeps(model.vertex_count());
@@ -32,6 +32,12 @@ std::vector<VertexId> stranded_vertices(const Model& model, const MeshEdit& edit
     if (loses[v] && !keeps[v]) stranded.push_back(model.mesh.vertices[v].id - object.first_vertex);
   }
   stranded = pool(model.comm, std::move(stranded));
+  std::ranges::sort(stranded);
+  std::vector<VertexId> aliases;
+  for (const auto [vertex, original] : edit.mesh.aliases) {
+    if (std::ranges::binary_search(stranded, original)) aliases.push_back(vertex);
+  }
+  std::ranges::copy(pool(model.comm, std::move(aliases)), std::back_inserter(stranded));
   std::ranges::sort(stranded);
   return stranded;
 }
@@ -60,6 +66,9 @@ MeshEdit remove_triangles(const Model& model, int object, std::vector<TriangleId
     triangle.id = edit.triangles.after(triangle.id);
     for (VertexId& v : triangle.vertices) v = edit.vertices.after(v);
   }
+  for (Alias& alias : mesh.aliases)
+    alias = {edit.vertices.after(alias.vertex), edit.vertices.after(alias.original)};
+  std::erase_if(mesh.aliases, [](const Alias& alias) { return alias.vertex < 0; });
   std::erase_if(mesh.vertices, [](const Vertex& vertex) { return vertex.id < 0; });
   std::erase_if(mesh.triangles, [](const TriangleRecord& triangle) { return triangle.id < 0; });
   mesh.vertex_count = edit.vertices.count();
@@ -113,6 +122,12 @@ MeshEdit remesh(const Model& model, const State& state, int object, const Sewing
                           velocity = interpolate([&](LocalIndex v) { return state.v[v]; }),
                           start = interpolate([&](LocalIndex v) { return model.start(v); });
   for (VertexId v = 0; v < std::ssize(x); ++v) edit.placed[v] = {x[v], start[v], velocity[v]};
+  if (const auto released = state.fields.find(State::released_field);
+      released != state.fields.end()) {
+    const std::vector<Vec3> shares =
+        interpolate([&](LocalIndex v) { return Vec3{released->second.values[v], 0, 0}; });
+    for (auto& [v, placed] : edit.placed) placed.is_released = shares[v].x > 0.5;
+  }
   const Transform back = inverse(cloth.placement);
   for (Vertex& vertex : whole.vertices) vertex.rest = back(x[vertex.id]);
   whole.seams.tacks.clear();

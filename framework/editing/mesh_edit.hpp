@@ -16,6 +16,8 @@ struct MeshEdit {
   struct Placed {
     Vec3 x, start;
     std::optional<Vec3> v = {};
+    /// Any pin that selects it has been released.
+    bool is_released = false;
   };
 
   /// Which of the model's objects.

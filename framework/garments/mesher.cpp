@@ -10,6 +10,7 @@
 #include "framework/geometry/delaunay.hpp"
 #include "framework/geometry/place.hpp"
 #include "framework/model/capacity.hpp"
+#include "framework/parallel/long_phase.hpp"
 
 namespace weft {
 namespace {
@@ -134,6 +135,7 @@ class Mesher {
     };
     std::map<std::pair<VertexId, VertexId>, int> spare;
     for (const TriangleRecord& t : mesh_.triangles) {
+      abandon_if_asked();
       for (int k = 0; k < 3; ++k)
         spare.try_emplace(welded(t.vertices[k], t.vertices[(k + 1) % 3]), 2).first->second -= 1;
     }
@@ -158,7 +160,9 @@ class Mesher {
       welded.triangles.push_back(
           {joins.group(t.vertices[0]), joins.group(t.vertices[1]), joins.group(t.vertices[2])});
     Mesh wound = welded;
+    abandon_if_asked();
     const Adjacency adjacency = orient(wound);
+    abandon_if_asked();
     refuse_twists(wound, adjacency, joins);
 
     const std::size_t parts = std::ranges::max(adjacency.parts) + 1;
@@ -247,9 +251,13 @@ MeshShare whole_pattern(const Comm& comm, const SewingPattern& pattern) {
   require_capacity(comm, comm.size() * area / std::pow(pattern.edge_length, 2),
                    pattern.panels[0].place);
   MeshShare whole;
-  on_root(comm, [&] {
+  stoppably(comm, "meshing the panels", [&] {
+    if (!comm.is_root()) return;
     PatternEditor editor(mesh_pattern(pattern));
-    for (const TriangleEdit& edit : pattern.edits) editor.apply(edit);
+    for (const TriangleEdit& edit : pattern.edits) {
+      abandon_if_asked();
+      editor.apply(edit);
+    }
     whole = editor.mesh();
   });
   return whole;

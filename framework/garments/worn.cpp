@@ -4,6 +4,7 @@
 #include "framework/geometry/distance.hpp"
 #include "framework/geometry/mesh_search.hpp"
 #include "framework/model/routes.hpp"
+#include "framework/model/state.hpp"
 #include "framework/parallel/exchange.hpp"
 
 namespace weft {
@@ -52,16 +53,21 @@ MeshShare worn_share(const Model& model, const Object& object, std::span<const V
   MeshShare share = own_share(model, object);
   share.vertex_count -= std::ssize(lost);
   share.vertices.clear();
+  VertexField placed(x.begin(), x.end());
+  copy_to_aliases(model, placed);
   for (LocalIndex v = 0; v < model.owned_count(); ++v) {
     const Vertex& vertex = model.mesh.vertices[v];
     if (vertex.is_edge() || &model.object_of(v) != &object || joins.group(vertex.id) != vertex.id)
       continue;
     const std::int64_t k = joins.find(vertex.id);
-    share.vertices.push_back({number_of(vertex.id), k < 0 ? x[v] : welds[k]});
+    share.vertices.push_back({number_of(vertex.id), k < 0 ? placed[v] : welds[k]});
   }
   for (TriangleRecord& triangle : share.triangles) {
     for (VertexId& v : triangle.vertices) v = number_of(object.first_vertex + v);
   }
+  for (Alias& alias : share.aliases)
+    alias = {number_of(object.first_vertex + alias.vertex),
+             number_of(object.first_vertex + alias.original)};
   return share;
 }
 

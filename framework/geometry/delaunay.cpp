@@ -7,6 +7,7 @@
 #include "framework/geometry/distance.hpp"
 #include "framework/geometry/transform.hpp"
 #include "framework/geometry/triangulation.hpp"
+#include "framework/parallel/long_phase.hpp"
 
 namespace weft {
 namespace {
@@ -39,6 +40,7 @@ class Filler {
         is_sewn_(Triangulation::first_point, false) {
     for (const auto& rim : rims) {
       for (const auto& [point, is_sewn] : rim) {
+        abandon_if_asked();
         mesh_.insert(point);
         is_sewn_.push_back(is_sewn);
       }
@@ -62,6 +64,7 @@ class Filler {
                rows = static_cast<std::uint32_t>(extent_.size().y / height) + 1;
     for (std::uint32_t stride = std::bit_ceil(std::max(columns, rows)); stride > 0; stride /= 2) {
       for (std::uint32_t j = stride; j < rows + stride; j += stride) {
+        abandon_if_asked();
         for (std::uint32_t k = 1; k <= columns / stride; ++k) {
           const std::uint32_t i = (j / stride % 2 == 0 ? k : columns / stride + 1 - k) * stride;
           if (((i | j) & stride) != 0 && j < rows)
@@ -76,6 +79,7 @@ class Filler {
       const std::size_t before = mesh_.points().size();
       crowded_.clear();
       for (std::int32_t t = 0, count = mesh_.triangle_count(); t < count; ++t) {
+        if (t % 1024 == 0) abandon_if_asked();
         if (mesh_.is_inside(t) && !split_chord(t)) improve(t);
       }
       if (mesh_.points().size() == before) return;

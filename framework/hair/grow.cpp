@@ -6,6 +6,7 @@
 #include "framework/geometry/shapes.hpp"
 #include "framework/hair/layering.hpp"
 #include "framework/model/capacity.hpp"
+#include "framework/parallel/long_phase.hpp"
 
 namespace weft {
 namespace {
@@ -77,11 +78,12 @@ MeshShare grow_hair(const Comm& comm, const Scene& scene, const HairSpec& hair,
   MeshShare whole;
   on_root(comm, [&] {
     try {
-      whole = grow_whole(scene, hair, obstacles);
+      until_stopped([&] { whole = grow_whole(scene, hair, obstacles); });
     } catch (const InputError& error) {
       throw InputError(hair.place + ": " + error.what());
     }
   });
+  stop_if_asked(comm);
   return deal_out(comm, std::move(whole));
 }
 

@@ -7,6 +7,7 @@
 #include "framework/geometry/distance.hpp"
 #include "framework/geometry/lines.hpp"
 #include "framework/hair/segment_grid.hpp"
+#include "framework/parallel/long_phase.hpp"
 
 namespace weft {
 namespace {
@@ -132,7 +133,10 @@ std::vector<std::vector<Vec3>> lay_guides(std::span<const GuideCurve> guides, co
                            [&](std::size_t k) { return -dot(guides[k].points[0], flow); });
   Layers layers(guides, body, gaps);
   std::vector<std::vector<Vec3>> starts(guides.size());
-  for (const std::size_t k : order) starts[k] = layers.lay(guides[k].points);
+  for (const std::size_t k : order) {
+    abandon_if_asked();
+    starts[k] = layers.lay(guides[k].points);
+  }
   return starts;
 }
 

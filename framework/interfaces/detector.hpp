@@ -13,7 +13,8 @@ struct ElementPair {
   std::int32_t own, other;
 };
 
-/// Takes pairs in batches, so that they need never be stored all at once.
+/// Takes pairs in batches, so that they need never be stored all at once. It may throw to end
+/// the search early, and the detector must let that exception pass.
 using PairSink = std::function<void(const ElementGroup& other, std::span<const ElementPair>)>;
 
 /// Finds elements that may touch. It needs no communication: the collision halo has brought in

@@ -25,12 +25,19 @@ struct Dynamics {
 };
 
 struct StepResult {
+  /// The remedy for numbers that have overflowed.
+  static constexpr const char* check_magnitudes =
+      "look for extreme values in the fabrics, loads and velocities, or for a fault in a plugin";
+
   /// Why the step failed, or empty if it did not.
   std::string failure;
   int iterations = 0;
   /// Of the linear solver, over all iterations.
   int solver_iterations = 0;
   Cuts cuts{};
+  /// What the user can do about the failure, if the integrator knows its cause. The driver gives it
+  /// unless it finds a contact that is nearly shut, or cloth at its strain limit.
+  std::string remedy = {};
 };
 
 class Integrator {
@@ -65,6 +72,8 @@ class Integrator {
   virtual std::map<std::string, std::vector<std::int32_t>> labels() const { return {}; }
   /// Collective. Advances x and v of every local vertex from `state.time` by `dt`, with driven
   /// vertices on their targets. The driver advances the time, or restores the state on a failure.
+  /// A failure in the result is retried with shorter steps. For one that no shorter step can cure,
+  /// such as a lack of memory, throw `CollectiveError` on every rank instead.
   virtual StepResult advance(State& state, double dt) = 0;
 };
 

@@ -7,6 +7,7 @@
 #include "framework/model/grid.hpp"
 #include "framework/parallel/blocks.hpp"
 #include "framework/parallel/exchange.hpp"
+#include "framework/parallel/long_phase.hpp"
 
 namespace weft {
 namespace {
@@ -114,7 +115,9 @@ MeshShare share_grid(const Comm& comm, const Grid& grid) {
 
 MeshShare share_mesh(const Comm& comm, const MeshSource& source) {
   MeshShare whole;
-  on_root(comm, [&] { whole = share_replica(Comm::self(), source()); });
+  stoppably(comm, "reading a mesh", [&] {
+    if (comm.is_root()) whole = share_replica(Comm::self(), source());
+  });
   return deal_out(comm, std::move(whole));
 }
 
@@ -165,6 +168,8 @@ MeshShare refine(const Comm& comm, MeshShare coarse) {
   const std::vector<Midpoint> midpoints = collect_midpoints(comm, coarse, blocks);
   const VertexId first = coarse.vertex_count + comm.sum_before(std::ssize(midpoints));
 
+  stop_if_asked(comm);
+
   std::vector<EdgeKey> sides;
   for (const TriangleRecord& t : coarse.triangles)
     sides.insert(sides.end(), {side(t, 0), side(t, 1), side(t, 2)});
@@ -175,10 +180,13 @@ MeshShare refine(const Comm& comm, MeshShare coarse) {
                (std::ranges::lower_bound(midpoints, edge, {}, &Midpoint::edge) - midpoints.begin());
       });
 
+  stop_if_asked(comm);
+
   MeshShare fine{coarse.vertex_count + comm.sum<std::int64_t>(std::ssize(midpoints)),
                  4 * coarse.triangle_count,
                  std::move(coarse.vertices),
                  {}};
+  fine.aliases = std::move(coarse.aliases);
   for (VertexId k = 0; k < std::ssize(midpoints); ++k)
     fine.vertices.push_back({first + k, midpoints[k].rest});
   fine.triangles.reserve(4 * coarse.triangles.size());

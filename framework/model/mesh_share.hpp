@@ -3,6 +3,7 @@
 #include <array>
 #include <vector>
 
+#include "framework/model/aliases.hpp"
 #include "framework/model/scene.hpp"
 #include "framework/model/seams.hpp"
 #include "framework/parallel/comm.hpp"
@@ -45,6 +46,8 @@ struct MeshShare {
   OpenSeams seams = {};
   /// If it was welded: for this rank's `Blocks` of the file's vertices, the numbers that they got.
   std::vector<VertexId> weld_map = {};
+  /// Where split seams were joined. Each is on one rank, which may be any.
+  std::vector<Alias> aliases = {};
 };
 
 /// Each rank makes its own share.

@@ -11,6 +11,8 @@
 #include "framework/model/capacity.hpp"
 #include "framework/model/edge_unknowns.hpp"
 #include "framework/model/routes.hpp"
+#include "framework/parallel/exchange.hpp"
+#include "framework/parallel/long_phase.hpp"
 #include "framework/parallel/partition.hpp"
 
 namespace weft {
@@ -41,9 +43,26 @@ void apply_pin(Model& model, const PinSpec& pin, MeshShare& mesh) {
   require_selected(model.comm, pin.selection, mesh.vertex_count, found, "vertex", extent);
 }
 
+/// Collective. Has a selection take in the original of each alias that it holds.
+void select_through_aliases(const Comm& comm, const MeshShare& mesh, const Aliases& aliases,
+                            Selection& selection) {
+  selection.through_aliases.clear();
+  if (aliases.empty() || selection.is_all()) return;
+  std::vector<VertexId> held, added;
+  for (const Vertex& vertex : mesh.vertices) {
+    if (selection.holds(vertex.id, vertex.rest)) held.push_back(vertex.id);
+  }
+  const std::vector<VertexId> originals = aliases.resolve(comm, held);
+  for (std::size_t k = 0; k < held.size(); ++k) {
+    if (originals[k] != held[k]) added.push_back(originals[k]);
+  }
+  selection.through_aliases = pool(comm, std::move(added));
+  std::ranges::sort(selection.through_aliases);
+}
+
 /// One copy, with ids from 0.
 MeshShare make_cloth(Model& model, int spec, double& planned_vertices) {
-  const ClothSpec& cloth = model.scene.cloths[spec];
+  ClothSpec& cloth = model.scene.cloths[spec];
   const auto plan = [&](double vertices) {
     planned_vertices +=
         std::ldexp(vertices, 2 * cloth.refine) * static_cast<double>(cloth.copies.size());
@@ -62,7 +81,13 @@ MeshShare make_cloth(Model& model, int spec, double& planned_vertices) {
   if (cloth.pattern) return mesh;
   for (int level = 0; level < cloth.refine; ++level)
     mesh = (cloth.panels.empty() ? refine : refine_garment)(model.comm, std::move(mesh));
-  for (const PinSpec& pin : cloth.pins) apply_pin(model, pin, mesh);
+  const Aliases aliases(model.comm, mesh.vertex_count, mesh.aliases);
+  for (LoadSpec& load : cloth.loads)
+    select_through_aliases(model.comm, mesh, aliases, load.selection);
+  for (PinSpec& pin : cloth.pins) {
+    select_through_aliases(model.comm, mesh, aliases, pin.selection);
+    apply_pin(model, pin, mesh);
+  }
   return mesh;
 }
 
@@ -77,6 +102,8 @@ void add_copy(const MeshShare& copy, std::int32_t object, MeshShare& all) {
     for (VertexId& id : triangle.vertices) id += all.vertex_count;
     all.triangles.push_back(triangle);
   }
+  for (const auto [vertex, original] : copy.aliases)
+    all.aliases.push_back({all.vertex_count + vertex, all.vertex_count + original});
   all.vertex_count += copy.vertex_count;
   all.triangle_count += copy.triangle_count;
 }
@@ -188,12 +215,16 @@ void add_mesh(Model& model) {
   const std::vector<Object> obstacles = list_obstacles(model);
   add_hairs(model, obstacles, all);
   add_obstacles(model, obstacles, all);
+  model.aliases = Aliases(model.comm, all.vertex_count, all.aliases);
+  stop_if_asked(model.comm);
   std::vector<WeightedPoint> points;
   points.reserve(all.vertices.size());
   for (const Vertex& vertex : all.vertices)
     points.push_back({model.objects[vertex.object].placement(vertex.rest)});
   const std::vector<int> owners = partition(model.comm, points);
+  stop_if_asked(model.comm);
   model.mesh = distribute(model.comm, std::move(all), owners);
+  stop_if_asked(model.comm);
 }
 
 /// Needs to know which vertices are driven.

@@ -75,6 +75,8 @@ struct Model {
   std::map<VertexId, Drag> drags = {};
   /// By the scene's cloths, as `MeshShare::weld_map`.
   std::map<int, std::vector<VertexId>> weld_maps = {};
+  /// Of all the cloth, by permanent id.
+  Aliases aliases = {};
 
   /// That of a vertex of no triangle.
   std::int32_t still_motion() const { return pin_count; }
@@ -129,9 +131,12 @@ struct Model {
   /// Whether a vertex follows a motion, and not the forces on it.
   bool is_driven(LocalIndex vertex) const { return mesh.vertices[vertex].motion >= 0; }
 
+  /// Whether one of the scene's pins drives it.
+  bool is_pinned(LocalIndex vertex) const {
+    return is_driven(vertex) && mesh.vertices[vertex].motion < pin_count;
+  }
   bool is_follower(LocalIndex vertex) const {
-    const int pin = mesh.vertices[vertex].motion;
-    return pin >= 0 && pin < pin_count && followed[pin] >= 0;
+    return is_pinned(vertex) && followed[mesh.vertices[vertex].motion] >= 0;
   }
   bool is_rigid(const Triangle& triangle) const {
     return std::ranges::all_of(triangle.vertices, [&](LocalIndex v) { return is_driven(v); });

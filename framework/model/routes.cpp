@@ -48,6 +48,10 @@ MeshShare own_share(const Model& model, const Object& object) {
     share.triangles.push_back(
         {id, {corner(0), corner(1), corner(2)}, triangle.rest, triangle.uv, triangle.panel});
   }
+  for (const auto [vertex, original] : model.aliases.held()) {
+    if (const VertexId id = vertex - object.first_vertex; id >= 0 && id < share.vertex_count)
+      share.aliases.push_back({id, original - object.first_vertex});
+  }
   return share;
 }
 

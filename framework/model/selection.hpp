@@ -21,11 +21,15 @@ struct Selection {
   std::variant<std::monostate, Box, Ball, std::vector<VertexId>> region;
   /// Where it was given, for messages.
   std::string place;
+  /// The originals of the aliases that the region holds, in order. They are selected too. The model
+  /// sets this when it is built.
+  std::vector<VertexId> through_aliases = {};
 
   bool is_all() const { return std::holds_alternative<std::monostate>(region); }
 
   /// `number` counts within the cloth.
   bool holds(VertexId number, const Vec3& rest) const {
+    if (std::ranges::binary_search(through_aliases, number)) return true;
     if (const Box* box = std::get_if<Box>(&region)) return box->contains(rest);
     if (const Ball* ball = std::get_if<Ball>(&region))
       return norm(rest - ball->centre) <= ball->radius;

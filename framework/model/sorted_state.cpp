@@ -68,7 +68,9 @@ class Sorter {
     std::ranges::copy_backward(field.common, values.end());
     if (!has_edges_) return values;
     std::vector<double> sides(3 * components * model_.mesh.triangles.size());
-    triangles_.fetch<double>(field.sides, 3 * components, sides);
+    // A cloth whose vertices were all driven had no edge unknowns, and its new ones start at zero.
+    if (model_.comm.any(!field.sides.empty()))
+      triangles_.fetch<double>(field.sides, 3 * components, sides);
     for_each_side(model_.mesh, components,
                   [&](std::size_t s, std::size_t v) { values[v] = sides[s]; });
     return values;
@@ -109,7 +111,12 @@ State unsort_state(const Model& model, const SortedState& sorted) {
 bool fits(const Model& model, const SortedState& sorted) {
   const std::size_t vertices = Blocks(model.comm, model.mesh_vertex_count).size(),
                     triangles = Blocks(model.comm, model.mesh_triangle_count).size();
-  const std::size_t sides = has_edges(model) ? 3 * triangles : 0,
+  // Releasing pins may have given edge unknowns to a model that starts with none.
+  const auto position = sorted.fields.find("position");
+  const bool has_gained_edges =
+      model.comm.any(sorted.fields.contains(State::released_field) &&
+                     position != sorted.fields.end() && !position->second.sides.empty());
+  const std::size_t sides = has_edges(model) || has_gained_edges ? 3 * triangles : 0,
                     obstacles = model.vertex_count() - model.first_obstacle_vertex();
   const std::array<std::array<std::size_t, 3>, 3> rows{
       {{vertices, sides, obstacles}, {triangles, 0, 0}, {0, 0, 1}}};

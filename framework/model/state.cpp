@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "framework/core/noise.hpp"
+#include "framework/model/routes.hpp"
 
 namespace weft {
 
@@ -27,6 +28,24 @@ Box cloth_extent(const Model& model, const State& state) {
     if (!model.mesh.vertices[v].is_edge() && !model.is_obstacle(v)) box.add(state.x[v]);
   }
   return box_over_ranks(model.comm, box);
+}
+
+void copy_to_aliases(const Model& model, std::span<double> values, int components) {
+  if (model.aliases.empty()) return;
+  const IdRoute owners = vertex_route(model, Held::own);
+  std::vector<double> block = owners.collect<double>(values, components);
+  model.aliases.copy_from_originals(model.comm, block, components);
+  owners.fetch<double>(block, components, values);
+}
+
+void copy_to_aliases(const Model& model, std::span<Vec3> values) {
+  copy_to_aliases(model, {reinterpret_cast<double*>(values.data()), 3 * values.size()}, 3);
+}
+
+State with_aliases_placed(const Model& model, State state) {
+  copy_to_aliases(model, state.x);
+  copy_to_aliases(model, state.v);
+  return state;
 }
 
 State initial_state(const Model& model) {

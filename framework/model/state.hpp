@@ -24,6 +24,9 @@ struct State {
     std::vector<double> values;
   };
 
+  /// The name of a field that is 1 at each vertex whose pin has been released.
+  static constexpr const char* released_field = "pin.released";
+
   double time = 0;
   /// Between steps, ghosts and obstacles are up to date.
   VertexField x, v;
@@ -43,6 +46,15 @@ struct State {
 
 /// Collective. The box around all the cloth and hair.
 Box cloth_extent(const Model& model, const State& state);
+
+/// Collective. Gives each owned alias the values of its original, in an array with `components` to
+/// each local vertex.
+void copy_to_aliases(const Model& model, std::span<double> values, int components);
+void copy_to_aliases(const Model& model, std::span<Vec3> values);
+/// Collective. The state as users see it, in which each alias has its original's position and
+/// velocity. In the state that is simulated an alias stays at its start, as any vertex of no
+/// triangle does.
+State with_aliases_placed(const Model& model, State state);
 
 /// At time 0.
 State initial_state(const Model& model);

@@ -10,6 +10,15 @@
 
 namespace weft {
 
+/// Collective. The entries for some ids, of an array that lies in blocks.
+template <class T>
+std::vector<T> look_up(const Comm& comm, const Blocks& blocks, const std::vector<T>& block,
+                       const std::vector<VertexId>& ids) {
+  return ask(
+      comm, ids, [&](VertexId v) { return blocks.home(v); },
+      [&](VertexId v) { return block[v - blocks.begin()]; });
+}
+
 /// The way between local arrays and the homes of their ids, where values lie in order of id. Every
 /// function is collective.
 class IdRoute {

@@ -3,11 +3,12 @@
 #include <functional>
 #include <utility>
 
-#include "framework/parallel/comm.hpp"
+#include "framework/parallel/long_phase.hpp"
 
 namespace weft {
 
-/// A wish to stop that any one rank may have, and that all ranks then share.
+/// A wish to stop that any one rank may have, and that all ranks then share. A stop signal is
+/// always such a wish.
 class Interrupt {
  public:
   /// While it lives, the interrupt listens to a function, if there is one.
@@ -29,9 +30,12 @@ class Interrupt {
 
   explicit Interrupt(Comm comm) : comm_(std::move(comm)) {}
 
-  /// Collective.
+  /// Collective. Whether any rank wishes to stop. It also shows the progress, if that is due.
   bool check() {
-    if (is_wanted_ != nullptr && !is_raised_) is_raised_ = comm_.any((*is_wanted_)());
+    LongPhase::show_if_due();
+    if (!is_raised_)
+      is_raised_ =
+          comm_.any((is_wanted_ != nullptr && (*is_wanted_)()) || stop_signal() != nullptr);
     return is_raised_;
   }
   /// What the last check found.

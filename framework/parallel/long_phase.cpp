@@ -17,10 +17,11 @@ constexpr Seconds first_wait{2}, longest_wait{60};
 
 std::atomic<int> received = 0;
 thread_local const LongPhase* innermost = nullptr;
-thread_local bool can_abandon = false;
+/// How many calls of `until_stopped` are under way.
+thread_local int abandonable_depth = 0;
 
-/// Unwinds one rank's local work as far as `stoppably`. It is no `std::exception`, so that handlers
-/// which add a file's name to a message let it pass.
+/// Unwinds one rank's local work as far as `until_stopped`. It is no `std::exception`, so that
+/// handlers which add a file's name to a message let it pass.
 struct Abandoned {};
 
 struct Display {
@@ -62,32 +63,36 @@ void stop_if_asked(const Comm& comm, std::string_view activity) {
     throw Stopped(fmt::format("stopped by {} while {}", name_of(signal), activity));
 }
 
+void stop_if_asked(const Comm& comm) {
+  if (innermost != nullptr) stop_if_asked(comm, innermost->outermost_activity());
+}
+
 bool should_abandon() {
   LongPhase::show_if_due();
-  return received != 0;
+  return innermost != nullptr && received != 0;
 }
 
 void abandon_if_asked() {
-  if (should_abandon() && can_abandon) throw Abandoned{};
+  if (should_abandon() && abandonable_depth > 0) throw Abandoned{};
+}
+
+void until_stopped(const std::function<void()>& local_work) {
+  struct Depth {
+    Depth() { ++abandonable_depth; }
+    ~Depth() { --abandonable_depth; }
+  } const depth;
+  try {
+    local_work();
+  } catch (const Abandoned&) {
+    return;
+  }
 }
 
 void stoppably(const Comm& comm, std::string_view activity,
                const std::function<void()>& local_work) {
   const LongPhase phase(activity);
-  collectively(comm, [&] {
-    const bool could_abandon = std::exchange(can_abandon, true);
-    try {
-      local_work();
-    } catch (const Abandoned&) {
-      can_abandon = could_abandon;
-      return;
-    } catch (...) {
-      can_abandon = could_abandon;
-      throw;
-    }
-    can_abandon = could_abandon;
-  });
-  phase.stop_if_asked(comm);
+  collectively(comm, [&] { until_stopped(local_work); });
+  stop_if_asked(comm);
 }
 
 void show_phase_progress(bool is_shown) {
@@ -103,10 +108,6 @@ LongPhase::LongPhase(std::string_view activity, std::function<std::string()> sta
     : activity_(activity), status_(std::move(status)), outer_(std::exchange(innermost, this)) {}
 
 LongPhase::~LongPhase() { innermost = outer_; }
-
-void LongPhase::stop_if_asked(const Comm& comm) const {
-  weft::stop_if_asked(comm, outermost().activity_);
-}
 
 std::string LongPhase::description() const {
   const std::string status = status_ ? status_() : "";

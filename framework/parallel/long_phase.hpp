@@ -9,10 +9,12 @@
 
 namespace weft {
 
-// Work that may take more than a second or two shows its progress and stops on a signal. A signal
-// only sets a flag on the rank that gets it. Loops that all ranks run in step call `stop_if_asked`.
-// A loop that does not communicate calls `should_abandon` or `abandon_if_asked`, and the ranks
-// agree on the stop before its unfinished result is used.
+// Work that may take more than a second or two shows its progress and stops on a signal. It does so
+// only while a `LongPhase` is alive, so that a run which has been stopped can still use the same
+// code to write its results. A signal sets a flag on the rank that gets it, and nothing more. Loops
+// that all ranks run in step call `stop_if_asked`. A loop that does not communicate calls
+// `should_abandon` or `abandon_if_asked`, and `stop_if_asked` must then come before its unfinished
+// result is used.
 
 /// Work was given up because a rank got a stop signal. Every rank throws it together.
 class Stopped : public CollectiveError {
@@ -35,15 +37,21 @@ void note_stop_signal(int signal);
 /// message, as "sewing" does in "stopped by SIGINT while sewing".
 void stop_if_asked(const Comm& comm, std::string_view activity);
 
-/// Whether this rank has got a stop signal, in which case a local loop may end early. It also shows
-/// the progress if that is due, so it reads the clock: keep it out of the innermost loops.
+/// Collective. The same with the activity of the outermost phase. Outside a phase it does nothing.
+void stop_if_asked(const Comm& comm);
+
+/// Whether this rank is in a phase and has got a stop signal, so that a local loop may end early.
+/// It also shows the progress if that is due, for which it reads the clock.
 bool should_abandon();
 
-/// Leaves the enclosing `stoppably` if `should_abandon` holds. Outside one it never throws.
+/// Leaves the enclosing `until_stopped` if `should_abandon` holds. Outside one it never throws.
 void abandon_if_asked();
 
-/// Collective. Runs work that does not communicate, as `collectively` does, and lets
-/// `abandon_if_asked` cut it short. Every rank then throws `Stopped`.
+/// Runs work that does not communicate, and returns early if `abandon_if_asked` cuts it short.
+void until_stopped(const std::function<void()>& local_work);
+
+/// Collective. Runs such work as a phase, as `collectively` does, and throws `Stopped` on every
+/// rank if any has got a stop signal.
 void stoppably(const Comm& comm, std::string_view activity,
                const std::function<void()>& local_work);
 
@@ -67,8 +75,7 @@ class LongPhase {
   LongPhase(const LongPhase&) = delete;
   LongPhase& operator=(const LongPhase&) = delete;
 
-  /// Collective. The same as the free function, with the activity of the outermost phase.
-  void stop_if_asked(const Comm& comm) const;
+  std::string_view outermost_activity() const { return outermost().activity_; }
 
   /// Prints a line for the phases that are alive, if one is due.
   static void show_if_due();

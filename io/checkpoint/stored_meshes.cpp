@@ -37,6 +37,20 @@ void require_corners(const CheckedFile& file, const std::string& group,
   if (file.comm().any(std::ranges::any_of(corners, is_outside))) file.damaged(group);
 }
 
+/// Collective. Only a cloth whose split seams were joined has any.
+std::vector<Alias> read_aliases(const CheckedFile& file, const std::string& group,
+                                VertexId vertex_count) {
+  const std::string name = group + "aliases";
+  bool is_stored = false;
+  if (file.comm().is_root())
+    is_stored = H5Lexists(Handle(H5Fopen(file.path().c_str(), H5F_ACC_RDONLY, file_access())),
+                          name.c_str(), H5P_DEFAULT) > 0;
+  if (!file.comm().any(is_stored)) return {};
+  const std::vector<VertexId> ids = file.block<VertexId>(name, columns_of<Alias>);
+  require_corners(file, group, ids, vertex_count);
+  return regrouped<Alias>(ids);
+}
+
 MeshShare read_cloth(const CheckedFile& file, const std::string& group, std::int64_t panel_count) {
   MeshShare mesh{file.rows(group + "points", 3), file.rows(group + "triangles", 3), {}, {}};
   for (VertexId id = Blocks(file.comm(), mesh.vertex_count).begin();
@@ -57,6 +71,7 @@ MeshShare read_cloth(const CheckedFile& file, const std::string& group, std::int
   const TriangleId first = Blocks(file.comm(), mesh.triangle_count).begin();
   for (TriangleId t = 0; t < std::ssize(corners); ++t)
     mesh.triangles.push_back({first + t, corners[t], rest[t], uv[t], panels[t]});
+  mesh.aliases = read_aliases(file, group, mesh.vertex_count);
   return mesh;
 }
 
@@ -108,6 +123,7 @@ void StoredMeshes::add_cloth(const Model& model, const Object& object) {
   add<double>(group + "rest",
               triangles.collect([&](LocalIndex t) { return mesh.triangles[t].rest; }));
   add<double>(group + "uv", triangles.collect([&](LocalIndex t) { return mesh.triangles[t].uv; }));
+  if (model.comm.any(!mesh.aliases.empty())) add<VertexId>(group + "aliases", mesh.aliases);
   if (!object.materials.empty() || object.is_hair())
     add<std::int64_t>(group + "panel",
                       triangles.collect([&](LocalIndex t) { return mesh.triangles[t].panel; }));

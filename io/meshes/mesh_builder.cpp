@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "framework/core/error.hpp"
+#include "framework/parallel/long_phase.hpp"
 #include "io/meshes/mesh_faults.hpp"
 #include "io/meshes/polygon.hpp"
 
@@ -18,11 +19,13 @@ constexpr std::size_t most_corners = 1024;
 
 void MeshBuilder::add_point(const Vec3& point, std::int64_t line) {
   if (!is_usable(point)) fail(line, unusable_point(point_count() + first_number_, point));
+  if (mesh_.points.size() % 4096 == 0) abandon_if_asked();
   mesh_.points.push_back(point);
 }
 
 void MeshBuilder::add_polygon(std::span<const VertexId> vertices, std::span<const Vec2> uv,
                               std::int64_t line) {
+  if (polygons_.size() % 4096 == 0) abandon_if_asked();
   polygons_.push_back({corners_.size(), line});
   if (vertices.size() < 3 || vertices.size() > most_corners) {
     fail_at(polygons_.size() - 1, fmt::format("this face has {} corners; give it from 3 to {}",
@@ -40,6 +43,7 @@ Mesh MeshBuilder::finish(MeshUse use) {
   if (!corner_uv_.empty()) corner_uv_.resize(corners_.size());
   for (std::size_t polygon = 0; polygon < polygons_.size(); ++polygon) triangulate(polygon);
   if (use == MeshUse::cloth) {
+    abandon_if_asked();
     check_shapes();
     check_edges();
   }

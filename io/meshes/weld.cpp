@@ -3,6 +3,9 @@
 #include "framework/model/selection.hpp"
 #include "framework/parallel/blocks.hpp"
 #include "framework/parallel/exchange.hpp"
+#include "framework/parallel/id_route.hpp"
+#include "framework/parallel/long_phase.hpp"
+#include "io/meshes/cell_hash.hpp"
 #include "io/meshes/face_blocks.hpp"
 #include "io/meshes/mesh_faults.hpp"
 
@@ -10,13 +13,9 @@ namespace weft {
 namespace {
 
 constexpr double usual_share = 1e-6, least_share = 1e-12;
-// Wide cells, so that few vertices have to look into a second one.
-constexpr double cell_in_distances = 16;
-
-using Cell = std::array<std::int64_t, 3>;
 
 struct Resident {
-  Cell cell;
+  CellHash::Cell cell;
   VertexId id;
   Vec3 point;
 };
@@ -43,32 +42,20 @@ std::vector<VertexId> nearby_firsts(const Comm& comm, const MeshShare& mesh,
   box = box_over_ranks(comm, box);
   const double size = norm(box.size()),
                distance = std::clamp(given.value_or(usual_share * size), least_share * size, size);
-  const auto cell_of = [&](const Vec3& point) {
-    const Vec3 at = (point - box.low) / (cell_in_distances * distance) + Vec3{0.5, 0.5, 0.5};
-    return Cell{static_cast<std::int64_t>(at.x), static_cast<std::int64_t>(at.y),
-                static_cast<std::int64_t>(at.z)};
-  };
-  const auto home = [&](const Resident& resident) {
-    std::uint64_t hash = 0;
-    for (const std::int64_t k : resident.cell) hash = (hash + k) * 0x9E3779B97F4A7C15U;
-    return static_cast<int>((hash >> 32) % comm.size());
-  };
+  const CellHash cells(comm, box.low, distance);
+  const auto home = [&](const Resident& resident) { return cells.home(resident.cell); };
 
   Mail<Resident> mail;
   std::vector<Resident> questions;
   for (std::size_t k = 0; k < is_used.size(); ++k) {
     if (!is_used[k]) continue;
-    const Vec3 &point = mesh.vertices[k].rest, reach{distance, distance, distance};
-    const Resident own{cell_of(point), mesh.vertices[k].id, point};
+    const Vec3& point = mesh.vertices[k].rest;
+    const Resident own{cells.cell_of(point), mesh.vertices[k].id, point};
     mail[home(own)].push_back(own);
-    const Cell low = cell_of(point - reach), high = cell_of(point + reach);
-    for (Cell cell = low; cell[0] <= high[0]; ++cell[0]) {
-      for (cell[1] = low[1]; cell[1] <= high[1]; ++cell[1]) {
-        for (cell[2] = low[2]; cell[2] <= high[2]; ++cell[2])
-          questions.push_back({cell, own.id, point});
-      }
-    }
+    cells.for_each_near(
+        point, [&](const CellHash::Cell& cell) { questions.push_back({cell, own.id, point}); });
   }
+  stop_if_asked(comm);
   std::vector<Resident> residents = deliver(comm, std::move(mail));
   std::ranges::sort(residents, {}, [](const Resident& r) { return std::tie(r.cell, r.id); });
   const std::vector<VertexId> answers = ask(comm, questions, home, [&](const Resident& asker) {
@@ -89,15 +76,6 @@ std::vector<VertexId> nearby_firsts(const Comm& comm, const MeshShare& mesh,
   return firsts;
 }
 
-/// The entries for some ids, of an array that lies in blocks.
-template <class T>
-std::vector<T> look_up(const Comm& comm, const Blocks& blocks, const std::vector<T>& block,
-                       const std::vector<VertexId>& ids) {
-  return ask(
-      comm, ids, [&](VertexId v) { return blocks.home(v); },
-      [&](VertexId v) { return block[v - blocks.begin()]; });
-}
-
 }  // namespace
 
 Twins::Twins(Comm comm, const MeshShare& mesh, std::optional<double> distance)
@@ -105,6 +83,7 @@ Twins::Twins(Comm comm, const MeshShare& mesh, std::optional<double> distance)
       vertex_count_(mesh.vertex_count),
       firsts_(nearby_firsts(comm_, mesh, distance)) {
   const Blocks blocks(comm_, vertex_count_);
+  for (const auto [vertex, original] : mesh.aliases) firsts_[vertex - blocks.begin()] = original;
   for (VertexId v = blocks.begin(); const VertexId first : firsts_) count_ += first != v++ ? 1 : 0;
   count_ = comm_.sum(count_);
   // A vertex may have chosen one that has itself chosen another.
@@ -131,6 +110,7 @@ MeshShare Twins::weld(MeshShare mesh, const std::string& file) const {
   std::vector<Vertex> numbered = mesh.vertices;
   VertexId next = comm_.sum_before(std::ranges::count_if(mesh.vertices, is_kept));
   mesh.vertices.clear();
+  mesh.aliases.clear();
   for (Vertex& vertex : numbered) {
     if (!is_kept(vertex)) continue;
     vertex.id = next++;

@@ -7,11 +7,12 @@
 namespace weft {
 
 /// For each of this rank's vertices of a cloth, the one that it is to be welded to: the first that
-/// is near, which may be itself. A vertex of no triangle stays alone. Every function is collective.
+/// is near, which may be itself. An alias goes with its original, and any other vertex of no
+/// triangle stays alone. Every function is collective.
 class Twins {
  public:
-  /// The mesh has this rank's `Blocks` of the vertices. The usual distance is a millionth of its
-  /// size.
+  /// The mesh has this rank's `Blocks` of the vertices, and the aliases among them. The usual
+  /// distance is a millionth of its size.
   Twins(Comm comm, const MeshShare& mesh, std::optional<double> distance);
 
   /// Of the vertices that lie on an earlier one, on all ranks.

@@ -22,12 +22,18 @@ std::vector<Vec3> rest_points(const Model& model) {
   return rest;
 }
 
-std::vector<double> vertex_areas(const Model& model) {
-  std::vector<double> areas(model.vertex_count());
+/// Collective. At owned vertices.
+std::vector<double> vertex_pressures(const Frame& frame) {
+  const Model& model = frame.model;
+  std::vector<double> areas(model.vertex_count()), pressures(model.owned_count());
   for (const Triangle& triangle : model.mesh.triangles) {
     for (const LocalIndex v : triangle.vertices) areas[v] += triangle.rest_area() / 3;
   }
-  return areas;
+  for (LocalIndex v = 0; v < model.owned_count(); ++v) {
+    if (model.is_cloth(v) && areas[v] > 0) pressures[v] = frame.pressing[v] / (2 * areas[v]);
+  }
+  copy_to_aliases(model, pressures, 1);
+  return pressures;
 }
 
 /// This rank's block of a frame.
@@ -58,9 +64,8 @@ class SortedFrame {
     on_points("rest", true, [&](LocalIndex v) { return rest[v]; });
     on_points("velocity", false, [&](LocalIndex v) { return frame.state.v[v]; });
     on_points("contact_force", false, [&](LocalIndex v) { return frame.contact_forces[v]; });
-    const std::vector<double> areas = vertex_areas(model);
-    on_points("pressure", false,
-              [&](LocalIndex v) { return areas[v] > 0 ? frame.pressing[v] / (2 * areas[v]) : 0; });
+    const std::vector<double> pressures = vertex_pressures(frame);
+    on_points("pressure", false, [&](LocalIndex v) { return pressures[v]; });
     on_points("rank", false, [&](LocalIndex) { return model.comm.rank(); });
     add(part.cell_fields, "stretch", false, triangles, [&](LocalIndex t) {
       const auto [a, b, c] = mesh.triangles[t].vertices;

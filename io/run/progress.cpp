@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "framework/parallel/long_phase.hpp"
+
 namespace weft {
 namespace {
 
@@ -26,9 +28,17 @@ bool output_is_terminal() {
 Progress::Progress(const Simulation& simulation)
     : simulation_(simulation),
       speaks_(simulation.model().comm.is_root()),
-      on_terminal_(output_is_terminal()) {}
+      on_terminal_(output_is_terminal()) {
+  // A separate line on the standard error would break the one that is redrawn.
+  if (on_terminal_)
+    send_phase_progress_to([](const std::string& line) {
+      fmt::print("\r{}\033[K", line);
+      std::fflush(stdout);
+    });
+}
 
 Progress::~Progress() {
+  send_phase_progress_to({});
   if (speaks_ && on_terminal_) std::fputs("\n", stdout);
 }
 

@@ -4,8 +4,10 @@
 
 #include "framework/geometry/mesh_search.hpp"
 #include "framework/model/mesh_share.hpp"
+#include "framework/parallel/long_phase.hpp"
 #include "framework/parallel/warning.hpp"
 #include "io/meshes/read_mesh.hpp"
+#include "io/meshes/split_seams.hpp"
 #include "io/meshes/weld.hpp"
 #include "io/scenes/placement.hpp"
 
@@ -38,7 +40,21 @@ struct MeshFile {
   double unit() const { return norm(axes[0]); }
 };
 
-/// The key `weld`. Without it, vertices that are split are only reported.
+/// Collective. Tells of vertices that lie on others elsewhere than on the seams that were joined.
+void warn_of_touching(const Comm& comm, const MeshFile& file, MeshShare& mesh) {
+  // Without the list of aliases, those are vertices of no triangle, which have no twins.
+  std::vector<Alias> aliases = std::exchange(mesh.aliases, {});
+  const Twins twins(comm, mesh, std::nullopt);
+  mesh.aliases = std::move(aliases);
+  if (twins.count() == 0) return;
+  const auto [later, earlier] = twins.example();
+  warn(fmt::format(
+      "{}: {} of the vertices of {} lie on others without forming a seam, such as {} on {}, "
+      "counting from 0; set weld = true to join them, or false to leave them",
+      file.place, twins.count(), file.path.string(), later, earlier));
+}
+
+/// The key `weld`. Without it, split seams are joined and the vertices keep their numbers.
 struct Welding {
   bool is_given = false, is_wanted = false;
   std::optional<double> distance;
@@ -51,15 +67,24 @@ struct Welding {
 
   MeshShare apply(const Comm& comm, const MeshFile& file, MeshShare mesh) const {
     if (is_given && !is_wanted) return mesh;
+    const std::optional<VertexId> unjoined = distance ? std::nullopt : join_split_seams(comm, mesh);
+    if (unjoined)
+      warn(fmt::format(
+          "{}: {} is split at a seam that is left open at vertex {}, counting from 0, since "
+          "joining it would "
+          "give an edge three triangles or crush one; mend the mesh there, or set weld = false",
+          file.place, file.path.string(), *unjoined));
+    if (!is_wanted) {
+      if (!unjoined) warn_of_touching(comm, file, mesh);
+      return mesh;
+    }
     const Twins twins(comm, mesh, distance);
-    if (is_wanted) return twins.weld(std::move(mesh), file.path);
-    if (twins.count() == 0) return mesh;
-    const auto [later, earlier] = twins.example();
-    warn(
-        fmt::format("{}: {} is split at seams: {} of its vertices lie on others, such as {} on {}, "
-                    "counting from 0; set weld = true to join them, or false to leave them",
-                    file.place, file.path.string(), twins.count(), later, earlier));
-    return mesh;
+    if (twins.count() == 0)
+      warn(
+          fmt::format("{}: no vertices of {} are near enough to weld; set weld to a distance in "
+                      "metres that spans its seams, or remove it",
+                      file.place, file.path.string()));
+    return twins.weld(std::move(mesh), file.path);
   }
 };
 
@@ -92,6 +117,8 @@ SharedMeshSource read_cloth_source(const Setting& table, const std::filesystem::
       }
       doubt_units(file.place, box_over_ranks(comm, box), file.unit());
       return welding.apply(comm, file, std::move(mesh));
+    } catch (const Stopped&) {
+      throw;
     } catch (const CollectiveError& error) {
       throw CollectiveError(error.status(), file.place + ": " + error.what());
     }

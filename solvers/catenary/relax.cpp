@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "framework/core/lanes.hpp"
+#include "framework/parallel/long_phase.hpp"
 
 namespace weft {
 namespace {
@@ -192,6 +193,7 @@ RelaxedShape relax(const Slab& slab, std::span<const Peg> pegs,
   Relaxer relaxer(slab, pegs, filled, how);
   RelaxedShape shape{{}, relaxer.residual()};
   while (shape.sweeps < how.sweeps && shape.residual > how.tolerance) {
+    if (shape.sweeps % sweeps_between_checks == 0) stop_if_asked(slab.comm);
     relaxer.sweep();
     ++shape.sweeps;
     if (shape.sweeps % sweeps_between_checks == 0 || shape.sweeps == how.sweeps)

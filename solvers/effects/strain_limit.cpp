@@ -1,33 +1,13 @@
 #include "framework/algebra/log_barrier.hpp"
+#include "framework/model/stretch.hpp"
 #include "solvers/materials/face_energy.hpp"
 #include "solvers/materials/membrane_element.hpp"
 
 namespace weft {
 namespace {
 
-// The barrier acts over this share of the allowed strain, so smaller strains obey the fabric's law.
-constexpr double active_share = 0.4;
 // One move may use up this share of a triangle's room.
 constexpr double usable_share = 0.9;
-
-/// The factor on a triangle's limit. An edge between two pins stretches with the skin that they
-/// follow. And a garment or a repaired start may begin past the limit, which then rises to take it
-/// in.
-double allowance(const Model& model, const Triangle& triangle) {
-  if (std::ranges::count_if(triangle.vertices, [&](LocalIndex v) { return model.is_follower(v); }) >
-      1)
-    return 100;
-  const auto [a, b, c] = triangle.vertices;
-  if (model.start_shifts.empty() && model.object_of(a).materials.empty()) return 1;
-  const double stretch =
-      Deformation(RestFrame(triangle.rest), model.start(a), model.start(b), model.start(c))
-          .stretches()
-          .x;
-  const double limit = model.fabric_of(triangle).strain_limit, range = active_share * (limit - 1);
-  return stretch < limit - (model.start_shifts.empty() ? 0.01 : 0.5) * range
-             ? 1
-             : stretch / (limit - range);
-}
 
 /// A barrier on each principal stretch (Li, Kaufman and Jiang 2021).
 class StrainLimit final : public FaceEnergy {
@@ -38,9 +18,9 @@ class StrainLimit final : public FaceEnergy {
 
   StrainLimit(const Model& model, int cloth)
       : FaceEnergy(model, cloth,
-                   [&](const Triangle& triangle) { return allowance(model, triangle); }),
+                   [&](const Triangle& triangle) { return strain_allowance(model, triangle); }),
         limit_(model.scene.cloths[cloth].fabric.strain_limit),
-        range_(active_share * (limit_ - 1)),
+        range_(strain_barrier_share * (limit_ - 1)),
         stiffness_(model.scene.cloths[cloth].fabric.membrane_stiffness()) {}
 
   std::string name() const override { return "strain_limit"; }

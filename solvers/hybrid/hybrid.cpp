@@ -87,11 +87,12 @@ class Hybrid final : public Integrator {
                                                                     : (state.x[v] - before[v]) / dt;
     model_->mesh.halo.update(state.x);
     model_->mesh.halo.update(state.v);
-    return {
-        model_->comm.any(!std::ranges::all_of(state.x, [](const Vec3& x) { return is_finite(x); }))
-            ? "the springs blew up"
-            : "",
-        steps};
+    // The particles take small steps of their own, so a shorter step would not help.
+    if (model_->comm.any(!std::ranges::all_of(state.x, [](const Vec3& x) { return is_finite(x); })))
+      throw CollectiveError(
+          ExitStatus::failed,
+          "the springs blew up; raise integrator.damping, or use the velocity-first form");
+    return {"", steps};
   }
 
  private:

@@ -12,6 +12,8 @@ void move_with_corrections(const Dynamics& dynamics, State& state, double dt, do
 
 /// Collective.
 bool is_finite(const Model& model, const State& state);
+/// The failure of a step after which that does not hold. The driver looks for the cause.
+inline constexpr const char* blown_up = "the velocities are not finite";
 
 /// Collective. Refuses, as bad input, a model with edge unknowns, which have no mass.
 void refuse_edge_unknowns(const Model& model, const std::string& integrator);

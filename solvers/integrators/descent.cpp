@@ -28,10 +28,13 @@ double Descent::longest_move() const {
 
 double Descent::take(bool may_rise, int most_halvings) {
   has_moved_ = false;
+  const int earlier_strain_cuts = cuts_.by_strain_limit;
   const MoveBound bound = potential_.bound(x_, move_, cuts_);
   if (bound.jammed || bound.fraction < least_fraction) {
-    failure_ = bound.jammed ? "a contact is jammed shut"
-                            : "the cloth is pulled tight against a contact or its strain limit";
+    failure_ = cuts_.by_strain_limit > earlier_strain_cuts
+                   ? "the cloth is pulled tight against its strain limit"
+                   : "the cloth is pulled tight against a contact";
+    if (bound.jammed) failure_ = "a contact is jammed shut";
     return 0;
   }
   const double ceiling = may_rise ? HUGE_VAL : energy_ + energy_noise * std::abs(energy_);
@@ -46,6 +49,10 @@ double Descent::take(bool may_rise, int most_halvings) {
     has_moved_ = true;
     return fraction;
   }
+  // If the energy is not finite even without a move, a shorter step would fare no better.
+  if (may_rise && !std::isfinite(potential_.value(x_)))
+    throw CollectiveError(ExitStatus::failed,
+                          potential_.blame_infinite_term(x_) + "; " + StepResult::check_magnitudes);
   failure_ = "no move lowered the energy";
   return 0;
 }

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <random>
 
 #include "solvers/integrators/descent.hpp"
@@ -152,13 +154,13 @@ StepResult equilibrate(const IncrementalPotential& potential, LinearSolver& solv
   best = x;
   double lowest = descent.energy(), first_stiffness = 0, calmest = HUGE_VAL;
   Plateau plateau(lowest);
-  int calm = 0, smalls = 0, since_best = 0;
-  for (int iteration = 1; iteration <= limits.iterations; ++iteration) {
+  int calm = 0, smalls = 0, since_best = 0, iteration = 1;
+  const LongPhase phase("solving", [&] { return fmt::format("Newton iteration {}", iteration); });
+  for (; iteration <= limits.iterations; ++iteration) {
     if (potential.dynamics().interrupt.check())
       return descent.result("it was interrupted", iteration);
     const bool driving = descent.aim();
-    if (!regulariser.solve(x, descent))
-      return descent.result("the linear solver failed", iteration);
+    if (!regulariser.solve(x, descent)) return solver.blame(descent.result("", iteration));
     if (since_best == 0) first_stiffness = regulariser.stiffness();
     const double move = descent.longest_move();
     // A move that the shift has shortened says little, unless what it gains is lost in round-off.

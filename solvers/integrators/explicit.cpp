@@ -76,7 +76,7 @@ class Explicit final : public Integrator {
           state.v[v] = (state.v[v] + dt * (forces[v] / model.mass[v] + model.scene.gravity)) /
                        (1 + dt * model.scene.drag);
       }
-      if (!is_finite(model, state)) return "the cloth passed its strain limit";
+      if (!is_finite(model, state)) return blown_up;
       move_with_corrections(*dynamics_, state, dt, next);
       // A correction of positions would not shrink with the step, so it does not count.
       if (model.comm.any(!is_gentle(before.x, drifted(before.x, state.v, dt)))) continue;

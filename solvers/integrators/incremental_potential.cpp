@@ -45,6 +45,17 @@ double IncrementalPotential::value(std::span<const Vec3> x) const {
   return sum.total(model.comm);
 }
 
+std::string IncrementalPotential::blame_infinite_term(std::span<const Vec3> x) const {
+  std::vector<Energy*> terms = contact_;
+  for (const auto& energy : dynamics_.energies) terms.push_back(energy.get());
+  for (Energy* term : terms) {
+    if (!dynamics_.model.comm.any(!std::isfinite(term->value(x))) || term->name().empty()) continue;
+    return term->name() == "strain_limit" ? "the cloth passed its strain limit"
+                                          : "the '" + term->name() + "' energy is not finite";
+  }
+  return "the energy is not finite";
+}
+
 Linearization& IncrementalPotential::linearize(std::span<const Vec3> x, double negative_curvature,
                                                std::span<const Vec3> came_from,
                                                bool may_steer) const {

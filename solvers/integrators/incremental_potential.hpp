@@ -24,6 +24,8 @@ class IncrementalPotential {
 
   /// Collective. The sum over all ranks.
   double value(std::span<const Vec3> x) const;
+  /// Collective. Where that is not finite, a clause that says which term is at fault.
+  std::string blame_infinite_term(std::span<const Vec3> x) const;
   /// Collective.
   Linearization& linearize(std::span<const Vec3> x, double negative_curvature,
                            std::span<const Vec3> came_from, bool may_steer = false) const;

@@ -1,5 +1,7 @@
 #include "solvers/integrators/minimize.hpp"
 
+#include <fmt/format.h>
+
 #include "solvers/integrators/descent.hpp"
 
 namespace weft {
@@ -44,6 +46,7 @@ StepResult iterate(IncrementalPotential& potential, LinearSolver& solver, Focusi
   int iteration = 0;
   double taken = 1;
   std::optional<double> longest = HUGE_VAL;
+  const LongPhase phase("solving", [&] { return fmt::format("Newton iteration {}", iteration); });
   for (double spent = 0; spent < limits.iterations;) {
     if (potential.dynamics().interrupt.check())
       return descent.result("it was interrupted", iteration);
@@ -62,7 +65,7 @@ StepResult iterate(IncrementalPotential& potential, LinearSolver& solver, Focusi
       potential.count_work(Work::of_solver_iteration *
                            static_cast<float>(solver.iterations() - before));
     }
-    if (!longest) return descent.result("the linear solver failed", iteration);
+    if (!longest) return solver.blame(descent.result("", iteration));
     // Driven vertices do work, so the energy may rise until they have arrived. A steered move may
     // lead uphill, and is not worth a long search.
     taken = steered ? descent.take(driving, 1) : descent.take(driving);

@@ -39,8 +39,7 @@ class SemiImplicit final : public Integrator {
     StepResult result{"", 1, -solver_->iterations()};
     {
       const auto timer = dynamics.profile.time(Phase::solve);
-      if (!solver_->solve(system, move, options_.residual))
-        result.failure = "the linear solver failed";
+      if (!solver_->solve(system, move, options_.residual)) result = solver_->blame(result);
     }
     result.solver_iterations += solver_->iterations();
     if (!result.failure.empty()) return result;
@@ -48,8 +47,12 @@ class SemiImplicit final : public Integrator {
                            static_cast<float>(result.solver_iterations));
     for (std::size_t v = 0; v < start.size(); ++v) state.v[v] = move[v] / dt;
     move_with_corrections(dynamics, state, dt, end_time);
-    if (!is_finite(model, state) || !std::isfinite(potential_->value(state.x)))
-      result.failure = "the cloth passed its strain limit";
+    if (!is_finite(model, state)) {
+      result.failure = blown_up;
+    } else if (!std::isfinite(potential_->value(state.x))) {
+      result.failure = potential_->blame_infinite_term(state.x);
+      result.remedy = StepResult::check_magnitudes;
+    }
     return result;
   }
 

@@ -1,8 +1,25 @@
 #include "solvers/linear/assembled_solver.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
 #include <utility>
 
+#include "framework/parallel/long_phase.hpp"
+
 namespace weft {
+namespace {
+
+// Values of MUMPS's INFOG(1). The first are for a singular or indefinite matrix, and the others for
+// an allocation that failed, or a work space that is too small.
+constexpr std::array mumps_bad_matrix{-6, -10, -40};
+constexpr std::array mumps_out_of_memory{-5, -7, -8, -9, -11, -13, -14, -15, -17, -19, -20};
+
+constexpr const char* out_of_memory =
+    "the linear solver ran out of memory{}; use more machines or a coarser mesh{}";
+
+}  // namespace
 
 AssembledSolver::AssembledSolver(const Model& model, Kind kind)
     : model_(model),
@@ -19,6 +36,7 @@ void AssembledSolver::make_solver() {
     check(KSPSetType(ksp_, KSPCG));
     check(PCSetType(preconditioner, PCPBJACOBI));
     check(KSPSetFromOptions(ksp_));
+    watch_for_stop_signals(ksp_, model_.comm);
     return;
   }
   check(KSPSetType(ksp_, KSPPREONLY));
@@ -49,11 +67,54 @@ SolveReport AssembledSolver::solve(SystemRows& rows, std::span<const Vec3> rhs,
   numbers_.assign(rows.column_count(), -1);
   for (const LocalIndex i : rows.free_rows()) numbers_[i] = first_row_ + i;
   rows.halo().update(numbers_);
-  preallocate(rows);
-  fill(rows);
-  check(KSPSetOperators(ksp_, matrix_, matrix_));
-  set_limits(ksp_, tolerance, 10000);
-  return solve_with(ksp_, model_.comm, rhs, solution);
+  try {
+    preallocate(rows);
+    fill(rows);
+    stop_if_asked(model_.comm);
+    check(KSPSetOperators(ksp_, matrix_, matrix_));
+    set_limits(ksp_, tolerance, 10000);
+    const SolveReport report = solve_with(ksp_, model_.comm, rhs, solution);
+    if (!report.converged) require_factorisation_ran();
+    return report;
+  } catch (const PetscFailure& failure) {
+    pattern_ = 0;
+    explain(failure);
+  }
+}
+
+void AssembledSolver::require_factorisation_ran() const {
+  PC preconditioner = nullptr;
+  MatSolverType package = nullptr;
+  check(KSPGetPC(ksp_, &preconditioner));
+  check(PCFactorGetMatSolverType(preconditioner, &package));
+  if (package == nullptr || std::strcmp(package, MATSOLVERMUMPS) != 0) return;
+  Mat factor = nullptr;
+  PetscInt code = 0, cap = 0;
+  check(PCFactorGetMatrix(preconditioner, &factor));
+  check(MatMumpsGetInfog(factor, 1, &code));
+  check(MatMumpsGetIcntl(factor, 23, &cap));
+  if (code >= 0 || std::ranges::count(mumps_bad_matrix, code) > 0) return;
+  if (std::ranges::count(mumps_out_of_memory, code) > 0)
+    throw SolverOutOfMemory(fmt::format(out_of_memory, fmt::format(" (MUMPS's error {})", code),
+                                        cap > 0 ? ", or raise -mat_mumps_icntl_23" : ""));
+  throw CollectiveError(ExitStatus::failed,
+                        fmt::format("MUMPS failed with its error {}; look that up as INFOG(1) in "
+                                    "its manual, and check any options after '--'",
+                                    code));
+}
+
+/// An error that only some ranks have met cannot be agreed on, since the others may be waiting
+/// inside PETSc. It is thrown as one rank's own, which ends all of them.
+void AssembledSolver::explain(const PetscFailure& failure) const {
+  const bool is_on_all_ranks = failure.rank_count >= model_.comm.size();
+  if (failure.code == PETSC_ERR_MEM) {
+    const std::string message = fmt::format(out_of_memory, "", "");
+    if (is_on_all_ranks) throw SolverOutOfMemory(message);
+    throw RunError(message);
+  }
+  const std::string message = std::string(failure.what()) + "; check the options after '--'";
+  if (!is_on_all_ranks) throw RunError(message);
+  throw CollectiveError(kind_ == Kind::users ? ExitStatus::bad_input : ExitStatus::failed, message);
 }
 
 void AssembledSolver::preallocate(SystemRows& rows) {

@@ -5,6 +5,13 @@
 
 namespace weft {
 
+/// A solver could not get the memory that it needs. Every rank throws it together.
+class SolverOutOfMemory : public CollectiveError {
+ public:
+  explicit SolverOutOfMemory(const std::string& message)
+      : CollectiveError(ExitStatus::failed, message) {}
+};
+
 /// PETSc on a copy of the matrix with explicit entries.
 class AssembledSolver {
  public:
@@ -14,7 +21,8 @@ class AssembledSolver {
   /// Collective.
   AssembledSolver(const Model& model, Kind kind);
 
-  /// Collective.
+  /// Collective. The report says whether this system could be solved. A fault that any other system
+  /// would meet too, such as a bad option or a lack of memory, throws `CollectiveError`.
   SolveReport solve(SystemRows& rows, std::span<const Vec3> rhs, std::span<Vec3> solution,
                     double tolerance);
   /// Collective. Whether the last factorisation had no negative pivot.
@@ -22,6 +30,9 @@ class AssembledSolver {
 
  private:
   void make_solver();
+  /// Collective. After a solve has failed, throws if the factorisation could not be carried out.
+  void require_factorisation_ran() const;
+  [[noreturn]] void explain(const PetscFailure& failure) const;
   void put(LocalIndex row, LocalIndex column, const Mat3& block);
   void preallocate(SystemRows& rows);
   void fill(SystemRows& rows);

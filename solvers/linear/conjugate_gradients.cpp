@@ -1,5 +1,6 @@
 #include "solvers/linear/conjugate_gradients.hpp"
 
+#include "framework/parallel/long_phase.hpp"
 #include "solvers/linear/coloured_operator.hpp"
 #include "solvers/linear/ssor_operator.hpp"
 
@@ -14,6 +15,8 @@ constexpr std::size_t rows_per_sum = 256;
 template <class Operator>
 constexpr int fewest_iterations = Operator::is_reproducible ? 20 : 16;
 constexpr double round_off = 1e-6;
+// Looking for a stop signal costs a reduction.
+constexpr int iterations_between_checks = 32;
 
 }  // namespace
 
@@ -33,6 +36,8 @@ SolveReport ConjugateGradients::solve(Operator& system, SystemRows& rows, std::s
   SolveReport report{unit == 0};
   for (; !report.converged; ++report.iterations) {
     if (report.iterations == most_iterations) return report;
+    if (report.iterations % iterations_between_checks == iterations_between_checks - 1)
+      stop_if_asked(model.comm);
     system.apply(p_, q_);
     const auto [pq, qq, rq, rr] =
         Operator::is_reproducible ? exact_products(model.comm) : products(model.comm);

@@ -1,5 +1,7 @@
 #include "solvers/linear/linear_solver.hpp"
 
+#include <fmt/format.h>
+
 #include <optional>
 
 #include "solvers/linear/assembled_solver.hpp"
@@ -29,6 +31,9 @@ struct LinearSolver::Parts {
   std::optional<ColouredOperator> coloured;
   std::optional<AssembledSolver> users, direct;
   int direct_solves_left = 0;
+  /// Why a factorisation could not stand in for the iteration, once one has run out of memory.
+  std::string lack_of_memory;
+  SolveReport last;
   std::vector<Vec3> guess, residual, change;
 
   explicit Parts(const Model& of)
@@ -56,6 +61,12 @@ struct LinearSolver::Parts {
     for (const LocalIndex i : rows.free_rows()) residual[i] = change[i] - system.gradient[i];
   }
 
+  /// Collective.
+  bool has_finite_forces() const {
+    return !model.comm.any(
+        !std::ranges::all_of(residual, [](const Vec3& r) { return is_finite(r); }));
+  }
+
   SolveReport factorise() {
     if (!direct) direct.emplace(model, AssembledSolver::Kind::direct);
     return direct->solve(rows, residual, change, 0);
@@ -64,18 +75,27 @@ struct LinearSolver::Parts {
   SolveReport iterate_or_factorise(double tolerance) {
     SolveReport report;
     if (direct_solves_left == 0) {
-      const bool can_factorise = !coloured && model.mesh_vertex_count <= most_vertices_to_factorise;
+      const bool can_factorise = !coloured && lack_of_memory.empty() &&
+                                 model.mesh_vertex_count <= most_vertices_to_factorise;
       const double most =
           factorisation_cost * std::pow(model.mesh_vertex_count, 0.25) * (can_factorise ? 1 : 10);
       const auto with = [&](auto& system) {
         return own.solve(system, rows, residual, change, tolerance, static_cast<int>(most));
       };
       report = coloured ? with(*coloured) : with(ssor);
-      if (report.converged || !can_factorise) return report;
+      if (report.converged || !can_factorise || !has_finite_forces()) return report;
       direct_solves_left = direct_solves_in_a_row;
     }
     --direct_solves_left;
-    return {factorise().converged, report.iterations + 1};
+    try {
+      return {factorise().converged, report.iterations + 1};
+    } catch (const SolverOutOfMemory& error) {
+      // Iterations need little memory, and may yet succeed if they go on for longer.
+      lack_of_memory = error.what();
+      direct.reset();
+      direct_solves_left = 0;
+      return iterate_or_factorise(tolerance);
+    }
   }
 
   void finish(std::span<Vec3> move) const {
@@ -104,12 +124,26 @@ LinearSolver::~LinearSolver() = default;
 bool LinearSolver::solve(const Linearization& system, std::span<Vec3> move, double tolerance) {
   Parts& parts = *parts_;
   parts.begin(system, move);
-  const SolveReport report =
+  const SolveReport& report = parts.last =
       parts.users ? parts.users->solve(parts.rows, parts.residual, parts.change, tolerance)
                   : parts.iterate_or_factorise(tolerance);
   iterations_ += report.iterations;
   if (report.converged) parts.finish(move);
   return report.converged;
+}
+
+StepResult LinearSolver::blame(StepResult result) const {
+  result.failure = "the linear solver failed";
+  if (!parts_->has_finite_forces()) {
+    result.failure = "the forces are not finite";
+    result.remedy = StepResult::check_magnitudes;
+  } else if (*parts_->last.reason != 0) {
+    result.failure = fmt::format("PETSc's solver failed with {}", parts_->last.reason);
+    result.remedy = "check the options after '--'";
+  } else if (!parts_->lack_of_memory.empty()) {
+    result.remedy = "when it turned to a factorisation, " + parts_->lack_of_memory;
+  }
+  return result;
 }
 
 void LinearSolver::spread_by_contact(std::vector<std::uint8_t>& flags) const {

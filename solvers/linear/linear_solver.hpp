@@ -4,12 +4,14 @@
 #include <span>
 
 #include "framework/algebra/linearization.hpp"
+#include "framework/interfaces/integrator.hpp"
 #include "framework/model/model.hpp"
 
 namespace weft {
 
 /// Solves Newton systems. It iterates on weft's own operator, and turns to a direct solver for a
-/// while when that breaks down or is slow. In a reproducible run it only iterates.
+/// while when that breaks down or is slow. In a reproducible run it only iterates. A fault that no
+/// shorter step can cure, such as a bad option or a lack of memory, throws `CollectiveError`.
 class LinearSolver {
  public:
   /// Collective.
@@ -30,6 +32,9 @@ class LinearSolver {
   /// Collective. Sets the flag of each owned vertex that the last system had in contact with one
   /// whose flag is set.
   void spread_by_contact(std::vector<std::uint8_t>& flags) const;
+
+  /// Collective. Puts into a step's result why the last solve failed, and the remedy.
+  StepResult blame(StepResult result) const;
 
   /// Over all solves.
   int iterations() const { return iterations_; }

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "framework/parallel/long_phase.hpp"
 #include "solvers/linear/petsc_options.hpp"
 
 namespace weft {
@@ -12,15 +13,31 @@ std::vector<std::string>& user_options() {
   return words;
 }
 
-std::string& last_error() {
-  static std::string message;
-  return message;
+struct LastError {
+  std::string message;
+  int rank_count = 1;
+};
+
+LastError& last_error() {
+  static LastError only;
+  return only;
 }
 
-PetscErrorCode note_error(MPI_Comm, int, const char*, const char*, PetscErrorCode code,
+PetscErrorCode note_error(MPI_Comm comm, int, const char*, const char*, PetscErrorCode code,
                           PetscErrorType type, const char* message, void*) {
-  if (type == PETSC_ERROR_INITIAL && message != nullptr) last_error() = message;
+  if (type != PETSC_ERROR_INITIAL) return code;
+  last_error().message = message != nullptr ? message : "";
+  MPI_Comm_size(comm, &last_error().rank_count);
   return code;
+}
+
+/// A monitor of an iteration, which ends it on a stop signal by lowering its limit.
+PetscErrorCode end_if_asked(KSP ksp, PetscInt iteration, PetscReal /*residual*/, void* comm) {
+  constexpr int iterations_between_checks = 8;
+  if (iteration % iterations_between_checks != iterations_between_checks - 1 ||
+      !static_cast<const Comm*>(comm)->any(should_abandon()))
+    return 0;
+  return KSPSetTolerances(ksp, PETSC_DEFAULT, PETSC_DEFAULT, PETSC_DEFAULT, iteration);
 }
 
 bool has_option(const char* name) {
@@ -45,15 +62,17 @@ std::vector<std::string> unused_petsc_options() {
 
 void start_petsc() {
   if (PetscInitializeCalled == PETSC_TRUE) return;
-  // PETSc keeps these pointers for life.
-  static std::vector<std::string> words{"weft", "-no_signal_handler"};
+  // PETSc keeps these pointers for life. A petscrc in the working or home folder was probably left
+  // for another program, and would silently change the solver.
+  static std::vector<std::string> words{"weft", "-no_signal_handler", "-skip_petscrc"};
   words.insert(words.end(), user_options().begin(), user_options().end());
   static std::vector<char*> arguments(words.size() + 1);
   for (std::size_t k = 0; k < words.size(); ++k) arguments[k] = words[k].data();
   int count = static_cast<int>(words.size());
   char** pointer = arguments.data();
-  check(PetscInitialize(&count, &pointer, nullptr, nullptr));
+  PETSC_COMM_WORLD = Comm::world().handle();
   check(PetscPushErrorHandler(note_error, nullptr));
+  check(PetscInitialize(&count, &pointer, nullptr, nullptr));
   MpiSession::at_end([] { PetscFinalize(); });
 }
 
@@ -66,7 +85,8 @@ bool user_chose_solver() {
 }
 
 void check(PetscErrorCode code) {
-  if (code != 0) throw std::runtime_error("PETSc: " + last_error());
+  if (code != 0)
+    throw PetscFailure("PETSc: " + last_error().message, code, last_error().rank_count);
 }
 
 void set_limits(KSP ksp, double tolerance, int most_iterations) {
@@ -74,6 +94,10 @@ void set_limits(KSP ksp, double tolerance, int most_iterations) {
   check(PetscOptionsGetReal(nullptr, nullptr, "-ksp_rtol", &tolerance, nullptr));
   check(PetscOptionsGetInt(nullptr, nullptr, "-ksp_max_it", &iterations, nullptr));
   check(KSPSetTolerances(ksp, tolerance, PETSC_DEFAULT, PETSC_DEFAULT, iterations));
+}
+
+void watch_for_stop_signals(KSP ksp, const Comm& comm) {
+  check(KSPMonitorSet(ksp, end_if_asked, const_cast<Comm*>(&comm), nullptr));
 }
 
 SolveReport solve_with(KSP ksp, const Comm& comm, std::span<const Vec3> rhs,
@@ -94,11 +118,12 @@ SolveReport solve_with(KSP ksp, const Comm& comm, std::span<const Vec3> rhs,
   wrap(rhs.data(), b);
   wrap(solution.data(), x);
   check(KSPSolve(ksp, b, x));
+  stop_if_asked(comm);
   KSPConvergedReason reason = KSP_CONVERGED_ITERATING;
   PetscInt iterations = 0;
   check(KSPGetConvergedReason(ksp, &reason));
   check(KSPGetIterationNumber(ksp, &iterations));
-  return {reason > 0, static_cast<int>(iterations)};
+  return {reason > 0, static_cast<int>(iterations), KSPConvergedReasons[reason]};
 }
 
 }  // namespace weft

@@ -3,6 +3,8 @@
 #include <petscksp.h>
 
 #include <span>
+#include <stdexcept>
+#include <string>
 
 #include "framework/core/vec.hpp"
 #include "framework/parallel/comm.hpp"
@@ -16,7 +18,18 @@ void start_petsc();
 /// Whether the user has options for a preconditioner or a Krylov method.
 bool user_chose_solver();
 
-/// Throws, with PETSc's message, unless the code is 0.
+/// An error that PETSc has raised on this rank.
+class PetscFailure : public std::runtime_error {
+ public:
+  PetscFailure(const std::string& message, PetscErrorCode error, int ranks)
+      : std::runtime_error(message), code(error), rank_count(ranks) {}
+
+  PetscErrorCode code;
+  /// The size of the communicator whose ranks have all raised it.
+  int rank_count;
+};
+
+/// Throws `PetscFailure`, with PETSc's message, unless the code is 0.
 void check(PetscErrorCode code);
 
 /// Owns a PETSc object.
@@ -45,6 +58,10 @@ using OwnedKsp = Owned<KSP, KSPDestroy>;
 
 /// Sets those that the user's options do not.
 void set_limits(KSP ksp, double tolerance, int most_iterations);
+
+/// Has a stop signal end the iteration, after which `solve_with` throws `Stopped`. The communicator
+/// must outlive the solver.
+void watch_for_stop_signals(KSP ksp, const Comm& comm);
 
 /// Collective. Solves with vectors that weft holds, three entries to an owned vertex.
 SolveReport solve_with(KSP ksp, const Comm& comm, std::span<const Vec3> rhs,

@@ -1,4 +1,5 @@
 #include "framework/core/registry.hpp"
+#include "framework/parallel/long_phase.hpp"
 #include "solvers/wrinkles/dense_mesh.hpp"
 #include "solvers/wrinkles/guide_surface.hpp"
 #include "solvers/wrinkles/height_patterns.hpp"
@@ -41,7 +42,9 @@ class Texture final : public Augmenter {
         *charts_, options_.size > 0 ? options_.size : 100 * guide.fabric.thickness);
     dense_ = std::make_unique<DenseMesh>(comm, guide, options_.refine);
     const Blocks mine(comm, guide.triangle_count());
-    for (auto t = static_cast<std::int32_t>(mine.begin()); t < mine.end(); ++t) {
+    const LongPhase phase("sampling the wrinkle patterns");
+    for (auto t = static_cast<std::int32_t>(mine.begin()); t < mine.end() && !should_abandon();
+         ++t) {
       for (std::size_t p = 0; p < patterns_->count(); ++p) {
         Sampled& sampled = sampled_.emplace_back();
         Planar doubled;
@@ -53,15 +56,18 @@ class Texture final : public Augmenter {
         sampled.main = std::sqrt(doubled / double{texels});
       }
     }
+    stop_if_asked(comm);
   }
 
   DensePart augment(const GuideFrame& frame) override {
+    const LongPhase phase("adding wrinkles");
     const Guide& guide = charts_->guide();
     const GuideSurface surface(guide, frame.x, options_.rounding);
     const std::vector<double> factors = vertex_factors(frame.x);
     const std::size_t count = patterns_->count();
     VertexField x(dense_->model().owned_count());
     for (std::size_t v = 0; v < x.size(); ++v) {
+      if (v % 1024 == 0 && should_abandon()) break;
       const Place& place = dense_->places()[v];
       const auto [a, b, c] = guide.mesh.triangles[place.triangle];
       double height = 0;
@@ -74,6 +80,7 @@ class Texture final : public Augmenter {
       }
       x[v] = surface.point(place) + height * surface.normal(place);
     }
+    stop_if_asked(dense_->model().comm);
     return dense_->part(x);
   }
 
@@ -109,7 +116,7 @@ class Texture final : public Augmenter {
     std::vector<double> by_triangle(count * guide.triangle_count()), sums(count * x.size()),
         areas(x.size());
     const Blocks mine(comm, guide.triangle_count());
-    for (auto t = static_cast<std::int32_t>(mine.begin()); t < mine.end(); ++t)
+    for (auto t = static_cast<std::int32_t>(mine.begin()); t < mine.end() && !should_abandon(); ++t)
       find_factors(charts_->deformation(t, x),
                    std::span(sampled_).subspan(count * (t - mine.begin()), count),
                    std::span(by_triangle).subspan(count * t, count));

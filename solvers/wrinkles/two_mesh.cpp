@@ -1,6 +1,9 @@
+#include <fmt/format.h>
+
 #include "framework/core/noise.hpp"
 #include "framework/core/registry.hpp"
 #include "framework/interfaces/energy.hpp"
+#include "framework/parallel/long_phase.hpp"
 #include "solvers/wrinkles/dense_mesh.hpp"
 #include "solvers/wrinkles/detail_filter.hpp"
 
@@ -66,7 +69,12 @@ class TwoMesh final : public Augmenter {
       u[v] = (offsets_[v] + Vec3{0, 0, 0.01 * thickness * noise(1, model.mesh.vertices[v].id)}) *
              frames[dense_->places()[v].triangle];
     filter_->apply(u);
-    for (int k = 0; k < options_.steps; ++k) {
+    int k = 0;
+    const LongPhase phase("adding wrinkles", [&] {
+      return fmt::format("step {} of at most {}", k + 1, options_.steps);
+    });
+    for (; k < options_.steps; ++k) {
+      stop_if_asked(model.comm);
       if (relax(frame.x, u, step) < options_.tolerance * thickness) break;
     }
     filter_->apply(u);

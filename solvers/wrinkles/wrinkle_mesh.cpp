@@ -1,5 +1,8 @@
+#include <fmt/format.h>
+
 #include "framework/core/noise.hpp"
 #include "framework/core/registry.hpp"
+#include "framework/parallel/long_phase.hpp"
 #include "solvers/materials/hinge_angle.hpp"
 #include "solvers/wrinkles/dense_mesh.hpp"
 #include "solvers/wrinkles/guide_surface.hpp"
@@ -50,7 +53,11 @@ class WrinkleMesh final : public Augmenter {
     const std::vector<Mat3> frames = triangle_frames(*charts_, frame.x);
     std::vector<Tether> tethers(mesh.owned_count);
     VertexField x(mesh.vertices.size());
-    for (LocalIndex v = 0; v < mesh.owned_count; ++v) {
+    int swept = 0;
+    const LongPhase phase("adding wrinkles", [&] {
+      return fmt::format("sweep {} of {}", swept + 1, options_.sweeps);
+    });
+    for (LocalIndex v = 0; v < mesh.owned_count && !should_abandon(); ++v) {
       const Place& place = dense_->places()[v];
       const Vec3 base = surface.point(place), normal = surface.normal(place);
       tethers[v] = {
@@ -58,7 +65,10 @@ class WrinkleMesh final : public Augmenter {
       x[v] = base + offsets_[v] * frames[place.triangle] +
              0.01 * charts_->guide().fabric.thickness * noise(1, mesh.vertices[v].id) * normal;
     }
-    for (int k = 0; k < options_.sweeps; ++k) sweep(tethers, x);
+    for (; swept < options_.sweeps; ++swept) {
+      stop_if_asked(dense_->model().comm);
+      sweep(tethers, x);
+    }
     for (LocalIndex v = 0; v < mesh.owned_count; ++v)
       offsets_[v] = frames[dense_->places()[v].triangle] * (x[v] - tethers[v].base);
     return dense_->part(x);

@@ -3,6 +3,7 @@
 #include "analysis/live/live_simulation.hpp"
 #include "analysis/live/read_state.hpp"
 #include "analysis/python/core/bindings.hpp"
+#include "analysis/python/core/interruptible.hpp"
 #include "io/json.hpp"
 #include "io/scenes/read_scene.hpp"
 #include "io/scenes/toml_value.hpp"
@@ -24,13 +25,15 @@ std::unique_ptr<LiveSimulation> start(const py::object& keys, const std::string&
     Setting(input).table("time").get("duration", 0.0);
     scene = make_scene(std::move(input), file);
   });
-  return std::make_unique<LiveSimulation>(comm, scene);
+  return interruptible([&] { return std::make_unique<LiveSimulation>(comm, scene); });
 }
 
 /// Collective.
 VertexField field_of(Simulation& simulation, const std::string& name) {
   if (name == "contact_force") return simulation.response().forces(simulation.state());
-  return name == "velocity" ? simulation.state().v : simulation.state().x;
+  VertexField values = name == "velocity" ? simulation.state().v : simulation.state().x;
+  copy_to_aliases(simulation.model(), values);
+  return values;
 }
 
 Array gather_field(LiveSimulation& live, const std::string& name, const py::buffer& vertices) {
@@ -40,17 +43,19 @@ Array gather_field(LiveSimulation& live, const std::string& name, const py::buff
       {3});
 }
 
+/// Collective if the cloth has aliases.
 py::tuple owned_arrays(LiveSimulation& live) {
   const Model& model = live.model();
-  const State& state = live.simulation().state();
+  const VertexField positions = field_of(live.simulation(), "position"),
+                    velocities = field_of(live.simulation(), "velocity");
   std::vector<VertexId> ids;
   std::vector<Vec3> x, velocity;
   std::vector<double> mass;
   for (LocalIndex v = 0; v < model.owned_count(); ++v) {
     if (model.mesh.vertices[v].is_edge() || model.is_obstacle(v)) continue;
     ids.push_back(model.mesh.vertices[v].id);
-    x.push_back(state.x[v]);
-    velocity.push_back(state.v[v]);
+    x.push_back(positions[v]);
+    velocity.push_back(velocities[v]);
     mass.push_back(model.mass[v]);
   }
   return py::make_tuple(to_array<VertexId>(ids), to_array<double>(x, {3}),
@@ -81,11 +86,10 @@ std::vector<std::tuple<std::string, VertexId, VertexId>> vertex_ranges(const Liv
 }
 
 std::vector<py::dict> step(LiveSimulation& live) {
-  std::vector<StepReport> reports;
-  {
+  const std::vector<StepReport> reports = interruptible([&] {
     const py::gil_scoped_release others_may_run;
-    reports = live.step();
-  }
+    return live.step();
+  });
   using py::literals::operator""_a;
   const auto vector = [](const Vec3& v) { return py::make_tuple(v.x, v.y, v.z); };
   std::vector<py::dict> all;
@@ -117,19 +121,23 @@ void bind_changes(py::class_<LiveSimulation>& type) {
     live.change_fabric(to_value(cloth, origin), to_value(fabric, origin));
   });
   type.def("slit", [](Live& live, Ids path) {
-    return to_array<VertexId>(live.slit(from_array<VertexId>(path)));
+    return to_array<VertexId>(interruptible([&] { return live.slit(from_array<VertexId>(path)); }));
   });
   type.def("remove", [](Live& live, Ids triangles) {
-    return to_array<VertexId>(live.remove(from_array<TriangleId>(triangles)));
+    return to_array<VertexId>(
+        interruptible([&] { return live.remove(from_array<TriangleId>(triangles)); }));
   });
   type.def("cut_pattern", [](Live& live, Keys cloth, Keys cut) {
-    live.cut_pattern(to_value(cloth, origin), to_value(cut, origin));
+    interruptible([&] { live.cut_pattern(to_value(cloth, origin), to_value(cut, origin)); });
   });
-  type.def("stitch",
-           [](Live& live, Ids pairs) { live.stitch(from_array<std::array<VertexId, 2>>(pairs)); });
+  type.def("stitch", [](Live& live, Ids pairs) {
+    interruptible([&] { live.stitch(from_array<std::array<VertexId, 2>>(pairs)); });
+  });
   type.def("has_open_seams", [](const Live& live) { return !live.model().seams.stitches.empty(); });
   type.def("is_sewing", &Live::is_sewing);
-  type.def("weld", [](Live& live) { return to_array<VertexId>(live.weld()); });
+  type.def("weld", [](Live& live) {
+    return to_array<VertexId>(interruptible([&] { return live.weld(); }));
+  });
 }
 
 }  // namespace
@@ -139,7 +147,8 @@ void bind_simulation(py::module_& module) {
   py::class_<Live> type(module, "Simulation");
   type.def(py::init(&start));
   type.def_static("load", [](const std::string& path) {
-    return std::make_unique<Live>(world(), std::filesystem::path(path));
+    const Comm comm = world();
+    return interruptible([&] { return std::make_unique<Live>(comm, std::filesystem::path(path)); });
   });
   type.def("record", [](Live& live, const std::string& folder, bool overwrite) {
     live.record(folder, overwrite);

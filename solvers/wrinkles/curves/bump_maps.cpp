@@ -5,6 +5,7 @@
 #include "framework/geometry/distance.hpp"
 #include "framework/parallel/blocks.hpp"
 #include "framework/parallel/exchange.hpp"
+#include "framework/parallel/long_phase.hpp"
 
 namespace weft {
 namespace {
@@ -32,6 +33,7 @@ std::vector<MeshSearch::Found> find_places(const Mesh& mesh, int size, const Blo
   for (std::int32_t t = 0; t < std::ssize(mesh.uv); ++t) {
     const auto [a, b, c] = on_texels(mesh.uv[t], size);
     const Vec3 low = min(min(a, b), c), high = max(max(a, b), c);
+    abandon_if_asked();
     for (auto row = std::max<std::int64_t>(rows.begin(), std::lround(low.y - padding));
          row <= std::min<std::int64_t>(rows.end() - 1, std::lround(high.y + padding)); ++row) {
       for (auto column = std::max(0L, std::lround(low.x - padding));
@@ -76,9 +78,14 @@ std::map<std::string, Image> bump_maps(const Comm& comm, const Charts& charts,
                                        int size, double full_height) {
   const Mesh& mesh = charts.guide().mesh;
   Mail<Texel> mail;
-  for (const auto& [place, distance] : find_places(mesh, size, Blocks(comm, size)))
-    mail[0].push_back(
-        std::isfinite(distance) ? texel_at(mesh, surface, skeleton, place, full_height) : Texel{});
+  stoppably(comm, "drawing the maps", [&] {
+    for (const auto& [place, distance] : find_places(mesh, size, Blocks(comm, size))) {
+      if (mail[0].size() % 1024 == 0) abandon_if_asked();
+      mail[0].push_back(std::isfinite(distance)
+                            ? texel_at(mesh, surface, skeleton, place, full_height)
+                            : Texel{});
+    }
+  });
   const std::vector<Texel> texels = deliver(comm, std::move(mail));
   if (!comm.is_root()) return {};
   Image heights{size, size, 1}, normals{size, size, 3};

@@ -4,6 +4,7 @@
 #include <queue>
 
 #include "framework/core/smoothstep.hpp"
+#include "framework/parallel/long_phase.hpp"
 
 namespace weft {
 namespace {
@@ -31,6 +32,7 @@ void CurveSet::advance(double dt) {
   std::swap(index_, last_index_);
   index_.clear();
   for (Curve& curve : curves_) {
+    abandon_if_asked();
     slide(curve, speed_ * dt);
     tracer_.trace(curve, index_, speed_ * dt);
   }
@@ -106,6 +108,7 @@ void CurveSet::add_new_curves() {
   for (const Curve& curve : curves_) offer_beside(curve);
 
   while (!seeds.empty()) {
+    abandon_if_asked();
     Curve curve{next_id_, seeds.top().place};
     seeds.pop();
     const double room = 0.99 * tracer_.spacing_at(curve.start);
@@ -139,6 +142,7 @@ double CurveSet::owned_width(const Curve& curve, std::size_t k) const {
 }
 
 void CurveSet::age(Curve& curve, double share) const {
+  abandon_if_asked();
   std::vector<CurveSample>& samples = curve.samples;
   const std::size_t first = curve.traced_count > 0 ? curve.first_traced : samples.size(),
                     end = first + curve.traced_count;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "framework/core/registry.hpp"
+#include "framework/parallel/long_phase.hpp"
 #include "solvers/wrinkles/curves/bump_maps.hpp"
 #include "solvers/wrinkles/curves/curve_set.hpp"
 #include "solvers/wrinkles/curves/overlays.hpp"
@@ -55,8 +56,10 @@ class Curves final : public Augmenter {
 
   DensePart augment(const GuideFrame& frame) override {
     auto& [comm, charts, field, tracer, set, refiner] = *parts_;
+    const LongPhase phase("adding wrinkles");
     field.update(frame.x);
-    set.advance(frame.time - std::exchange(time_, frame.time));
+    stoppably(comm, "tracing the folds",
+              [&] { parts_->set.advance(frame.time - std::exchange(time_, frame.time)); });
     const GuideSurface surface(charts.guide(), frame.x, options_.rounding);
     std::vector<Segment> segments;
     for (const Curve& curve : set.curves()) add_segments(curve, surface, segments);
@@ -65,9 +68,11 @@ class Curves final : public Augmenter {
     DensePart part = refiner.refine(surface, skeleton);
     part.points.reserve(part.places.size());
     for (const Place& place : part.places) {
+      if (part.points.size() % 1024 == 0 && should_abandon()) break;
       const Vec3 point = surface.point(place);
       part.points.push_back(point + skeleton.height(place.triangle, point) * surface.normal(place));
     }
+    stop_if_asked(comm);
     if (options_.maps > 0)
       part.maps =
           bump_maps(comm, charts, surface, skeleton, options_.maps, full_height * law_.min_radius);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "framework/parallel/long_phase.hpp"
+
 namespace weft {
 namespace {
 
@@ -108,6 +110,7 @@ class TriangleRefiner {
     std::ranges::rotate(sides, sides.begin() + longest);
     const Edge edge = edges_[sides[0]];
     if (!edge.needs_split) {
+      if (part_.triangles.size() % 1024 == 0) abandon_if_asked();
       part_.triangles.push_back(
           {vertices_[corners[0]].name, vertices_[corners[1]].name, vertices_[corners[2]].name});
       return;
@@ -160,7 +163,9 @@ DensePart Refiner::refine(const GuideSurface& surface, const Skeleton& skeleton)
   if (comm_.is_root()) part.places = vertex_places(guide.mesh);
   std::vector<std::int64_t> counts(firsts_.size());
   TriangleRefiner each(charts_, surface, skeleton, part, counts);
-  for (auto [t, end] = share(); t < end; ++t) each.refine(t);
+  stoppably(comm_, "refining the mesh", [&] {
+    for (auto [t, end] = share(); t < end; ++t) each.refine(t);
+  });
   comm_.sum_each(counts);
   std::exclusive_scan(counts.begin(), counts.end(), firsts_.begin(), std::ssize(guide.mesh.points));
   for (auto& corners : part.triangles) {

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+
+#include "framework/contact/near_pairs.hpp"
+#include "framework/interfaces/integrator.hpp"
+
+namespace weft {
+
+/// A step that no halving helps. The state is that of the last whole step.
+class StepFailure : public CollectiveError {
+ public:
+  explicit StepFailure(const std::string& message) : CollectiveError(ExitStatus::failed, message) {}
+  /// The cause is a clause, which may go on to the remedy. The time is in simulated seconds.
+  StepFailure(const Scene& scene, double time, const std::string& cause);
+};
+
+/// Collective. Throws `StepFailure` if the cloth is past its strain limit in a state from which a
+/// step is to start, since no step from there can succeed, however short.
+void require_within_strain_limit(const Model& model, const State& state);
+
+/// Collective. Says what is in the way of a step that has failed, and what the user can do about
+/// it. `state` is where the integrator left it. `pairs` is null if the response lets surfaces
+/// cross.
+std::string diagnose_step(const Model& model, const State& state, const StepResult& result,
+                          NearPairs* pairs);
+
+}  // namespace weft

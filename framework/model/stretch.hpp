@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "framework/model/model.hpp"
+
+namespace weft {
+
+/// The barrier of a strain limit acts over this last share of the allowed strain, so smaller
+/// strains obey the fabric's law.
+inline constexpr double strain_barrier_share = 0.4;
+
+/// The factor on a triangle's strain limit. An edge between two pins stretches with the skin that
+/// they follow. And a garment or a repaired start may begin past the limit, which then rises to
+/// take it in.
+double strain_allowance(const Model& model, const Triangle& triangle);
+
+/// How near one triangle is to its strain limit.
+struct Stretch {
+  /// Which of the model's objects it is in.
+  int object = 0;
+  /// Its larger principal stretch, and the most that is allowed.
+  double stretch = 0, limit = 0;
+
+  /// The share of the allowed strain that is used up. It is 1 or more past the limit.
+  double share() const { return (stretch - 1) / (limit - 1); }
+  /// Whether the barrier acts on it.
+  bool is_held_back() const { return share() > 1 - strain_barrier_share; }
+  /// Such as "'sheet' is stretched by a factor of 1.09, and its strain limit is 1.04".
+  std::string text(const Model& model) const;
+};
+
+/// Collective. The triangle with the largest such share on any rank, or nothing if no fabric has a
+/// limit. Triangles with a corner that is not finite are passed over.
+std::optional<Stretch> nearest_to_strain_limit(const Model& model, std::span<const Vec3> x);
+
+}  // namespace weft

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+
+#include "framework/model/mesh_share.hpp"
+
+namespace weft {
+
+/// Collective. Joins a cloth where an exporter has split it at its seams, and keeps the numbers of
+/// its vertices: of those that are joined, all but the first become aliases. The mesh has this
+/// rank's `Blocks` of the vertices, and gets the aliases among them.
+///
+/// A seam is where two border edges lie end to end on each other, within 0.1 mm and a fiftieth of
+/// the size of their triangles. So pieces that touch at a point are not joined, and no mesh is too
+/// fine. Nor are edges whose triangles lie flat on each other, as those of stacked layers do.
+///
+/// A join that would give an edge three triangles, or crush or repeat a triangle, is left out. If
+/// there is one, this returns a vertex on it.
+std::optional<VertexId> join_split_seams(const Comm& comm, MeshShare& mesh);
+
+}  // namespace weft
