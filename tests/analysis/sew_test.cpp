@@ -58,7 +58,7 @@ TEST(Sewing, ASeamThatCannotCloseIsNamed) {
                                   "cuff.toml");
   EXPECT_THAT([&] { sew_and_fit(Comm::self(), scene); },
               testing::ThrowsMessage<CollectiveError>(
-                  testing::HasSubstr("'too tight' of 'cloth' cannot close")));
+                  testing::ContainsRegex("'too tight' of 'cloth' cannot close.*strain limit")));
 }
 
 TEST(Sewing, AClampedStripOfDenimDroopsLessThanOneOfCotton) {

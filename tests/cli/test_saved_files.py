@@ -103,13 +103,23 @@ def split_obj(gap=0.0):
     return obj([*POINTS, *(np.add(POINTS[v], (0, gap, 0)) for v in seam)], TRIANGLES[:12] + loose)
 
 
-def test_a_split_seam_is_reported(hang):
-    said = hang("split.obj", split_obj(), ranks=2, status=2)[1]
-    assert said.count("split at seams: 4 of its vertices lie on others, such as 16 on 8") == 1
-    assert "split at seams" not in hang("split.obj", split_obj(), "weld = false", status=2)[1]
+def test_a_split_seam_holds_and_its_vertices_keep_their_numbers(hang, weft):
+    clean = hang("clean.obj", obj(), "refine = 1")[0]
+    run, said = hang("split.obj", split_obj(1e-5), "refine = 1", ranks=2)
+    for each, ranks in [(clean, 1), (run, 3)]:
+        weft("resume", each, "--set", "time.duration=0.12", ranks=ranks)
+    numbers = [*range(16), 8, 9, 10, 11, *range(16, 49)]
+    assert said == ""
+    for frame in (0, 2, 3):
+        assert points(run, frame) == pytest.approx(points(clean, frame)[numbers], abs=1e-6)
 
 
-@pytest.mark.parametrize("ranks, gap, weld", [(1, 0, "true"), (3, 1e-8, "true"), (7, 1e-4, 1e-3)])
+def test_a_split_seam_can_be_left_open(hang):
+    run = hang("split.obj", split_obj(1e-5), "weld = false")[0]
+    assert np.linalg.norm(points(run, 2)[16:] - points(run, 2)[8:12], axis=1).max() > 1e-3
+
+
+@pytest.mark.parametrize("ranks, gap, weld", [(1, 0, "true"), (3, 1e-5, "true"), (7, 1e-4, 1e-3)])
 def test_a_welded_cloth_is_the_whole_one(hang, ranks, gap, weld):
     run = hang("split.obj", split_obj(gap), f"weld = {weld}", ranks)[0]
     assert frames(run) == frames(hang("clean.obj", obj())[0])

@@ -1,0 +1,65 @@
+#include <gmock/gmock.h>
+
+#include "tests/support/scenes.hpp"
+
+namespace weft {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+const std::string patch =
+    "[[cloth]]\nname = 'patch'\ngrid = { size = [0.1, 0.1], vertices = [2, 2] }\n";
+
+/// Collective. The message with which the first step fails, having left the state as it was.
+std::string failure_of(const std::string& scene, const Words& overrides = {}) {
+  const auto simulation = simulate(Comm::world(), scene, overrides);
+  const std::vector<Vec3> start = positions(*simulation);
+  try {
+    simulation->step();
+  } catch (const StepFailure& failure) {
+    EXPECT_EQ(positions(*simulation), start);
+    return failure.what();
+  }
+  return "the step succeeded";
+}
+
+TEST(StepFailure, NamesAStrainLimitUnderEachIntegrator) {
+  const std::string pulled =
+      "collision.response = 'none'\n" + patch +
+      "pin = [{ vertices = [0, 2] }, { vertices = [1, 3], motion.velocity = [9, 0, 0] }]";
+  for (const std::string integrator : {"newton", "vbd", "semi-implicit"})
+    EXPECT_THAT(failure_of(pulled, {"integrator=" + integrator}),
+                AllOf(HasSubstr("'patch' is stretched"),
+                      HasSubstr("raise the fabric's strain_limit"), Not(HasSubstr("shorter"))));
+}
+
+TEST(StepFailure, NamesAnEnergyThatIsNotFiniteWithoutHalvingTheStep) {
+  EXPECT_THAT(failure_of(patch + "fabric = { density = 300, thickness = 1e-3, young = 1e6, poisson "
+                                 "= 0.3 }\nload = [{ force = [0, 0, 1e308] }]"),
+              AllOf(HasSubstr("not finite"), Not(HasSubstr("shorter"))));
+}
+
+TEST(StepFailure, BlamesOnlyWhatTheSceneHas) {
+  const std::string pressed = patch + R"(translate = [0, 0, 0.001]
+      [[obstacle]]
+      plane = { point = [0, 0, 0], normal = [0, 0, 1] }
+      [[obstacle]]
+      plane = { point = [0, 0, 0.002], normal = [0, 0, -1] }
+      motion.velocity = [0, 0, -20])";
+  EXPECT_THAT(failure_of(pressed),
+              AllOf(HasSubstr("check that no obstacle drives"), Not(HasSubstr("pin"))));
+}
+
+TEST(StepFailure, DoesNotBlameAContactThatIsWideOpen) {
+  const std::string resting = "integrator = { max_iterations = 1, tolerance = 1e-12 }\n" + patch +
+                              R"(translate = [0, 0, 0.0009]
+      [[obstacle]]
+      plane = { point = [0, 0, 0], normal = [0, 0, 1] })";
+  EXPECT_THAT(failure_of(resting),
+              AllOf(HasSubstr("integrator.tolerance"), Not(HasSubstr("contact"))));
+}
+
+}  // namespace
+}  // namespace weft
