@@ -59,7 +59,9 @@ double Descent::take(bool may_rise, int most_halvings) {
 
 void Descent::try_move(double fraction) {
   for (LocalIndex i = 0; i < std::ssize(x_); ++i) {
-    trial_[i] = fraction == 1 && model_.is_driven(i) ? (*targets_)[i] : x_[i] + fraction * move_[i];
+    // A driven vertex that this move leaves alone must not jump to its target unchecked.
+    const bool arrives = fraction == 1 && model_.is_driven(i) && move_[i] != Vec3{};
+    trial_[i] = arrives ? (*targets_)[i] : x_[i] + fraction * move_[i];
   }
   model_.mesh.halo.update(trial_);
 }
