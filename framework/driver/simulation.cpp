@@ -44,6 +44,8 @@ Simulation::Simulation(const Comm& comm, Scene scene)
   plugins_->integrator->shape_start(state_);
 }
 
+/// This can be stopped only inside a phase, such as building the model or sewing, whose simulation
+/// is thrown away when it stops.
 void Simulation::make_plugins() {
   const Scene& spec = model_.scene;
   plugins_ = std::make_unique<Plugins>();
@@ -51,7 +53,9 @@ void Simulation::make_plugins() {
   auto& [energies, linearization, detector, ccd, pairs, response, integrator] = *plugins_;
   for (int cloth = 0; cloth < std::ssize(spec.cloths); ++cloth) {
     energies.push_back(spec.cloths[cloth].membrane()->energy(model_, cloth));
+    stop_if_asked(model_.comm);
     energies.push_back(spec.cloths[cloth].bending()->energy(model_, cloth));
+    stop_if_asked(model_.comm);
     for (const auto& [name, entry] : plugins().at(Effect::kind)) {
       if (auto energy = make_plugin<Effect>(name)->energy(model_, cloth))
         energies.push_back(std::move(energy));
@@ -66,8 +70,11 @@ void Simulation::make_plugins() {
   HessianPattern pattern(model_.owned_count(),
                          integrator->has_inertia() ? schedule_.step() : HUGE_VAL);
   for (const auto& energy : energies) energy->declare(pattern);
+  stop_if_asked(model_.comm);
   linearization = std::make_unique<Linearization>(std::move(pattern));
+  stop_if_asked(model_.comm);
   for (const auto& energy : energies) energy->locate(*linearization);
+  stop_if_asked(model_.comm);
 
   detector = spec.collision.detector();
   ccd = spec.collision.ccd();
