@@ -54,11 +54,11 @@ void Simulation::release_pins(std::span<const VertexId> vertices) {
   const std::optional<Stretch> was = nearest_to_strain_limit(model_, state_.x);
   set_pins(vertices, std::vector<std::int64_t>(vertices.size(), -1));
 
-  // Cloth between pins that follow a body is exempt from its strain limit, and pinned hair from
+  // Cloth between pins may be exempt from its strain limit, and pinned hair from
   // contact with obstacles. Both exemptions end with the pins.
   std::string problem;
   if (const std::optional<Stretch> now = nearest_to_strain_limit(model_, state_.x);
-      now && now->share() >= 1 && was->share() < 1)
+      now && now->share() >= 1 && !(was && was->share() >= 1))
     problem = now->text(model_) + "; release them when the cloth is slacker";
   if (vertices.back() >= model_.cloth_vertex_count && response().needs_clean_start() &&
       find_fault())

@@ -35,7 +35,8 @@ std::optional<Stretch> nearest_to_strain_limit(const Model& model, std::span<con
   for (const Triangle& triangle : model.mesh.triangles) {
     if (!model.mesh.counts(triangle) || model.material_of(triangle) < 0) continue;
     const double limit = model.fabric_of(triangle).strain_limit;
-    if (limit == 0) continue;
+    // A triangle whose corners are all driven has no energy, and so no limit.
+    if (limit == 0 || model.is_rigid(triangle)) continue;
     const auto [a, b, c] = triangle.vertices;
     const Stretch each{model.mesh.vertices[a].object,
                        Deformation(RestFrame(triangle.rest), x[a], x[b], x[c]).stretches().x,

@@ -10,6 +10,7 @@ import pytest
 from runs import PATIENCE, PROGRAM, SANITIZER, kill_ranks, python, ranks_of, start
 
 BAG = """
+sew.speed = 0.005
 time.duration = 0.04
 [[cloth]]
 edge_length = 0.005

@@ -3,7 +3,7 @@
 import subprocess
 
 import pytest
-from runs import PROGRAM, record
+from runs import PROGRAM, points, record
 
 # MUMPS may use 1 MB, as if the machine were full.
 LITTLE_MEMORY = ["--", "-mat_mumps_icntl_23", "1"]
@@ -25,6 +25,21 @@ def test_a_factorisation_that_runs_out_of_memory_says_so(weft, plate, tmp_path, 
                 *LITTLE_MEMORY, ranks=ranks, status=1).stderr
     assert said.count("out of memory") == 1 and "step" not in said.split("plate.toml")[1]
     assert record(tmp_path / "out")["status"] == "failed"
+
+
+@pytest.mark.slow
+def test_iterations_go_on_when_the_factorisation_that_backs_them_up_has_no_memory(weft, tmp_path):
+    (tmp_path / "strip.toml").write_text("""
+        time = { duration = 0.04, step = 0.04 }
+        collision.response = "none"
+        [[cloth]]
+        grid = { size = [1, 0.02], vertices = [22, 22] }
+        fabric = { density = 8e3, thickness = 1e-3, young = 2e11, poisson = 0.3 }
+        pin = [{ vertices = [0, 1, 22] }]""")
+    # Unless a factorisation is tried, weft says that PETSc did not use the option.
+    assert weft("run", tmp_path / "strip.toml", "-o", tmp_path / "out", *LITTLE_MEMORY).stderr == ""
+    # The tip is far from the clamp, and so falls almost freely.
+    assert -0.02 < points(tmp_path / "out", 1)[21, 2] < -0.007
 
 
 @pytest.mark.parametrize("options, status, cause", [

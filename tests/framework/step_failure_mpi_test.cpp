@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "io/scenes/read_scene.hpp"
 #include "tests/support/scenes.hpp"
 
 namespace weft {
@@ -28,17 +29,21 @@ std::string failure_of(const std::string& scene, const Words& overrides = {}) {
 TEST(StepFailure, NamesAStrainLimitUnderEachIntegrator) {
   const std::string pulled =
       "collision.response = 'none'\n" + patch +
-      "pin = [{ vertices = [0, 2] }, { vertices = [1, 3], motion.velocity = [9, 0, 0] }]";
-  for (const std::string integrator : {"newton", "vbd", "semi-implicit"})
-    EXPECT_THAT(failure_of(pulled, {"integrator=" + integrator}),
+      "pin = [{ vertices = [0, 3] }, { vertices = [2, 5], motion.velocity = [9, 0, 0] }]";
+  for (const std::string integrator : {"newton", "vbd", "semi-implicit", "xpbd", "explicit"})
+    EXPECT_THAT(failure_of(pulled, {"integrator=" + integrator, "cloth.0.grid.vertices=[3, 2]"}),
                 AllOf(HasSubstr("'patch' is stretched"),
                       HasSubstr("raise the fabric's strain_limit"), Not(HasSubstr("shorter"))));
 }
 
 TEST(StepFailure, NamesAnEnergyThatIsNotFiniteWithoutHalvingTheStep) {
-  EXPECT_THAT(failure_of(patch + "fabric = { density = 300, thickness = 1e-3, young = 1e6, poisson "
-                                 "= 0.3 }\nload = [{ force = [0, 0, 1e308] }]"),
-              AllOf(HasSubstr("not finite"), Not(HasSubstr("shorter"))));
+  Scene scene =
+      parse_scene("time.duration = 1\n" + patch + "load = [{ force = [0, 0, 1] }]", "test.toml");
+  scene.cloths[0].loads[0].force.z = HUGE_VAL;
+  Simulation simulation(Comm::world(), scene);
+  EXPECT_THAT([&] { simulation.step(); },
+              testing::ThrowsMessage<StepFailure>(
+                  AllOf(HasSubstr("the 'load' energy is not finite"), Not(HasSubstr("step")))));
 }
 
 TEST(StepFailure, BlamesOnlyWhatTheSceneHas) {

@@ -51,14 +51,45 @@ def test_a_released_pin_can_be_dragged(sheet):
     assert simulation.positions(42) == pytest.approx(target)
 
 
+def test_a_released_pin_stays_released_when_a_pattern_is_meshed_anew():
+    panel = {"name": "front", "outline": [[0, 0], [0.2, 0], [0.2, 0.2], [0, 0.2]]}
+    simulation = weft.Simulation({"sew": {"fit": 0.04}, "cloth": {
+        "pattern": {"panel": [panel]}, "edge_length": 0.1,
+        "pin": [{"box": {"min": [-1, -1, 0.19], "max": [1, 1, 1]}}]}})
+    simulation.release(range(len(simulation.positions())))
+    simulation.cut_pattern("front", [[0.09, -0.01], [0.1, 0.1], [0.11, -0.01]], reseam=False)
+    simulation.advance(0.03)
+    assert simulation.velocities()[:, 2].max() < -0.2
+
+
+def test_a_pin_that_holds_cloth_past_its_strain_limit_is_not_released():
+    pulled = {"vertices": [1, 3], "motion": {"velocity": [2, 0, 0], "stop": 0.02}}
+    simulation = weft.Simulation({"cloth": {"grid": {"size": [0.2, 0.2], "vertices": [2, 2]},
+                                            "pin": [{"vertices": [0, 2]}, pulled]}})
+    simulation.advance(0.02)
+    before = simulation.positions()
+    with pytest.raises(weft.InputError, match="strain limit"):
+        simulation.release([1, 3])
+    simulation.step()
+    assert simulation.positions() == pytest.approx(before)
+
+
+def test_hair_falls_once_its_root_is_released():
+    curve = [[0, 0, 0], [0.1, 0, 0]]
+    simulation = weft.Simulation({"hair": {"style": {"curves": [curve], "segments": 4}}})
+    simulation.release([0, 1])
+    simulation.advance(0.04)
+    assert simulation.positions()[:, 2] == pytest.approx(fall(4), rel=0.1)
+
+
 def test_a_fabric_whose_strain_limit_is_already_passed_is_refused():
-    pulled = {"vertices": [1, 3], "motion": {"velocity": [1, 0, 0], "stop": 0.02}}
+    pulled = {"vertices": [2, 5], "motion": {"velocity": [1, 0, 0], "stop": 0.02}}
     simulation = weft.Simulation({"cloth": {
-        "fabric": "wool-lycra", "grid": {"size": [0.2, 0.2], "vertices": [2, 2]},
-        "pin": [{"vertices": [0, 2]}, pulled]}})
+        "fabric": "wool-lycra", "grid": {"size": [0.2, 0.2], "vertices": [3, 2]},
+        "pin": [{"vertices": [0, 3]}, pulled]}})
     simulation.advance(0.02)
     before = simulation.scene
-    with pytest.raises(weft.InputError, match="stretched by a factor of 1.1, and its strain limit"):
+    with pytest.raises(weft.InputError, match="a factor of 1.1.*, and its strain limit"):
         simulation.set_fabric("cotton")
     simulation.step()
     assert simulation.scene == before
