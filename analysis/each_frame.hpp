@@ -14,7 +14,6 @@ namespace weft {
 /// this before it touches its output, so that a bad frame is refused with nothing lost.
 inline void check_each_frame(const Comm& comm, std::int64_t count,
                              const std::function<void(std::int64_t)>& read) {
-  const LongPhase phase("reading the frames");
   stoppably(comm, "reading the frames", [&] {
     for (std::int64_t number = comm.rank(); number < count; number += comm.size()) {
       abandon_if_asked();

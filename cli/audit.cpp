@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "cli/command.hpp"
+#include "framework/parallel/long_phase.hpp"
 
 namespace weft {
 namespace {
@@ -42,6 +43,7 @@ class Audit final : public Command {
   }
 
   ExitStatus run(const Comm& comm) override {
+    show_phase_progress(true);
     const std::vector<FrameAudit> audits = audit_series(comm, path_, frame_rate_);
     std::int64_t total = 0;
     for (const FrameAudit& audit : audits) total += audit.intersections;

@@ -5,6 +5,7 @@
 #include "cli/scene_arguments.hpp"
 #include "framework/bodies/figure.hpp"
 #include "framework/driver/simulation.hpp"
+#include "framework/parallel/long_phase.hpp"
 
 namespace weft {
 namespace {
@@ -59,6 +60,7 @@ class Check final : public Command {
   }
 
   ExitStatus run(const Comm& comm) override {
+    show_phase_progress(true);
     Scene scene = scene_.read(comm);
     if (has_patterns(scene)) {
       const Sewing sewing(comm, scene, [&](const std::string& line) {

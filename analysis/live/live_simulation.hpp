@@ -23,9 +23,6 @@ class LiveSimulation {
 
   /// Writes the present state as a frame, and all frames from here on, to a run directory.
   void record(std::unique_ptr<RunFolder> output);
-  void record(const std::filesystem::path& folder, bool overwrite) {
-    record(std::make_unique<RunFolder>(model().comm, folder, replace_if(overwrite)));
-  }
   /// Gives that run its final status, and lets go of it.
   void stop_recording();
   /// Not collective. Tells that run of an exception in the program. See `LiveRecord`.

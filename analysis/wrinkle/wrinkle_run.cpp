@@ -164,7 +164,7 @@ std::string add_wrinkles(const Comm& comm, const WrinkleJob& job) {
   guide.patterns = std::move(settings.patterns);
   if (job.own_method) settings.resolved.set("type", to_value(job.own_name));
   WrinkleRecord record{job, settings.resolved, clock};
-  const LongPhase phase("adding wrinkles",
+  const LongPhase phase("wrinkling",
                         [&] { return fmt::format("frame {} of {}", record.frames, count); });
   const std::unique_ptr<Augmenter> method = (job.own_method ? job.own_method : settings.method)();
   method->attach(comm, guide);
@@ -172,7 +172,7 @@ std::string add_wrinkles(const Comm& comm, const WrinkleJob& job) {
   std::optional<DenseFrames> frames;
   try {
     for (std::int64_t number = 0; number < count; ++number) {
-      phase.stop_if_asked(comm);
+      stop_if_asked(comm);
       const double began = clock.elapsed();
       std::unique_ptr<GuideFrame> frame;
       collectively(comm, [&] { frame = std::make_unique<GuideFrame>(animation->load(number)); });

@@ -108,6 +108,10 @@ CheckedFile::CheckedFile(Comm comm, std::filesystem::path path)
   header_ = comm_.broadcast(header_);
 }
 
+bool CheckedFile::has(const std::string& name) const {
+  return comm_.any(H5Lexists(file_, name.c_str(), H5P_DEFAULT) > 0);
+}
+
 std::int64_t CheckedFile::rows(const std::string& name, int columns) const {
   const Handle space = H5Dget_space(Handle(H5Dopen2(file_, name.c_str(), H5P_DEFAULT)));
   Extent extent{};

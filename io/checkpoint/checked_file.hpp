@@ -45,6 +45,7 @@ class CheckedFile {
   const Comm& comm() const { return comm_; }
   const std::filesystem::path& path() const { return path_; }
   const std::string& header() const { return header_; }
+  bool has(const std::string& name) const;
   std::int64_t rows(const std::string& name, int columns) const;
 
   /// This rank's `Blocks` of the rows.

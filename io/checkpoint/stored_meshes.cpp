@@ -41,11 +41,7 @@ void require_corners(const CheckedFile& file, const std::string& group,
 std::vector<Alias> read_aliases(const CheckedFile& file, const std::string& group,
                                 VertexId vertex_count) {
   const std::string name = group + "aliases";
-  bool is_stored = false;
-  if (file.comm().is_root())
-    is_stored = H5Lexists(Handle(H5Fopen(file.path().c_str(), H5F_ACC_RDONLY, file_access())),
-                          name.c_str(), H5P_DEFAULT) > 0;
-  if (!file.comm().any(is_stored)) return {};
+  if (!file.has(name)) return {};
   const std::vector<VertexId> ids = file.block<VertexId>(name, columns_of<Alias>);
   require_corners(file, group, ids, vertex_count);
   return regrouped<Alias>(ids);

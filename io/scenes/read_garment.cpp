@@ -7,6 +7,7 @@
 #include "framework/driver/simulation.hpp"
 #include "framework/garments/mesher.hpp"
 #include "framework/garments/worn.hpp"
+#include "framework/parallel/long_phase.hpp"
 #include "io/checkpoint/checkpoint.hpp"
 #include "io/json.hpp"
 #include "io/patterns/read_pattern.hpp"
@@ -61,6 +62,8 @@ SharedMeshSource worn_source(const Setting& run, const fs::path& folder, const s
                         "check the keys 'from' and 'panels'",
                         path.string(), printable(name), panel_count));
       return worn_share(model, *object, earlier->state().x);
+    } catch (const Stopped&) {
+      throw;
     } catch (const CollectiveError& error) {
       throw CollectiveError(error.status(), place + ": " + error.what());
     }

@@ -1,6 +1,7 @@
 """Every command keeps to one rule: it replaces only its own files, and only when it is told to."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -114,8 +115,7 @@ def test_a_users_file_is_kept_under_each_name_alone(command, tmp_path, name):
     files = [*tree(tmp_path / "out"), ".weft-lock", "intersections.obj", "checkpoint.h5.part"]
     folders = {file.rpartition("/")[0] for file in files} - {""}
     # One of each kind is enough, such as one frame, or one of the runs of a validation.
-    kinds = {(file.count("/"), file.rpartition("/")[2].translate(dict.fromkeys(b"0123456789"))): file
-             for file in files}
+    kinds = {re.sub(r"[^/]*/|\d", "/", file): file for file in files}
     for k, file in enumerate([*kinds.values(), *sorted(folders)[:6]]):
         assert_kept(command, name, tmp_path / str(k), [file])
 
@@ -160,7 +160,8 @@ def test_overwriting_other_outputs_leaves_nothing_stale(weft, command, tmp_path)
 
 @pytest.mark.parametrize("words", [
     ["render", "-o", "mine.png"], ["render", "-o", "mine.gif"], ["layers", "-o", "mine.csv"],
-    ["export", "--format", "npz", "-o", "mine.npz"], ["export", "--format", "pc2", "-o", "mine.pc2"],
+    ["export", "--format", "npz", "-o", "mine.npz"],
+    ["export", "--format", "pc2", "-o", "mine.pc2"],
 ], ids=lambda words: words[-1])
 def test_a_named_file_is_replaced_only_on_request(weft, inputs, tmp_path, words):
     file = tmp_path / words[-1]

@@ -40,7 +40,8 @@ def test_no_file_loads_a_library(weft, folder):
                   *(["study", f"study{k}.toml", "-o", "out"] for k in range(3))]:
         assert_refused(weft(*words, status=2, WEFT_PLUGIN_PATH=":", **WATCHED))
     for call in ["Simulation('scene.toml')", "Simulation.load('run')"]:
-        assert_refused(python("-c", f"import weft; weft.{call}", folder=folder, status=1, **WATCHED))
+        program = f"import weft; weft.{call}"
+        assert_refused(python("-c", program, folder=folder, status=1, **WATCHED))
 
 
 def test_the_user_may_name_a_library_or_its_folder(weft, folder):

@@ -64,7 +64,7 @@ std::string recorded_run() {
                       parse_scene("time.duration = 1\n[[cloth]]\ngrid = { size = [1, 1], vertices "
                                   "= [2, 2] }\nlook.color = '#3070c0'\n",
                                   scene));
-  live.record(run, true);
+  live.record(std::make_unique<RunFolder>(Comm::world(), run, replace_if(true)));
   live.step();
   live.step();
   live.stop_recording();

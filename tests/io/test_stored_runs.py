@@ -18,7 +18,8 @@ for path in Path(sys.argv[1]).rglob("*.vtkhdf"):
     with h5py.File(path) as file:
         count = file["VTKHDF/Steps"].attrs["NSteps"]
         assert list(series.times) == list(file["VTKHDF/Steps/Values"][:count]) != []
-        names = {"points": "Points", **{name: f"{group}/{name}" for group in ["PointData", "CellData"]
+        names = {"points": "Points", **{name: f"{group}/{name}"
+                                        for group in ["PointData", "CellData"]
                                         for name in file["VTKHDF"][group]}}
         for name, dataset in names.items():
             for k in range(count):
@@ -56,7 +57,8 @@ def test_every_frame_and_field_is_read(weft, stored):
     assert python("-c", READ_WHOLE, stored).stdout.count("\n") == 21
     for run in stored.iterdir():
         weft("export", run, "--format=gltf", "-o", run / "all.glb")
-    assert json.loads(weft("status", stored / "stopped", "--json").stdout)["checkpoint_time"] == 0.04
+    status = json.loads(weft("status", stored / "stopped", "--json").stdout)
+    assert status["checkpoint_time"] == 0.04
 
 
 @pytest.mark.parametrize("name, ranks", [

@@ -150,9 +150,6 @@ void bind_simulation(py::module_& module) {
     const Comm comm = world();
     return interruptible([&] { return std::make_unique<Live>(comm, std::filesystem::path(path)); });
   });
-  type.def("record", [](Live& live, const std::string& folder, bool overwrite) {
-    live.record(folder, overwrite);
-  });
   type.def("stop_recording", &Live::stop_recording);
   type.def("save", [](Live& live, const std::string& folder, bool overwrite) {
     live.save(folder, overwrite);

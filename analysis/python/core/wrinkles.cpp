@@ -1,6 +1,7 @@
 #include <pybind11/stl.h>
 
 #include "analysis/python/core/bindings.hpp"
+#include "analysis/python/core/interruptible.hpp"
 #include "analysis/wrinkle/wrinkle_run.hpp"
 #include "solvers/wrinkles/dense_mesh.hpp"
 #include "solvers/wrinkles/guide_surface.hpp"
@@ -75,7 +76,8 @@ void wrinkle(const std::string& series, const std::string& rest, const std::stri
     job.own_name = adapter.attr("name").cast<std::string>();
     job.own_method = [&] { return std::make_unique<PythonAugmenter>(adapter, settings); };
   }
-  add_wrinkles(world(), job);
+  const Comm comm = world();
+  interruptible([&] { add_wrinkles(comm, job); });
 }
 
 }  // namespace

@@ -59,7 +59,7 @@ def note_exception(live: _core.Simulation, error: BaseException) -> None:
     """Enters an exception in the run's record. One rank may call this alone."""
     if isinstance(error, SystemExit) and not error.code:
         return
-    message = "".join(traceback.format_exception_only(error)).strip()
+    message = "".join(traceback.format_exception_only(type(error), error)).strip()
     _core.note_exception(live, "stopped" if isinstance(error, KeyboardInterrupt) else "failed",
                          message.encode(errors="replace"))
 

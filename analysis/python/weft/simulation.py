@@ -154,7 +154,7 @@ class Simulation:
         return values.reshape(3) if np.isscalar(vertices) else values
 
     def positions(self, vertices: ArrayLike | None = None) -> Floats:
-        """Of one vertex, of several or of all, as a copy on every rank. `owned` sends nothing."""
+        """Of one vertex, of several or of all, as a copy on every rank. See also `owned`."""
         return self._gather("position", vertices)
 
     def velocities(self, vertices: ArrayLike | None = None) -> Floats:
@@ -191,6 +191,7 @@ class Simulation:
         self._live.drag(numbers, targets, self.time_step if seconds is None else seconds)
 
     def release(self, vertices: ArrayLike) -> None:
+        """Lets go of vertices that are dragged or pinned. Pinned ones stay free from then on."""
         self._live.release(ids(vertices, "vertices"))
 
     def set_world(self, **keys: Any) -> None:
