@@ -67,8 +67,8 @@ def test_a_sewn_garment_is_worn_and_resumed_without_its_files(weft, sewn, tmp_pa
     inputs = shutil.copytree(sewn.parent, tmp_path / "inputs")
     scene = inputs / "wear.toml"
     scene.write_text('time.duration = 0.08\n[[cloth]]\ngarment = "sewn"\nrefine = 1\n' + PIN + POST)
-    assert "would replace" in weft("run", scene, "-o", inputs / "sewn", "--overwrite",
-                                   status=2).stderr
+    assert "change the input" in weft("run", scene, "-o", inputs / "sewn", "--overwrite",
+                                      status=2).stderr
     weft("run", scene, "-o", tmp_path / "whole", *EXACT)
     weft("run", scene, "-o", tmp_path / "half", *EXACT, "--set", "time.duration=0.04")
     shutil.rmtree(inputs)
