@@ -4,7 +4,11 @@
 
 #include <map>
 
+#include "analysis/layers/thickness_map.hpp"
+#include "analysis/runs/stored_record.hpp"
 #include "cli/command.hpp"
+#include "framework/core/text.hpp"
+#include "framework/parallel/long_phase.hpp"
 #include "io/files.hpp"
 #include "io/output/output_folder.hpp"
 #include "io/series/series.hpp"
@@ -58,20 +62,25 @@ class Layers final : public Command {
   std::vector<Argument> arguments() override {
     return {{"RUN", &run_, "A run directory.", true},
             {"-o,--output", &file_, "A CSV file, with a row for each layer in each frame."},
+            {"--map", &map_,
+             "A .vtp or .csv file, with the stack's thickness at each triangle of the last frame."},
             {"--reach", &reach_, "How far apart neighbouring layers may be, in metres (0.02)."},
-            overwrite_argument(overwrite_, "that file")};
+            overwrite_argument(overwrite_, "those files")};
   }
 
   ExitStatus run(const Comm& comm) override {
     on_root(comm, [&] {
       if (!(reach_ > 0) || std::isinf(reach_)) throw InputError("--reach: give a length above 0");
-      if (file_.empty()) return;
       const InputLog inputs;
       open_series(run_);
-      check_output_file(file_, overwrite_, inputs);
-      if (std::error_code error;
-          !is_directory(std::filesystem::absolute(file_).parent_path(), error))
-        throw InputError(file_ + ": no file can be made here; name one in a folder that exists");
+      if (!map_.empty()) check_map();
+      for (const std::string& file : {file_, map_}) {
+        if (file.empty()) continue;
+        check_output_file(file, overwrite_, inputs);
+        if (std::error_code error;
+            !is_directory(std::filesystem::absolute(file).parent_path(), error))
+          throw InputError(file + ": no file can be made here; name one in a folder that exists");
+      }
     });
 
     const std::vector<LayerResult> results = measure_layers(comm, run_, reach_);
@@ -82,11 +91,40 @@ class Layers final : public Command {
       print_last_frame(results);
       print_verdict(results);
     });
+    if (!map_.empty()) {
+      stoppably(comm, "mapping the thickness", [&] {
+        if (comm.is_root()) write_map(results.back().frame);
+      });
+    }
     return ExitStatus::done;
   }
 
  private:
-  std::string run_, file_;
+  void check_map() {
+    const std::string extension = lower_case(std::filesystem::path(map_).extension().string());
+    if (extension != ".vtp" && extension != ".csv")
+      throw InputError(map_ + ": --map writes VTK or a table; end the name in .vtp or .csv");
+    if (!file_.empty() && std::filesystem::weakly_canonical(std::filesystem::absolute(map_)) ==
+                              std::filesystem::weakly_canonical(std::filesystem::absolute(file_)))
+      throw InputError(map_ + ": --map and --output name the same file; give each its own");
+    fabrics_ = fabric_thicknesses(run_);
+  }
+
+  void write_map(std::int64_t number) const {
+    const SeriesFrame frame = open_series(run_)->frame(number);
+    if (std::ranges::any_of(frame.objects(), [&](std::int32_t object) {
+          return object < 0 || object >= std::ssize(fabrics_);
+        }))
+      refuse_record(run_);
+    const ThicknessMap map = map_thickness(frame, fabrics_, reach_);
+    write_thickness_map(map_, frame, map);
+    const auto thickest = std::ranges::max_element(map.thickness);
+    fmt::print("The stack is up to {:.4g} mm thick, with {} layers there.\n", 1e3 * *thickest,
+               map.layers[thickest - map.thickness.begin()]);
+  }
+
+  std::string run_, file_, map_;
+  std::vector<double> fabrics_;
   double reach_ = 0.02;
   bool overwrite_ = false;
 };

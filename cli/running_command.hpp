@@ -44,9 +44,12 @@ class RunningCommand : public Command {
     for (const std::string& option : unused_petsc_options())
       fmt::print(stderr, "weft: PETSc did not use the option -{}\n", option);
     if (simulation.repair()) say(simulation.model().comm, simulation.repair()->text());
-    for (const std::string& remark : simulation.integrator().remarks())
+    const Json record = read_record(folder);
+    for (const std::string& remark : record.value("remarks", Words{}))
       say(simulation.model().comm, remark);
-    if (const Json record = read_record(folder); record.contains("largest_deviation"))
+    if (record.contains("intersections"))
+      tell_of_intersections(simulation.model().comm, record["intersections"]);
+    if (record.contains("largest_deviation"))
       say(simulation.model().comm, fmt::format("The body yielded by up to {:.3g} mm.",
                                                1e3 * record.value("largest_deviation", 0.0)));
     say(simulation.model().comm,
@@ -57,6 +60,16 @@ class RunningCommand : public Command {
   }
 
  private:
+  void tell_of_intersections(const Comm& comm, const Json& found) const {
+    if (found.at("first_time").is_null())
+      return say(comm, "This response does not rule out intersections, but none were found.");
+    say(comm,
+        fmt::format("The cloth intersects, from {:.6g} s on: there are up to {} intersections, "
+                    "and {} at the end. The response barrier rules them out.",
+                    found.at("first_time").get<double>(), found.at("most").get<std::int64_t>(),
+                    found.at("last").get<std::int64_t>()));
+  }
+
   bool quiet_ = false;
 };
 

@@ -4,17 +4,10 @@
 #include <set>
 
 #include "analysis/each_frame.hpp"
-#include "framework/geometry/box_tree.hpp"
+#include "analysis/layers/facets.hpp"
 
 namespace weft {
 namespace {
-
-struct Facet {
-  std::array<Vec3, 3> corners;
-  /// Towards the front, and as long as the area.
-  Vec3 area;
-  std::int32_t object;
-};
 
 /// The area over which the second object is directly in front of the first.
 using Votes = std::map<std::pair<std::int32_t, std::int32_t>, double>;
@@ -25,18 +18,6 @@ struct Tally {
   std::vector<double> gaps;
 };
 
-std::vector<Facet> facets_of(const SeriesFrame& frame) {
-  std::vector<Facet> facets;
-  facets.reserve(frame.cloth.triangles.size());
-  for (const auto& [a, b, c] : frame.cloth.triangles) {
-    const std::vector<Vec3>& x = frame.cloth.points;
-    facets.push_back({{x[a], x[b], x[c]},
-                      cross(x[b] - x[a], x[c] - x[a]) / 2,
-                      static_cast<std::int32_t>(frame.object.at(a))});
-  }
-  return facets;
-}
-
 void turn_up(const SeriesFrame& start, std::vector<Facet>& facets) {
   std::map<std::int32_t, double> facing_down;
   for (const Facet& facet : facets_of(start))
@@ -46,39 +27,18 @@ void turn_up(const SeriesFrame& start, std::vector<Facet>& facets) {
   }
 }
 
-/// How far along a unit ray a triangle is, or infinity (Möller and Trumbore 1997).
-double distance_along(const Vec3& origin, const Vec3& direction,
-                      const std::array<Vec3, 3>& corners) {
-  constexpr double slop = 1e-9;
-  const Vec3 u = corners[1] - corners[0], v = corners[2] - corners[0], r = origin - corners[0];
-  const Vec3 p = cross(direction, v), q = cross(r, u);
-  const double scale = 1 / dot(u, p), s = scale * dot(r, p), t = scale * dot(direction, q),
-               distance = scale * dot(v, q);
-  return s >= -slop && t >= -slop && s + t <= 1 + slop && distance > 0 ? distance : HUGE_VAL;
-}
-
 void find_neighbours(const std::vector<Facet>& facets, double reach,
                      std::map<std::int32_t, Tally>& tallies, Votes& votes) {
-  std::vector<Box> boxes(facets.size());
-  for (std::size_t t = 0; t < facets.size(); ++t) {
-    for (const Vec3& corner : facets[t].corners) boxes[t].add(corner);
-  }
-  const BoxTree tree(boxes);
+  const FacetRays rays(facets);
   for (const Facet& facet : facets) {
-    const Vec3 centre = (facet.corners[0] + facet.corners[1] + facet.corners[2]) / 3;
+    const Vec3 centre = facet.centre();
     const double area = norm(facet.area);
     Tally& tally = tallies[facet.object];
     tally.area += area;
     tally.height += area * centre.z;
     const std::size_t gaps_before = tally.gaps.size();
     for (const double side : {1, -1}) {
-      const Facet* met = nullptr;
-      double gap = reach;
-      tree.near({centre, centre}, gap, [&](std::int32_t t) {
-        const double distance = distance_along(centre, side / area * facet.area, facets[t].corners);
-        if (distance < gap && &facets[t] != &facet)
-          std::tie(gap, met) = std::pair(distance, &facets[t]);
-      });
+      const auto [met, gap] = rays.first(facet, centre, side / area * facet.area, reach);
       if (met == nullptr || met->object == facet.object || dot(met->area, facet.area) <= 0)
         continue;
       tally.gaps.push_back(gap);

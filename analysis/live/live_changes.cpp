@@ -37,45 +37,46 @@ void LiveSimulation::require_free(std::span<const VertexId> vertices) const {
   }
 }
 
-void LiveSimulation::drag(std::span<const VertexId> given, std::span<const Vec3> targets,
+void LiveSimulation::drag(std::span<const VertexId> vertices, std::span<const Vec3> targets,
                           double seconds) {
   if (integrator_offers(model().scene.resolved, Integrator::has_own_contact))
     throw Refusal("this integrator follows pins alone; to drag vertices, use newton");
-  if (given.empty()) throw Refusal("there are no vertices to drag; give some");
-  const std::vector<VertexId> vertices = originals_of(model(), given);
+  if (vertices.empty()) throw Refusal("there are no vertices to drag; give some");
+  const std::vector<VertexId> originals = originals_of(model(), vertices);
   if (!(seconds > 0 && seconds < 1e9))
     throw Refusal("a drag takes some time; give seconds above 0");
-  if (targets.size() != vertices.size() ||
+  if (targets.size() != originals.size() ||
       !std::ranges::all_of(targets, [](const Vec3& p) { return norm(p) < 1e7; }))
     throw Refusal("give a finite target for each vertex that is dragged");
-  require_free(vertices);
+  require_free(originals);
   const State& state = simulation_->state();
-  const std::vector<Vec3> now = gather(model(), vertices, [&](LocalIndex v) { return state.x[v]; });
+  const std::vector<Vec3> now =
+      gather(model(), originals, [&](LocalIndex v) { return state.x[v]; });
   std::map<VertexId, Drag> drags;
-  for (std::size_t k = 0; k < vertices.size(); ++k) {
+  for (std::size_t k = 0; k < originals.size(); ++k) {
     const auto [entry, is_new] =
-        drags.try_emplace(vertices[k], Drag{now[k], targets[k], state.time, state.time + seconds});
+        drags.try_emplace(originals[k], Drag{now[k], targets[k], state.time, state.time + seconds});
     if (!is_new && entry->second.to != targets[k])
       throw Refusal(fmt::format(
           "vertex {} has two targets, or is joined to a vertex with another; give it one",
-          given[k]));
+          vertices[k]));
   }
   drags.insert(model().drags.begin(), model().drags.end());
   simulation_->hold(std::move(drags));
 }
 
-void LiveSimulation::release(std::span<const VertexId> given) {
-  std::vector<VertexId> vertices = originals_of(model(), given);
-  std::ranges::sort(vertices);
-  vertices.erase(std::ranges::unique(vertices).begin(), vertices.end());
-  const std::vector<Vec3> flags = gather(model(), vertices, [&](LocalIndex v) {
+void LiveSimulation::release(std::span<const VertexId> vertices) {
+  std::vector<VertexId> originals = originals_of(model(), vertices);
+  std::ranges::sort(originals);
+  originals.erase(std::ranges::unique(originals).begin(), originals.end());
+  const std::vector<Vec3> flags = gather(model(), originals, [&](LocalIndex v) {
     return Vec3{model().is_pinned(v) ? 1.0 : 0.0, 0, 0};
   });
   std::map<VertexId, Drag> drags = model().drags;
   std::vector<VertexId> pinned;
-  for (std::size_t k = 0; k < vertices.size(); ++k) {
-    drags.erase(vertices[k]);
-    if (flags[k].x > 0) pinned.push_back(vertices[k]);
+  for (std::size_t k = 0; k < originals.size(); ++k) {
+    drags.erase(originals[k]);
+    if (flags[k].x > 0) pinned.push_back(originals[k]);
   }
   if (pinned.empty() && drags.size() == model().drags.size())
     throw Refusal("none of these vertices is pinned or dragged; give one that is held");

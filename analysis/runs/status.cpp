@@ -54,7 +54,7 @@ void find_limit(const RecentSteps& steps, const Json& record, RunStatus& status)
   const auto [cuts, limit, cause] = std::max(
       {std::tuple(steps.mean("cut_by_contact"), "contact", "surfaces would have met"),
        std::tuple(steps.mean("cut_by_strain_limit"), "strain limit",
-                  "the fabric would have passed its strain_limit"),
+                  "they would have passed the bound of an energy"),
        std::tuple(steps.mean("cut_by_energy_rise"), "energy", "the energy would have risen")},
       [](const auto& a, const auto& b) { return std::get<0>(a) < std::get<0>(b); });
   if (status.step < 0.99 * usual) {

@@ -35,7 +35,8 @@ double elastica(double gamma) {
 void sweep(Trial& trial, const std::string& bending, const std::string& mesh,
            std::vector<std::string> overrides, double tip_x, double tolerance) {
   const Fabric fabric = trial.scene().cloths[0].fabric;
-  overrides.insert(overrides.end(), {"cloth.0.bending=" + bending, ""});
+  if (bending != "default") overrides.push_back("cloth.0.bending=" + bending);
+  overrides.emplace_back();
   for (const double gamma :
        trial.quick() ? std::vector{0.1, 1000.0} : std::vector{0.1, 1.0, 10.0, 100.0, 1000.0}) {
     overrides.back() =
@@ -55,7 +56,7 @@ void perform(Trial& trial) {
       fmt::format("cloth.0.grid={{size=[{},{}],vertices=[{},{}]}}", length + h, breadth, cells + 2,
                   std::lround(breadth / h) + 1),
       fmt::format("cloth.0.pin.0.box.max=[{},1,1]", h - length / 2)};
-  for (const std::string bending : {"averaged", "midedge", "hinge"})
+  for (const std::string bending : {"default", "midedge", "hinge"})
     sweep(trial, bending, "grid", grid, (length + h) / 2, bending == "hinge" ? unknown : 0.02);
 
   for (const int degrees : trial.quick() ? std::vector{30} : std::vector{0, 15, 30, 45}) {
@@ -70,7 +71,9 @@ void perform(Trial& trial) {
         fmt::format("cloth.0={{mesh={},fabric={},pin=[{{box={{min=[-1,-1,-1],max=[0,1,1]}}}}]}}",
                     to_text(to_value(file.string())),
                     to_text(*trial.scene().resolved.find("cloth")->items.front().find("fabric")))};
-    sweep(trial, "midedge", name, mesh, length, 0.02);
+    // Statics take midedge by default, and dynamics take relaxed.
+    for (const char* bending : {"default", "relaxed"})
+      sweep(trial, bending, name, mesh, length, 0.02);
     if (degrees == 30 && !trial.quick()) sweep(trial, "averaged", name, mesh, length, unknown);
   }
 }

@@ -6,6 +6,11 @@
 namespace weft {
 namespace {
 
+/// Along a slope, and into it.
+Vec2 gravity_on(double degrees) {
+  return {9.81 * std::sin(radians(degrees)), 9.81 * std::cos(radians(degrees))};
+}
+
 /// The slope is the floor, with gravity tilted. Speeds are those of the centre of mass.
 void slope(Trial& trial) {
   const Scene scene = trial.scene();
@@ -13,24 +18,25 @@ void slope(Trial& trial) {
   const double mass = size.x * size.y * scene.cloths[0].fabric.area_density(),
                friction = scene.cloths[0].friction;
   for (const double step : {1e-2, 1e-3, 1e-4}) {
-    for (const double degrees : {20.0, 35.0}) {
-      const double along = 9.81 * std::sin(radians(degrees)),
-                   down = 9.81 * std::cos(radians(degrees));
-      const Outcome outcome = trial.run(fmt::format("{}-degrees-step-{}", degrees, step),
-                                        {fmt::format("time.step={}", step),
-                                         fmt::format("world.gravity=[{},0,{}]", along, -down)});
-      const StepReport &middle = outcome.steps[outcome.steps.size() / 2],
-                       &last = outcome.steps.back();
-      if (along < friction * down) {
-        trial.add(
-            {{"creep (mm/s)", "step (s)", "20 degrees"}, step, 1e3 * last.momentum.x / mass, 0, 1});
-      } else {
-        const double acceleration =
-            (last.momentum.x - middle.momentum.x) / mass / (last.time - middle.time);
-        trial.compare({"acceleration (m/s^2)", "step (s)", "35 degrees"}, step, acceleration,
-                      along - friction * down, 0.02);
-      }
-    }
+    const auto [along, down] = gravity_on(35);
+    const Outcome outcome = trial.run(
+        fmt::format("slide-step-{}", step),
+        {fmt::format("time.step={}", step), fmt::format("world.gravity=[{},0,{}]", along, -down)});
+    const StepReport &middle = outcome.steps[outcome.steps.size() / 2],
+                     &last = outcome.steps.back();
+    trial.compare({"acceleration (m/s^2)", "step (s)", "35 degrees"}, step,
+                  (last.momentum.x - middle.momentum.x) / mass / (last.time - middle.time),
+                  along - friction * down, 0.02);
+  }
+  for (const double step : trial.quick() ? std::vector{1e-2} : std::vector{4e-2, 1e-2, 1e-3}) {
+    const auto [along, down] = gravity_on(0.9 * std::atan(friction) / radians(1));
+    const Outcome outcome =
+        trial.run(fmt::format("stick-step-{}", step),
+                  {fmt::format("time={{duration=60,frame_rate=1,step={}}}", step),
+                   fmt::format("world.gravity=[{},0,{}]", along, -down)});
+    const Vec3 shift = mean_shift(outcome.model(), outcome.x(), around({}, {1, 1, 1}));
+    trial.add(
+        {{"creep in 60 s (mm)", "step (s)", "90% of the angle"}, step, 1e3 * shift.x, 0, 0.1});
   }
 }
 

@@ -62,7 +62,9 @@ class Search {
       const Vec3 separation =
           closest(query_.kind, moved(query_.x, query_.move, cell.low.x)).separation;
       if (is_beyond(corners, separation) || is_beyond(corners, box.centre())) continue;
-      const int axis = widest_axis(corners);
+      // The plane between the closest points parts the whole cell at its start, and so for some
+      // time after. Where surfaces slide with little room, halving them instead would never end.
+      const int axis = has_margin && norm(separation) >= query_.enough ? 0 : widest_axis(corners);
       if (norm(box.size()) <= fine || cell.width[axis] <= narrowest ||
           (cell.low.x > 0 && norm(separation) < query_.enough))
         return cell.low.x;

@@ -13,25 +13,27 @@ class Barrier final : public Response {
   };
   static void declare(Schema<Options>& schema) {
     schema.add("stiffness", &Options::stiffness, above(0), "",
-               "Factor on the barrier's stiffness, which follows the fabric and the step.");
+               "Factor on the pressure that each fabric's compression gives.");
     schema.add("stick_speed", &Options::stick_speed, above(0), "m/s",
-               "Contacts that stick creep more slowly than this.");
+               "A contact that sticks gives by this times the time step, and no further.");
   }
   explicit Barrier(Options options) : options_(options) {}
 
   void attach(const CollisionContext& context) override {
     context_ = std::make_unique<CollisionContext>(context);
-    barrier_ = std::make_unique<BarrierEnergy>(context, options_.stiffness);
-    friction_ = std::make_unique<Friction>(context, options_.stick_speed);
+    barrier_ =
+        std::make_unique<BarrierEnergy>(context, options_.stiffness, ContactLaws::Shape::barrier);
+    friction_ = std::make_unique<Friction>(context, *barrier_, options_.stick_speed);
     check_ = std::make_unique<MoveCheck>(context);
-    foresight_ = std::make_unique<Foresight>(context.pairs, *barrier_);
+    foresight_ = std::make_unique<Foresight>(context.pairs, barrier_->laws());
   }
   bool needs_every_pair() const override { return true; }
 
   void begin_step(const State& state, double dt) override {
-    friction_->take_contacts(state, dt, *barrier_);
+    friction_->start_step(state, dt);
     foresight_->clear();
   }
+  void end_step(State& state) override { friction_->store(state); }
   std::vector<Energy*> energies() override {
     return {barrier_.get(), friction_.get(), foresight_.get()};
   }
@@ -51,10 +53,8 @@ class Barrier final : public Response {
     return {-worst[0], worst[1] > 0};
   }
 
-  VertexField forces(const State& state) override {
-    return friction_->forces_with(*barrier_, state.x);
-  }
-  std::vector<double> pressing(const State& state) override { return barrier_->pressing(state.x); }
+  VertexField forces(const State& state) override { return friction_->forces(state); }
+  std::vector<double> pressing(const State& state) override { return friction_->pressing(state); }
 
  private:
   Options options_;

@@ -1,178 +1,314 @@
 #include "collision/responses/barrier_energy.hpp"
 
-#include "framework/driver/schedule.hpp"
+#include <optional>
+#include <utility>
+
+#include "collision/responses/pair_geometry.hpp"
 
 namespace weft {
 namespace {
 
-// The barrier's stiffness, over the membrane's and over the inertia of a vertex in one step.
-constexpr double elastic_share = 0.1, inertial_share = 1;
-// The distance of two edges is not smooth where they are parallel, so their barrier fades out below
-// this sin^2 of their angle. Their ends, against the triangles, keep them apart there.
-constexpr double parallel_limit = 1e-2;
+// Pairs with a point are followed out to this share of their reach, so that one which a move has
+// lifted out of contact keeps its load.
+constexpr double followed_share = 1.5;
+// Two edges are followed only a little past a guard's reach, which leaves out the many pairs
+// between flat sheets.
+constexpr double followed_guard_share = 0.97;
+// A rim's sideways push is taken back wholly up to the first sine of its tilt, and not at all from
+// the second.
+constexpr double level_tilt = 0.2, steep_tilt = 0.4;
 
-// Hair is limp, and its barrier goes by weight: at about half its range it bears this length of a
-// guide, in metres.
-constexpr double borne_length = 0.03;
+// A pair that is far too deep is pushed out by a spring of at least this share of its law's
+// strength over its reach.
+constexpr double mild_share = 0.2;
 
-double elastic_stiffness_of(const Scene& scene, const Object& object) {
-  if (object.is_obstacle()) return HUGE_VAL;
-  if (!object.is_hair())
-    return elastic_share * scene.cloths[object.spec].fabric.membrane_stiffness();
-  return borne_length * scene.hairs[object.spec].fibre.line_density() * Fabric::standard_gravity /
-         scene.collision.distance;
+/// A force and its stiffness, which stand for a touch's law in a Newton system.
+struct Tangent {
+  double force, stiffness;
+};
+
+/// The line from where a touch is on its law to where its load would have it. `fade` is the factor
+/// that its force and load have over the law's.
+Tangent secant_of(const BarrierEnergy::Touch& touch, double gap, double fade) {
+  const double load = touch.load, force = touch.force;
+  if (!touch.is_known || std::abs(load - force) <= 0.2 * force || fade == 0)
+    return {force, touch.stiffness};
+  const double from = force > 0 ? touch.law.gap_under(force / fade) : gap;
+  const double closing = from - touch.law.gap_under(load / fade);
+  return {force, closing * (load - force) > 0 ? (load - force) / closing : touch.stiffness};
 }
 
-double squared_sine(const Vec3& u, const Vec3& v) {
-  return squared_norm(cross(u, v)) / (squared_norm(u) * squared_norm(v));
-}
-
-/// The factor on a pair's barrier, as a function of that sin^2.
-inline Curve fading(const ContactPair& pair, std::span<const Vec3> x) {
-  if (pair.kind != PairKind::edge_edge) return {1, 0, 0};
-  const auto [a, b, c, d] = pair.vertices;
-  const double s = squared_sine(x[b] - x[a], x[d] - x[c]) / parallel_limit;
-  return s >= 1 ? Curve{1, 0, 0} : Curve{s * (2 - s), 2 * (1 - s) / parallel_limit, 0};
-}
-
-/// A cloth triangle or edge that tilts against a round obstacle comes closer to it, to second
-/// order, by the radius times half the angle squared. Unlike the distance's other curvatures, this
-/// is large.
-void add_tilt_stiffness(const Contact& contact, const PairPoints& x, double force,
-                        std::vector<Coupling>& couplings) {
-  const Vec3 normal = contact.normal();
-  const Mat3 stiffness = force * contact.distance * outer(normal, normal);
-  const auto add = [&](std::array<double, 4> weights) {
-    couplings.push_back({contact.pair.vertices, weights, stiffness});
-  };
-  const auto add_edge = [&](int i, int j) {
-    std::array<double, 4> weights{};
-    weights[i] = 1 / norm(x[i] - x[j]);
-    weights[j] = -weights[i];
-    add(weights);
-  };
-  const std::array<double, 4>& w = contact.closest.weights;
-  if (contact.pair.kind == PairKind::edge_edge) {
-    if (w[0] != 0 && w[1] != 0) add_edge(0, 1);
-  } else if (w[1] != 0 && w[2] != 0 && w[3] != 0) {
-    const Vec3 area = cross(x[2] - x[1], x[3] - x[1]), first = perpendicular(area) / norm(area);
-    for (const Vec3& along : {first, cross(normal, first)}) {
-      add({0, dot(x[3] - x[2], along), dot(x[1] - x[3], along), dot(x[2] - x[1], along)});
-    }
-  } else {
-    for (int i = 1; i <= 3; ++i) {
-      if (const int j = i % 3 + 1; w[i] != 0 && w[j] != 0) add_edge(i, j);
-    }
-  }
+/// A move that is cut short leaves some pair so deep that its force would swamp all others in the
+/// linear solve. This gives such a pair a milder line, through the same gap under its load.
+std::optional<Tangent> milder_than(const Tangent& secant, const BarrierEnergy::Touch& touch,
+                                   double gap, double fade) {
+  const double least = mild_share * touch.law.law.strength / touch.law.law.reach;
+  if (fade == 0 || secant.force <= 2 * touch.load || secant.stiffness <= 3 * least)
+    return std::nullopt;
+  const double goal = touch.law.gap_under(touch.load / fade);
+  const double stiffness = std::max(least, fade * touch.law.at(goal).curvature),
+               force = touch.load + stiffness * (goal - gap);
+  if (secant.stiffness <= 3 * stiffness || secant.force <= 2 * force) return std::nullopt;
+  return Tangent{force, stiffness};
 }
 
 }  // namespace
 
-BarrierEnergy::BarrierEnergy(const CollisionContext& context, double stiffness, Shape shape)
-    : shape_(shape), pairs_(context.pairs), profile_(context.profile) {
-  const Model& model = context.model;
-  // The nominal step, so that a halved step meets the same barrier.
-  const double step = Schedule(model.scene.time).step();
-  inertial_stiffness_ = stiffness * inertial_share / (step * step);
-  for (const Object& object : model.objects) {
-    elastic_stiffness_.push_back(stiffness * elastic_stiffness_of(model.scene, object));
+BarrierEnergy::BarrierEnergy(const CollisionContext& context, double stiffness,
+                             ContactLaws::Shape shape)
+    : pairs_(context.pairs), profile_(context.profile), laws_(pairs_.surface(), stiffness, shape) {
+  pairs_.look_as_far_as(followed_share);
+}
+
+const std::vector<Contact>& BarrierEnergy::nearby(std::span<const Vec3> x) {
+  const bool are_edges_guards =
+      laws_.shape() == ContactLaws::Shape::barrier && pairs_.surface().model().segment_count == 0;
+  return pairs_.nearby(x, {followed_share, are_edges_guards ? followed_guard_share : 1});
+}
+
+const std::vector<Contact>& BarrierEnergy::count_contacts(std::span<const Vec3> x) {
+  const std::vector<Contact>& contacts = nearby(x);
+  if (std::exchange(counted_, pairs_.revision()) != pairs_.revision()) {
+    const auto timer = profile_.time(Phase::contact);
+    count_.count(pairs_.surface(), contacts, pairs_.x());
   }
+  return contacts;
 }
 
-inline Curve BarrierEnergy::curve_of(const Contact& contact) const {
-  if (shape_ == Shape::logarithm) return log_barrier(contact.gap(), contact.range.distance);
-  const double overlap = contact.range.distance - contact.gap();
-  return {overlap * overlap / 2, -overlap, 1};
-}
-
-std::vector<double> BarrierEnergy::pressing(std::span<const Vec3> x) {
-  std::vector<double> sums(pairs_.surface().model().owned_count());
-  for (const Contact& contact : pairs_.contacts(x)) {
-    const double force = normal_force(contact);
-    for (int k = 0; k < 4; ++k) {
-      if (const LocalIndex v = contact.pair.vertices[k]; v < std::ssize(sums))
-        sums[v] += std::abs(contact.closest.weights[k]) * force;
-    }
-  }
-  return sums;
-}
-
-/// That of the softer side. An obstacle is infinitely stiff.
-double BarrierEnergy::stiffness_of(const ContactPair& pair) const {
-  const auto of = [&](const ContactVertex& v) {
-    return elastic_stiffness_[v.vertex.object] + inertial_stiffness_ * v.mass;
-  };
-  const Surface& surface = pairs_.surface();
-  const LocalIndex first = pair.vertices[0], last = pair.vertices[3];
-  // A pinch presses far harder than cloth's own weight, and narrow gaps would cut every move short.
-  const bool may_pinch = surface.object_of(first).yields() || surface.object_of(last).yields();
-  return (may_pinch ? 10 : 1) * std::min(of(surface[first]), of(surface[last]));
+Curve BarrierEnergy::curve_of(const SingleCount::Correction& correction,
+                              std::span<const Contact> contacts) const {
+  const Contact& like = contacts[correction.like];
+  const Curve curve = laws_.of(like).at(norm(correction.closest.separation) - like.range.offset);
+  return {correction.times * curve.value, correction.times * curve.slope, 0};
 }
 
 void BarrierEnergy::add_value(std::span<const Vec3> x, Sum& sum) {
-  const std::vector<Contact>& contacts = pairs_.contacts(x);
+  const std::vector<Contact>& contacts = count_contacts(x);
   const auto timer = profile_.time(Phase::contact);
-  for (const Contact& contact : contacts) {
-    if (contact.gap() <= 0 && shape_ == Shape::logarithm) return sum += HUGE_VAL;
-    if (!pairs_.counts(contact.pair)) continue;
-    sum += stiffness_of(contact.pair) * fading(contact.pair, pairs_.x()).value *
-           curve_of(contact).value;
+  const LocalMesh& mesh = pairs_.surface().model().mesh;
+  for (std::size_t c = 0; c < contacts.size(); ++c) {
+    const Contact& contact = contacts[c];
+    const ContactPair& pair = contact.pair;
+    if (contact.gap() <= 0 && laws_.shape() == ContactLaws::Shape::barrier) return sum += HUGE_VAL;
+    if (count_[c].times == 0 || contact.gap() >= contact.range.distance) continue;
+    if (!counts_here(pairs_, pair)) continue;
+    if (const double energy = laws_.of(contact).at(contact.gap()).value; energy != 0)
+      sum += count_[c].times * fading(pair, pairs_.x()).value * energy;
+  }
+  for (const SingleCount::Correction& correction : count_.corrections()) {
+    if (mesh.owns(correction.vertices[0])) sum += curve_of(correction, contacts).value;
+  }
+  for (const auto& [vertices, weights, force, start, counted] : rim_forces_) {
+    if (counted) sum += dot(force, start - weighted_sum(vertices, weights, pairs_.x()));
   }
 }
 
-double BarrierEnergy::normal_force(const Contact& contact) const {
-  return -stiffness_of(contact.pair) * fading(contact.pair, pairs_.x()).value *
-         curve_of(contact).slope;
+const std::vector<BarrierEnergy::Touch>& BarrierEnergy::touches(std::span<const Vec3> x) {
+  const std::vector<Contact>& contacts = count_contacts(x);
+  if (std::exchange(touched_, pairs_.revision()) == pairs_.revision()) return touches_;
+  const auto timer = profile_.time(Phase::contact);
+  reserve_for_refill(touches_, touches_.size() * 3 / 2);
+  touches_.clear();
+  SortedLookup known(loads_);
+  for (std::int32_t c = 0; c < std::ssize(contacts); ++c) {
+    const Contact& contact = contacts[c];
+    const PairKey key = permanent_key(pairs_.surface(), contact.pair);
+    const Load* const load = known.find(key);
+    const PairLaw law = laws_.of(contact);
+    if (law.kind == PairLaw::Kind::guard && contact.gap() >= law.reach() &&
+        (load == nullptr || load->force == 0))
+      continue;
+    const Curve curve = law.at(contact.gap());
+    const double fade = fading(contact.pair, pairs_.x()).value;
+    touches_.push_back({key, c, law, -fade * curve.slope, fade * curve.curvature,
+                        load != nullptr ? load->force : 0, std::max<double>(0, count_[c].times),
+                        load != nullptr});
+  }
+  share_hollows(contacts);
+  return touches_;
 }
 
-template <class Add>
-Curve BarrierEnergy::differentiate(const Contact& contact, Add&& add) const {
+/// In a hollow, a vertex touches several triangles, and terms that count negatively take the excess
+/// back. Those can have no stiffness and no friction, so the others are scaled down in their place,
+/// on each side of the vertex apart. Only the vertex's owner has all the terms.
+void BarrierEnergy::share_hollows(std::span<const Contact> contacts) {
+  struct Sides {
+    Vec3 front;
+    std::array<double, 2> net{}, positive{};
+    std::size_t of(const Vec3& direction) const { return dot(direction, front) < 0 ? 1 : 0; }
+  };
+  const Model& model = pairs_.surface().model();
+  if (!model.comm.any(!count_.corrections().empty() ||
+                      std::ranges::any_of(touches_, [&](const Touch& touch) {
+                        return count_[touch.contact].times < 0;
+                      })))
+    return;
+  std::vector<Sides> sides(model.vertex_count());
+  const auto add = [&](LocalIndex point, const Vec3& direction, double force, bool is_touch) {
+    if (!model.mesh.owns(point) || force == 0) return;
+    Sides& both = sides[point];
+    if (both.front == Vec3{}) both.front = direction;
+    both.net[both.of(direction)] += force;
+    if (is_touch && force > 0) both.positive[both.of(direction)] += force;
+  };
+  const auto may_be_in_hollow = [&](const Touch& touch) {
+    return contacts[touch.contact].pair.kind == PairKind::point_triangle;
+  };
+  for (const Touch& touch : touches_) {
+    const Contact& contact = contacts[touch.contact];
+    if (may_be_in_hollow(touch))
+      add(contact.pair.vertices[0], contact.closest.separation,
+          count_[touch.contact].times * touch.force, true);
+  }
+  for (const SingleCount::Correction& each : count_.corrections())
+    add(each.vertices[0], each.closest.separation, -curve_of(each, contacts).slope, false);
+  model.mesh.halo.update(sides);
+  pairs_.surface().extend(sides);
+  for (Touch& touch : touches_) {
+    const Contact& contact = contacts[touch.contact];
+    const Sides& both = sides[contact.pair.vertices[0]];
+    if (const std::size_t side = both.of(contact.closest.separation);
+        may_be_in_hollow(touch) && both.positive[side] > 0)
+      touch.share *= std::clamp(both.net[side] / both.positive[side], 0.0, 1.0);
+  }
+}
+
+/// A vertex that has slid just past the rim of the sheet below it is pushed on outwards, as off a
+/// round edge. Whole sheets would slide apart on that, so the push is taken back.
+Vec3 BarrierEnergy::sideways_at_rim(const Contact& contact) const {
+  const PairPoints x = contact.pair.points(pairs_.x());
+  const Vec3 face = cross(x[2] - x[1], x[3] - x[1]), normal = contact.normal();
+  if (pairs_.surface()[contact.pair.vertices[3]].area == 0 || face == Vec3{}) return {};
+  const Vec3 sideways = normal - dot(normal, face) / dot(face, face) * face;
+  return std::clamp((steep_tilt - norm(sideways)) / (steep_tilt - level_tilt), 0.0, 1.0) * sideways;
+}
+
+bool BarrierEnergy::refresh(std::span<const Vec3> x) {
+  touches(x);
+  const std::vector<Contact>& contacts = nearby(x);
+  rim_forces_.clear();
+  for (const Touch& touch : touches_) {
+    if (!count_[touch.contact].is_at_rim || touch.share * touch.force == 0) continue;
+    const Contact& contact = contacts[touch.contact];
+    const auto& [weights, separation] = contact.closest;
+    if (milder_than(secant_of(touch, contact.gap(), 1), touch, contact.gap(), 1)) continue;
+    const Vec3 force = -touch.share * touch.force * sideways_at_rim(contact);
+    const auto& vertices = contact.pair.vertices;
+    rim_forces_.push_back({vertices, weights, force, weighted_sum(vertices, weights, pairs_.x()),
+                           pairs_.surface().model().mesh.owns(vertices[0])});
+  }
+  return true;
+}
+
+Vec3 BarrierEnergy::direction_of(const Touch& touch, const Contact& contact) const {
+  return count_[touch.contact].is_at_rim ? contact.normal() - sideways_at_rim(contact)
+                                         : contact.normal();
+}
+
+void BarrierEnergy::linearize_touch(const Touch& touch, const Contact& contact,
+                                    Linearization& sum) {
   const ContactPair& pair = contact.pair;
-  const double stiffness = stiffness_of(pair);
-  const Curve barrier = curve_of(contact), fade = fading(pair, pairs_.x());
-  const double scale = stiffness * fade.value;
-  const Vec3 push = scale * barrier.slope * contact.normal();
-  for (int k = 0; k < 4; ++k) add(pair.vertices[k], contact.closest.weights[k] * push);
-  if (fade.slope != 0) {
-    const PairPoints x = pair.points(pairs_.x());
-    const Vec3 u = x[1] - x[0], v = x[3] - x[2];
-    const double uv = dot(u, v), uu = dot(u, u), vv = dot(v, v);
-    const double factor = -2 * uv / (uu * vv) * stiffness * barrier.value * fade.slope;
-    const Vec3 by_u = factor * (v - uv / uu * u), by_v = factor * (u - uv / vv * v);
-    add(pair.vertices[0], -by_u);
-    add(pair.vertices[1], by_u);
-    add(pair.vertices[2], -by_v);
-    add(pair.vertices[3], by_v);
+  const auto& weights = contact.closest.weights;
+  const Vec3 normal = direction_of(touch, contact);
+  const Curve fade = fading(pair, pairs_.x());
+  Tangent line = secant_of(touch, contact.gap(), fade.value);
+  if (const std::optional<Tangent> mild =
+          sum.may_steer ? milder_than(line, touch, contact.gap(), fade.value) : std::nullopt) {
+    line = *mild;
+    sum.is_steered = true;
+    add_weighted(pair.vertices, weights, -touch.share * line.force * normal, sum.gradient);
+  } else {
+    add_weighted(pair.vertices, weights,
+                 -count_[touch.contact].times * line.force * contact.normal(), sum.gradient);
+    if (fade.slope != 0)
+      add_sine_gradient(pair, pairs_.x(), fade.slope * touch.law.at(contact.gap()).value,
+                        sum.gradient);
   }
-  return {scale * barrier.value, scale * barrier.slope, scale * barrier.curvature};
+  linear_.push_back({{touch.key, pair.vertices, line.force},
+                     weights,
+                     contact.normal(),
+                     line.stiffness,
+                     contact.gap() - touch.law.reach(),
+                     fade.value * laws_.inertia_of(pair)});
+  if (touch.share * line.stiffness == 0) return;
+
+  add_sizes(contact, touch.share * std::min(touch.force, touch.load), sum.loads);
+  // Gauss-Newton: the curvature of the distance itself is left out.
+  sum.couplings.push_back(
+      {pair.vertices, weights, touch.share * line.stiffness * outer(normal, normal)});
+  const int other = pair.kind == PairKind::point_triangle ? 0 : 3;
+  if (pair.kind != PairKind::point_edge &&
+      pairs_.surface().object_of(pair.vertices[other]).kind == Object::Kind::capsule)
+    add_tilt_stiffness(contact, pair.points(pairs_.x()), line.force, sum.couplings);
 }
 
 void BarrierEnergy::linearize(std::span<const Vec3> x, Linearization& sum) {
-  const std::vector<Contact>& contacts = pairs_.contacts(x);
+  touches(x);
+  const std::vector<Contact>& contacts = nearby(x);
   const auto timer = profile_.time(Phase::contact);
-  const Surface& surface = pairs_.surface();
-  sum.guests = surface.guests();
-  for (const Contact& contact : contacts) {
-    const Curve energy =
-        differentiate(contact, [&](LocalIndex v, const Vec3& g) { sum.add_gradient(v, g); });
-    const ContactPair& pair = contact.pair;
-    const Vec3 normal = contact.normal();
-    // Gauss-Newton: the curvature of the distance itself is left out.
-    sum.couplings.push_back(
-        {pair.vertices, contact.closest.weights, energy.curvature * outer(normal, normal)});
-    const int other = pair.kind == PairKind::point_triangle ? 0 : 3;
-    if (pair.kind != PairKind::point_edge &&
-        surface.object_of(pair.vertices[other]).kind == Object::Kind::capsule) {
-      add_tilt_stiffness(contact, pair.points(pairs_.x()), -energy.slope, sum.couplings);
-    }
+  sum.guests = pairs_.surface().guests();
+  reserve_for_refill(linear_, touches_.size());
+  linear_.clear();
+  for (const Touch& touch : touches_) linearize_touch(touch, contacts[touch.contact], sum);
+  for (const SingleCount::Correction& each : count_.corrections()) {
+    add_weighted(each.vertices, each.closest.weights,
+                 curve_of(each, contacts).slope * normalized(each.closest.separation),
+                 sum.gradient);
+  }
+  for (const RimForce& rim : rim_forces_)
+    add_weighted(rim.vertices, rim.weights, -rim.force, sum.gradient);
+  is_linearized_ = true;
+}
+
+void BarrierEnergy::expect(std::span<const Vec3> move) {
+  if (!std::exchange(is_linearized_, false)) return;
+  const auto timer = profile_.time(Phase::contact);
+  fresh_loads_.clear();
+  for (const auto& [at_start, weights, normal, stiffness, room, inertia] : linear_) {
+    const double closing = -dot(normal, weighted_sum(at_start.vertices, weights, move));
+    const double force =
+        stiffness > 0 ? at_start.force + stiffness * closing : inertia * (closing - room);
+    fresh_loads_.push_back({at_start.key, at_start.vertices, std::max(0.0, force)});
+  }
+  replace_in_focus(loads_, fresh_loads_, pairs_.focus());
+  has_predicted_ = true;
+  touched_ = 0;
+}
+
+void BarrierEnergy::start_from(std::span<const Vec3> x,
+                               const std::vector<PairRecord<double>>& loads) {
+  loads_.clear();
+  SortedLookup recalled(loads);
+  for (const Contact& contact : nearby(x)) {
+    if (const auto* const record = recalled.find(permanent_key(pairs_.surface(), contact.pair)))
+      loads_.push_back({record->key, contact.pair.vertices, record->memory});
+  }
+  is_linearized_ = has_predicted_ = false;
+  touched_ = 0;
+}
+
+void BarrierEnergy::take_forces_for_loads(std::span<const Vec3> x) {
+  if (has_predicted_) return;
+  touches(x);
+  const std::vector<Contact>& contacts = nearby(x);
+  loads_.clear();
+  for (Touch& touch : touches_) {
+    touch.load = touch.force;
+    loads_.push_back({touch.key, contacts[touch.contact].pair.vertices, touch.force});
   }
 }
 
-void BarrierEnergy::add_gradient(std::span<const Vec3> x, std::span<Vec3> gradient) {
-  for (const Contact& contact : pairs_.contacts(x)) {
-    differentiate(contact, [&](LocalIndex v, const Vec3& g) {
-      if (v < std::ssize(gradient)) gradient[v] += g;
-    });
+void BarrierEnergy::add_loads(std::span<const Vec3> x, std::span<Vec3> forces,
+                              std::span<double> sizes) {
+  touches(x);
+  const std::vector<Contact>& contacts = nearby(x);
+  for (const Touch& touch : touches_) {
+    const Contact& contact = contacts[touch.contact];
+    const double load = touch.share * touch.load;
+    if (load == 0) continue;
+    add_weighted(contact.pair.vertices, contact.closest.weights,
+                 load * direction_of(touch, contact), forces);
+    add_sizes(contact, load, sizes);
   }
 }
 

@@ -1,25 +1,45 @@
 #include "collision/responses/foresight.hpp"
 
+#include <utility>
+
+#include "collision/responses/pair_geometry.hpp"
+
 namespace weft {
 namespace {
 
-// Where pairs are to land, over the contact distance.
-constexpr double landing_share = 0.6;
+// Where pairs are to arrive, over the contact distance. A guard is softer, and so goes further in.
+constexpr double landing_share = 0.97, guard_landing_share = 0.8;
+// The least room, over the contact distance.
+constexpr double least_room_share = 0.1;
+// A spring goes once a move uses less than this share of its room.
+constexpr double idle_share = 0.1;
 
 }  // namespace
 
 double Foresight::Spring::distance(std::span<const Vec3> x) const {
-  Vec3 sum;
-  for (int k = 0; k < 4; ++k) sum += weights[k] * x[pair.vertices[k]];
-  return dot(sum, normal);
+  return dot(weighted_sum(vertices, weights, x), normal);
 }
 
 void Foresight::update(std::vector<Hit>& hits) {
-  // These held their pairs together, not apart.
-  std::erase_if(springs_, [&](const Spring& spring) {
-    return spring.distance(pairs_.x()) + spring.distance(pairs_.move()) > spring.rest_distance;
-  });
-  // Only a vertex's first hit counts, since it would never get as far as the others.
+  for (Spring& spring : springs_) {
+    const double used = -spring.distance(pairs_.move()) / spring.room(pairs_.x());
+    spring.load *= used > idle_share ? used : 0;
+  }
+  std::erase_if(springs_, [](const Spring& spring) { return spring.load == 0; });
+  keep_first(hits);
+  for (const Hit& hit : hits) springs_.push_back(spring_for(hit));
+
+  // A pair that is hit again takes its new geometry, and needs both forces.
+  std::ranges::stable_sort(springs_, {}, &Spring::key);
+  for (std::size_t k = 1; k < springs_.size(); ++k) {
+    if (springs_[k].key == springs_[k - 1].key)
+      springs_[k].load += std::exchange(springs_[k - 1].load, 0);
+  }
+  std::erase_if(springs_, [](const Spring& spring) { return spring.load == 0; });
+}
+
+/// Only a vertex's first hit counts, since it would never get as far as the others.
+void Foresight::keep_first(std::vector<Hit>& hits) const {
   const Model& model = pairs_.surface().model();
   std::vector<double> first(model.vertex_count(), -1);
   std::fill_n(first.begin(), model.owned_count(), 1);
@@ -30,34 +50,38 @@ void Foresight::update(std::vector<Hit>& hits) {
   }
   model.mesh.halo.update(first);
   pairs_.surface().extend(first);
-
   std::erase_if(hits, [&](const Hit& hit) {
     return std::ranges::none_of(hit.pair.vertices,
                                 [&](LocalIndex v) { return first[v] == hit.time; });
   });
-  sort_by_ids(pairs_.surface(), hits);
-  for (const Hit& hit : hits) add(hit);
 }
 
-void Foresight::add(const Hit& hit) {
+/// Its first force is what would stop the pair if only its own inertia drove it.
+Foresight::Spring Foresight::spring_for(const Hit& hit) const {
   const auto& [pair, time] = hit;
   const auto [weights, separation] =
       closest(pair.kind, moved(pair.points(pairs_.x()), pair.points(pairs_.move()), time));
   const PairRange range = range_of(pairs_.surface(), pair);
-  springs_.push_back(
-      {pair, weights, normalized(separation), range.offset + landing_share * range.distance});
+  const bool is_guard = laws_.of({pair, {}, 0, range}).kind == PairLaw::Kind::guard;
+  Spring spring{permanent_key(pairs_.surface(), pair),
+                pair.vertices,
+                weights,
+                normalized(separation),
+                range.offset + (is_guard ? guard_landing_share : landing_share) * range.distance,
+                least_room_share * range.distance};
+  const double overshoot =
+      spring.goal - spring.distance(pairs_.x()) - spring.distance(pairs_.move());
+  spring.load = laws_.inertia_of(pair) * std::max(spring.least_room, overshoot);
+  return spring;
 }
 
 void Foresight::linearize(std::span<const Vec3> /*x*/, Linearization& sum) {
   if (!sum.may_steer) springs_.clear();
   sum.is_steered |= !springs_.empty();
   for (const Spring& spring : springs_) {
-    const double stiffness = barrier_.stiffness_of(spring.pair);
-    const Vec3 pull =
-        stiffness * (spring.distance(pairs_.x()) - spring.rest_distance) * spring.normal;
-    for (int k = 0; k < 4; ++k) sum.add_gradient(spring.pair.vertices[k], spring.weights[k] * pull);
+    const double stiffness = spring.load / spring.room(pairs_.x());
     sum.couplings.push_back(
-        {spring.pair.vertices, spring.weights, stiffness * outer(spring.normal, spring.normal)});
+        {spring.vertices, spring.weights, stiffness * outer(spring.normal, spring.normal)});
   }
 }
 

@@ -1,18 +1,20 @@
 #pragma once
 
-#include "collision/responses/barrier_energy.hpp"
+#include "collision/responses/contact_law.hpp"
 #include "collision/responses/move_check.hpp"
+#include "framework/contact/pair_history.hpp"
 
 namespace weft {
 
-/// The barrier is blind to a pair until it is in range, so a long Newton move is cut short by the
-/// first pair to arrive, the next move by the next, and so on. This remembers the pairs that the
-/// last move would have closed, and steers the next with springs that land them all in range at
-/// once. It stores no energy, and is gone as soon as a move is free.
+/// The barrier is blind to a pair until it is near, so a long Newton move is cut short by the first
+/// pair to arrive, the next move by the next, and so on. This remembers the pairs that the last
+/// move would have closed, with the force that each is predicted to need. In the next Newton system
+/// each has the stiffness at which that force would just use up its room, as in a primal-dual
+/// interior point method, so they all arrive at once. It adds no force and no energy, and is gone
+/// as soon as a move is free.
 class Foresight final : public Energy {
  public:
-  Foresight(const NearPairs& pairs, const BarrierEnergy& barrier)
-      : pairs_(pairs), barrier_(barrier) {}
+  Foresight(const NearPairs& pairs, const ContactLaws& laws) : pairs_(pairs), laws_(laws) {}
 
   /// Collective. After the pairs' last move has been checked, and was not free. It thins out the
   /// hits.
@@ -25,19 +27,26 @@ class Foresight final : public Energy {
 
  private:
   struct Spring {
-    ContactPair pair;
+    PairKey key;
+    std::array<LocalIndex, 4> vertices;
+    /// As they were where the pair met.
     std::array<double, 4> weights;
     Vec3 normal;
-    double rest_distance;
+    /// The distance at which the pair is to arrive, and the least room that it is taken to have.
+    double goal, least_room;
+    /// The predicted force.
+    double load = 0;
 
     double distance(std::span<const Vec3> x) const;
+    double room(std::span<const Vec3> x) const { return std::max(least_room, distance(x) - goal); }
   };
 
-  void add(const Hit& hit);
+  void keep_first(std::vector<Hit>& hits) const;
+  Spring spring_for(const Hit& hit) const;
 
   const NearPairs& pairs_;
-  const BarrierEnergy& barrier_;
-
+  const ContactLaws& laws_;
+  /// In order of key.
   std::vector<Spring> springs_;
 };
 

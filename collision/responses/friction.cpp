@@ -2,56 +2,111 @@
 
 #include <utility>
 
-#include "collision/responses/friction_law.hpp"
-#include "framework/core/refill.hpp"
+#include "collision/responses/pair_geometry.hpp"
+#include "framework/driver/schedule.hpp"
 
 namespace weft {
+namespace {
 
-Friction::Friction(const CollisionContext& context, double stick_speed)
+constexpr const char* memory_field = "contact.memory";
+// Contacts that are renewed after every move can chase each other round for ever. So after this
+// many iterations of a step they are renewed less and less often, and in between their limits only
+// fall.
+constexpr int steady_refreshes = 16;
+
+}  // namespace
+
+Friction::Friction(const CollisionContext& context, BarrierEnergy& barrier, double stick_speed)
     : model_(context.model),
       pairs_(context.pairs),
       profile_(context.profile),
-      stick_speed_(stick_speed) {}
+      barrier_(barrier),
+      stick_slip_(stick_speed * Schedule(model_.scene.time).step()) {}
 
-inline Vec3 Friction::Anchor::sum(std::span<const Vec3> x) const {
-  return weights[0] * x[vertices[0]] + weights[1] * x[vertices[1]] + weights[2] * x[vertices[2]] +
-         weights[3] * x[vertices[3]];
+inline Vec3 Friction::Anchor::slip(std::span<const Vec3> x) const {
+  return tangential(weighted_sum(vertices, weights, x) - origin);
 }
 
-void Friction::take_contacts(const State& state, double dt, const BarrierEnergy& barrier) {
-  const std::vector<Contact>& contacts = pairs_.contacts(state.x);
+void Friction::start_step(const State& state, double dt) {
+  law_.emplace(model_, state.time, dt);
+  recalled_ = recall_pairs<Memory>(state, memory_field);
+  std::vector<PairRecord<double>> loads;
+  loads.reserve(recalled_.size());
+  for (const auto& [key, memory] : recalled_) loads.push_back({key, memory.load});
+  barrier_.start_from(state.x, loads);
+  start_ = state.x;
+  anchors_.clear();
+  refreshes_ = next_renewal_ = 0;
+  is_linearized_ = false;
+  barrier_.refresh(state.x);
+  refresh(state.x);
+  // A contact is expected to go on as it was.
+  extend(state.v);
+  for (Anchor& anchor : anchors_) {
+    const Vec3 slip = anchor.slip(pairs_.x()) +
+                      anchor.tangential(dt * weighted_sum(anchor.vertices, anchor.weights, x_));
+    anchor.expected = pull(slip);
+    anchor.coasting = norm(slip);
+  }
+}
+
+bool Friction::refresh(std::span<const Vec3> x) {
+  if (!law_) return false;
+  const std::vector<BarrierEnergy::Touch>& touches = barrier_.touches(x);
+  const std::vector<Contact>& contacts = barrier_.nearby(x);
   const auto timer = profile_.time(Phase::contact);
   const Surface& surface = pairs_.surface();
-  const FrictionLaw law(model_, state.time, dt);
-  extend(state.v);
-  stick_slip_ = stick_speed_ * dt;
-  linearized_ = false;
-  reserve_for_refill(anchors_, contacts.size());
-  anchors_.clear();
-  for (const Contact& contact : contacts) {
-    const ContactPair& pair = contact.pair;
-    const auto [coefficient, carried] = law.of(surface, contact);
-    if (coefficient == 0) continue;
-    Anchor anchor{pair.vertices,
-                  contact.closest.weights,
-                  contact.normal(),
-                  {},
-                  {},
-                  coefficient * barrier.normal_force(contact),
-                  pairs_.counts(pair)};
-
-    anchor.origin = anchor.sum(pairs_.x()) + carried;
-    const Vec3 coasting = anchor.tangential(dt * anchor.sum(x_) - carried);
-    anchor.expected = secant(norm(coasting)) * coasting;
-    anchors_.push_back(anchor);
+  surface.extend(start_);
+  if (++refreshes_ < next_renewal_) {
+    lower_limits(touches);
+    return true;
   }
+  next_renewal_ = refreshes_ + 1 + refreshes_ / steady_refreshes;
+  reserve_for_refill(fresh_anchors_, touches.size());
+  fresh_anchors_.clear();
+  SortedLookup earlier(anchors_);
+  SortedLookup recalled(recalled_);
+  for (const BarrierEnergy::Touch& touch : touches) {
+    const Contact& contact = contacts[touch.contact];
+    const auto [coefficient, carried] = law_->of(surface, contact);
+    if (coefficient == 0) continue;
+    const Anchor* const before = earlier.find(touch.key);
+    const double load = touch.load;
+    if (load == 0 && touch.force == 0) continue;
+    Anchor& anchor = fresh_anchors_.emplace_back(
+        Anchor{touch.key,
+               contact.pair.vertices,
+               contact.closest.weights,
+               contact.normal(),
+               weighted_sum(contact.pair.vertices, contact.closest.weights, start_) + carried,
+               {},
+               load,
+               coefficient * touch.share * load,
+               counts_here(pairs_, contact.pair)});
+    if (const auto* const record = recalled.find(touch.key))
+      anchor.origin -= stick_slip_ * record->memory.pull;
+    anchor.expected = before != nullptr ? before->expected : pull(anchor.slip(pairs_.x()));
+  }
+  replace_in_focus(anchors_, fresh_anchors_, pairs_.focus());
   narrow({});
+  return true;
+}
+
+void Friction::lower_limits(const std::vector<BarrierEnergy::Touch>& touches) {
+  SortedLookup present(touches);
+  for (const std::int32_t a : acting_) {
+    Anchor& anchor = anchors_[a];
+    const BarrierEnergy::Touch* const touch = present.find(anchor.key);
+    if (touch == nullptr || touch->load >= anchor.load) continue;
+    anchor.limit *= touch->load / anchor.load;
+    anchor.load = touch->load;
+  }
 }
 
 /// The barrier comes first among the energies, and has extended the focus to the guests.
 void Friction::narrow(const Focus& /*focus*/) {
-  shortlist(in_focus_, anchors_.size(), [&, extended = pairs_.focus()](std::size_t a) {
-    return extended.has_any(anchors_[a].vertices);
+  shortlist(acting_, anchors_.size(), [&, extended = pairs_.focus()](std::size_t a) {
+    return anchors_[a].limit > 0 && extended.has_any(anchors_[a].vertices);
   });
 }
 
@@ -60,27 +115,25 @@ void Friction::extend(std::span<const Vec3> x) {
   pairs_.surface().extend(x_);
 }
 
-double Friction::secant(double slip) const {
-  return slip < stick_slip_ ? (2 - slip / stick_slip_) / stick_slip_ : 1 / slip;
-}
-
 Mat3 Friction::stiffness(const Anchor& anchor, const Vec3& slip) const {
-  const double length = norm(slip), across = secant(length);
-  const Mat3 in_plane = Mat3::identity(across) - across * outer(anchor.normal, anchor.normal);
-  if (length == 0) return in_plane;
-  const double along = std::max(0.0, 2 * (1 - length / stick_slip_) / stick_slip_);
-  const double agreement =
-      std::clamp(dot(anchor.expected, slip) / (across * length * length), 0.0, 1.0);
-  return in_plane + agreement * (along - across) / (length * length) * outer(slip, slip);
+  const double length = norm(slip), furthest = std::max(length, anchor.coasting),
+               secant = 1 / std::max(furthest, stick_slip_);
+  const Mat3 in_plane = Mat3::identity(secant) - secant * outer(anchor.normal, anchor.normal);
+  if (furthest <= stick_slip_ || length == 0) return in_plane;
+  const double agreement = std::clamp(dot(anchor.expected, pull(slip)), 0.0, 1.0);
+  return in_plane - agreement * secant / (length * length) * outer(slip, slip);
 }
 
 void Friction::expect(std::span<const Vec3> x, std::span<const Vec3> move) {
-  if (!std::exchange(linearized_, false)) return;
+  if (!std::exchange(is_linearized_, false)) return;
+  barrier_.expect(move);
   const auto timer = profile_.time(Phase::contact);
-  for (const std::int32_t a : in_focus_) {
-    Anchor& anchor = anchors_[a];
+  const Focus focus = pairs_.focus();
+  for (Anchor& anchor : anchors_) {
+    if (!focus.has_any(anchor.vertices)) continue;
     const Vec3 slip = anchor.slip(x);
-    const Vec3 force = secant(norm(slip)) * slip + stiffness(anchor, slip) * anchor.sum(move);
+    const Vec3 force =
+        pull(slip) + stiffness(anchor, slip) * weighted_sum(anchor.vertices, anchor.weights, move);
     anchor.expected = force / std::max(1.0, norm(force));
   }
 }
@@ -88,44 +141,72 @@ void Friction::expect(std::span<const Vec3> x, std::span<const Vec3> move) {
 void Friction::add_value(std::span<const Vec3> x, Sum& sum) {
   const auto timer = profile_.time(Phase::contact);
   extend(x);
-  for (const std::int32_t a : in_focus_) {
+  for (const std::int32_t a : acting_) {
     const Anchor& anchor = anchors_[a];
     if (!anchor.counted) continue;
-    const double slip = norm(anchor.slip(x_)), s = slip / stick_slip_;
-    sum += anchor.limit * (s < 1 ? slip * s * (1 - s / 3) : slip - stick_slip_ / 3);
+    const double slip = norm(anchor.slip(x_));
+    sum += anchor.limit *
+           (slip < stick_slip_ ? slip * slip / (2 * stick_slip_) : slip - stick_slip_ / 2);
   }
 }
 
 void Friction::linearize(std::span<const Vec3> x, Linearization& sum) {
   const auto timer = profile_.time(Phase::contact);
-  add_gradient(x, sum.gradient);
+  extend(x);
   sum.guests = pairs_.surface().guests();
-  for (const std::int32_t a : in_focus_) {
+  for (const std::int32_t a : acting_) {
     const Anchor& anchor = anchors_[a];
+    const Vec3 slip = anchor.slip(x_);
+    add_weighted(anchor.vertices, anchor.weights, anchor.limit * pull(slip), sum.gradient);
     sum.couplings.push_back(
-        {anchor.vertices, anchor.weights, anchor.limit * stiffness(anchor, anchor.slip(x_))});
+        {anchor.vertices, anchor.weights, anchor.limit * stiffness(anchor, slip)});
   }
-  linearized_ = true;
+  is_linearized_ = true;
 }
 
-VertexField Friction::forces_with(BarrierEnergy& barrier, std::span<const Vec3> x) {
+void Friction::finish_step(const State& state) {
+  if (!law_) {
+    // No step has been taken since the plugins were made, so the state's own memory is the last.
+    start_step(state, 0);
+    if (!state.fields.contains(memory_field)) barrier_.take_forces_for_loads(state.x);
+    return law_.reset();
+  }
+  barrier_.take_forces_for_loads(state.x);
+  barrier_.refresh(state.x);
+  refreshes_ = next_renewal_ = 0;
+  refresh(state.x);
+}
+
+void Friction::store(State& state) {
+  finish_step(state);
+  std::vector<PairRecord<Memory>> records;
+  SortedLookup anchors(anchors_);
+  for (const BarrierEnergy::Touch& touch : barrier_.touches(state.x)) {
+    if (touch.load == 0) continue;
+    const Anchor* const anchor = anchors.find(touch.key);
+    records.push_back(
+        {touch.key, {touch.load, anchor != nullptr ? pull(anchor->slip(pairs_.x())) : Vec3{}}});
+  }
+  remember_pairs(state, memory_field, records);
+}
+
+VertexField Friction::forces(const State& state) {
+  finish_step(state);
   VertexField force(model_.owned_count());
-  barrier.add_gradient(x, force);
-  add_gradient(x, force);
-  for (Vec3& f : force) f = Vec3{} - f;
+  barrier_.add_loads(state.x, force, {});
+  for (const std::int32_t a : acting_) {
+    const Anchor& anchor = anchors_[a];
+    add_weighted(anchor.vertices, anchor.weights, -anchor.limit * pull(anchor.slip(pairs_.x())),
+                 force);
+  }
   return force;
 }
 
-void Friction::add_gradient(std::span<const Vec3> x, std::span<Vec3> gradient) {
-  extend(x);
-  for (const std::int32_t a : in_focus_) {
-    const Anchor& anchor = anchors_[a];
-    const Vec3 slip = anchor.slip(x_), pull = anchor.limit * secant(norm(slip)) * slip;
-    for (int k = 0; k < 4; ++k) {
-      if (anchor.vertices[k] < std::ssize(gradient))
-        gradient[anchor.vertices[k]] += anchor.weights[k] * pull;
-    }
-  }
+std::vector<double> Friction::pressing(const State& state) {
+  finish_step(state);
+  std::vector<double> sizes(model_.owned_count());
+  barrier_.add_loads(state.x, {}, sizes);
+  return sizes;
 }
 
 }  // namespace weft

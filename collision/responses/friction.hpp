@@ -1,64 +1,94 @@
 #pragma once
 
+#include <optional>
+
 #include "collision/responses/barrier_energy.hpp"
+#include "collision/responses/friction_law.hpp"
 
 namespace weft {
 
-/// Coulomb friction as a potential over one step, with the contacts, their normals and their normal
-/// forces taken from its start (Li et al. 2020).
+/// Coulomb friction as a potential over one step. Each contact has a stiff spring in its tangent
+/// plane, which slips once its force reaches the coefficient times the normal force. The spring
+/// keeps its stretch from step to step, so a contact that sticks does not creep. The contacts,
+/// their normals and their normal forces are fixed during a Newton iteration, and renewed before
+/// the next.
 class Friction final : public Energy {
  public:
-  /// Below `stick_speed`, in m/s, the force falls smoothly to zero.
-  Friction(const CollisionContext& context, double stick_speed);
+  /// A spring slips at a stretch of `stick_speed`, in m/s, times the scene's time step.
+  Friction(const CollisionContext& context, BarrierEnergy& barrier, double stick_speed);
 
-  /// Collective.
-  void take_contacts(const State& state, double dt, const BarrierEnergy& barrier);
-  /// Notes the force that the last linearization predicts after a move, which is extended to
-  /// guests. Where that agrees with the slip, the next Hessian is the exact one, which has no
-  /// stiffness along the slip; elsewhere it is stiffer, so that Newton's method does not overshoot.
+  /// Collective. Recalls the springs and the barrier's loads from the state.
+  void start_step(const State& state, double dt);
+  /// Collective. Stores them there.
+  void store(State& state);
+  /// Notes the forces that the last linearization predicts after a move, the barrier's too. Where
+  /// such a force agrees with the slip, the next Hessian is the exact one, which has no stiffness
+  /// along the slip; elsewhere it is stiffer, so that Newton's method does not overshoot. Both
+  /// lists are extended to the guests.
   void expect(std::span<const Vec3> x, std::span<const Vec3> move);
 
   std::string name() const override { return "friction"; }
   void narrow(const Focus& focus) override;
+  bool refresh(std::span<const Vec3> x) override;
   void add_value(std::span<const Vec3> x, Sum& sum) override;
   void linearize(std::span<const Vec3> x, Linearization& sum) override;
-  /// Collective. Adds the gradient alone, for owned vertices.
-  void add_gradient(std::span<const Vec3> x, std::span<Vec3> gradient);
 
-  /// Collective. Its forces and those of the barrier that it goes with, on owned vertices.
-  VertexField forces_with(BarrierEnergy& barrier, std::span<const Vec3> x);
+  /// Collective. As `Response::forces` and `Response::pressing`, for it and the barrier together.
+  VertexField forces(const State& state);
+  std::vector<double> pressing(const State& state);
 
  private:
+  /// What a contact keeps from step to step.
+  struct Memory {
+    double load;
+    /// The spring's force, over its limit.
+    Vec3 pull;
+  };
   struct Anchor {
+    PairKey key;
     std::array<LocalIndex, 4> vertices;
     std::array<double, 4> weights;
     Vec3 normal;
-    /// The weighted sum of the positions that means no slip.
+    /// The weighted sum of the positions at which the spring is slack.
     Vec3 origin;
     /// The predicted force, over `limit`.
     Vec3 expected;
-    /// The coefficient times the normal force.
-    double limit;
+    /// The normal force that it goes by, and the largest force of friction.
+    double load, limit;
     bool counted;
+    /// How far it would slip at its present speed, until the step's first move. An integrator that
+    /// linearises only at the start would otherwise find every contact stuck.
+    double coasting = 0;
 
-    Vec3 sum(std::span<const Vec3> x) const;
     Vec3 tangential(const Vec3& v) const { return v - dot(v, normal) * normal; }
-    Vec3 slip(std::span<const Vec3> x) const { return tangential(sum(x) - origin); }
+    Vec3 slip(std::span<const Vec3> x) const;
   };
 
+  /// Collective. Brings the anchors up to date with the state that a step has ended in.
+  void finish_step(const State& state);
+  /// To the loads that are now predicted, where those are lower.
+  void lower_limits(const std::vector<BarrierEnergy::Touch>& touches);
   void extend(std::span<const Vec3> x);
-  /// The force over the limit, divided by the length of the slip.
-  double secant(double slip) const;
+  /// The force over the limit.
+  Vec3 pull(const Vec3& slip) const { return slip / std::max(norm(slip), stick_slip_); }
   Mat3 stiffness(const Anchor& anchor, const Vec3& slip) const;
 
   const Model& model_;
   NearPairs& pairs_;
   Profile& profile_;
-  double stick_speed_, stick_slip_ = 0;
-  std::vector<Anchor> anchors_;
-  std::vector<std::int32_t> in_focus_;
+  BarrierEnergy& barrier_;
+  double stick_slip_;
+  /// These three are of the step that is under way, or has just ended.
+  std::optional<FrictionLaw> law_;
+  std::vector<PairRecord<Memory>> recalled_;
+  VertexField start_;
+  int refreshes_ = 0, next_renewal_ = 0;
+  /// In order of key.
+  std::vector<Anchor> anchors_, fresh_anchors_;
+  /// The numbers of those in focus that have a force.
+  std::vector<std::int32_t> acting_;
   std::vector<Vec3> x_;
-  bool linearized_ = false;
+  bool is_linearized_ = false;
 };
 
 }  // namespace weft

@@ -1,6 +1,7 @@
 #include "collision/responses/friction_law.hpp"
 #include "collision/responses/impact_zones.hpp"
 #include "collision/responses/impulse_solver.hpp"
+#include "collision/responses/pair_geometry.hpp"
 #include "framework/core/registry.hpp"
 #include "framework/driver/schedule.hpp"
 #include "framework/interfaces/hooks.hpp"
@@ -83,16 +84,30 @@ class Impulse final : public Response {
     const FrictionLaw law(context_->model, state.time, dt);
     const double rate = repelled_share / Schedule(context_->model.scene.time).step();
     solver_->clear();
-    for (const Contact& contact : context_->pairs.contacts(state.x)) {
+    const auto add = [&](const Contact& contact) {
       const auto [coefficient, carried] = law.of(context_->pairs.surface(), contact);
-      solver_->add(contact.pair, contact.closest, rate * (contact.range.distance - contact.gap()),
-                   coefficient, carried / dt);
+      // What is out of range may come as far as the range.
+      const double overlap = contact.range.distance - contact.gap();
+      solver_->add(contact.pair, {contact.closest.weights, contact.normal()},
+                   overlap * (overlap > 0 ? rate : 1 / dt), coefficient, carried / dt);
+    };
+    std::vector<ContactPair> pairs;
+    for (const Contact& contact : context_->pairs.contacts(state.x)) {
+      add(contact);
+      pairs.push_back(contact.pair);
+    }
+    const std::size_t touching = pairs.size();
+    add_corners_on_spheres(context_->pairs.surface(), pairs);
+    for (const ContactPair& pair : std::span(pairs).subspan(touching)) {
+      const Closest nearest = closest(pair.kind, pair.points(context_->pairs.x()));
+      add({pair, nearest, norm(nearest.separation), range_of(context_->pairs.surface(), pair)});
     }
     solver_->solve(state.v, options_.sweeps, settled);
   }
 
   void stop(std::vector<Hit>& hits, State& state, double dt) {
     const NearPairs& pairs = context_->pairs;
+    const FrictionLaw law(context_->model, state.time, dt);
     sort_by_ids(pairs.surface(), hits);
     for (const auto& [pair, time] : hits) {
       const PairPoints start = pair.points(pairs.x());
@@ -102,9 +117,12 @@ class Impulse final : public Response {
           std::min(norm(closest(pair.kind, start).separation) - range.offset, range.distance);
       Vec3 apart;
       for (int k = 0; k < 4; ++k) apart += impact.weights[k] * start[k];
+      const auto [coefficient, carried] =
+          law.of(pairs.surface(), {pair, impact, norm(impact.separation), range});
       solver_->add(
           pair, impact,
-          (range.offset + landing_share * gap - dot(apart, normalized(impact.separation))) / dt, 0);
+          (range.offset + landing_share * gap - dot(apart, normalized(impact.separation))) / dt,
+          coefficient, carried / dt);
     }
     solver_->solve(state.v, options_.sweeps, settled);
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "collision/responses/pair_geometry.hpp"
 #include "collision/responses/side_vote.hpp"
 
 namespace weft {
@@ -59,8 +60,10 @@ void OrientedContacts::gather(const State& state, double dt) {
   const NearList near = pairs_.along(state.x, move, options_.reach);
   std::vector<Contact> found;
   std::vector<std::pair<PairKey, std::size_t>> order;
-  for (std::size_t k = 0; k < near.size(); ++k) {
-    const ContactPair& pair = near[k];
+  std::vector<ContactPair> pairs(near.size());
+  for (std::size_t k = 0; k < near.size(); ++k) pairs[k] = near[k];
+  add_corners_on_spheres(pairs_.surface(), pairs);
+  for (const ContactPair& pair : pairs) {
     const PairPoints x = pair.points(pairs_.x());
     Closest nearest = closest(pair.kind, x);
     if (nearest.separation == Vec3{})  // then any side will do, since it will be put right

@@ -16,27 +16,33 @@ class Penalty final : public Response {
     schema.add("stiffness", &Options::stiffness, above(0), "",
                "Factor on the springs' stiffness, which follows the fabric and the step.");
     schema.add("stick_speed", &Options::stick_speed, above(0), "m/s",
-               "Contacts that stick creep more slowly than this.");
+               "A contact that sticks gives by this times the time step, and no further.");
   }
   explicit Penalty(Options options) : options_(options) {}
 
   void attach(const CollisionContext& context) override {
+    surface_ = &context.pairs.surface();
     springs_ =
-        std::make_unique<BarrierEnergy>(context, options_.stiffness, BarrierEnergy::Shape::spring);
-    friction_ = std::make_unique<Friction>(context, options_.stick_speed);
+        std::make_unique<BarrierEnergy>(context, options_.stiffness, ContactLaws::Shape::spring);
+    friction_ = std::make_unique<Friction>(context, *springs_, options_.stick_speed);
   }
 
-  void begin_step(const State& state, double dt) override {
-    friction_->take_contacts(state, dt, *springs_);
-  }
+  void begin_step(const State& state, double dt) override { friction_->start_step(state, dt); }
+  void end_step(State& state) override { friction_->store(state); }
   std::vector<Energy*> energies() override { return {springs_.get(), friction_.get()}; }
-  VertexField forces(const State& state) override {
-    return friction_->forces_with(*springs_, state.x);
+  /// It bounds nothing, but friction learns from the move.
+  MoveBound bound(std::span<const Vec3> x, std::span<const Vec3> move) override {
+    std::array lists{VertexField(x.begin(), x.end()), VertexField(move.begin(), move.end())};
+    for (VertexField& list : lists) surface_->extend(list);
+    friction_->expect(lists[0], lists[1]);
+    return {};
   }
-  std::vector<double> pressing(const State& state) override { return springs_->pressing(state.x); }
+  VertexField forces(const State& state) override { return friction_->forces(state); }
+  std::vector<double> pressing(const State& state) override { return friction_->pressing(state); }
 
  private:
   Options options_;
+  const Surface* surface_ = nullptr;
   std::unique_ptr<BarrierEnergy> springs_;
   std::unique_ptr<Friction> friction_;
 };

@@ -37,6 +37,9 @@ struct Linearization {
 
   /// For owned vertices.
   std::vector<Vec3> gradient;
+  /// For owned vertices, the sizes of the normal forces of contact on each, summed. An integrator
+  /// judges the gradient against them.
+  std::vector<double> loads;
   /// Its pattern lasts until the next repartition.
   BlockMatrix elastic;
   /// Multiples of the identity, between vertices that have no block.
@@ -67,6 +70,7 @@ struct Linearization {
   void clear(const Focus& wanted = {}) {
     focus = wanted;
     gradient.resize(elastic.rows());
+    loads.assign(elastic.rows(), 0);
     focus.for_each_run(0, elastic.rows(), [&](LocalIndex from, LocalIndex to) {
       std::fill(gradient.begin() + from, gradient.begin() + to, Vec3{});
       elastic.zero_rows(from, to);

@@ -8,33 +8,18 @@
 #include <numeric>
 #include <utility>
 
+#include "framework/contact/pair_history.hpp"
 #include "framework/core/refill.hpp"
 #include "framework/core/text.hpp"
 
 namespace weft {
 namespace {
 
-/// A pair's place in the order of contacts: by its lowest id, so that neighbours stay together, and
-/// then by a hash of all its ids.
+/// The first three ids of a pair, which nearly always decide its place in the order of contacts.
 struct SortKey {
-  VertexId lowest;
-  std::uint64_t hash;
+  VertexId first, second, third;
   std::int32_t candidate;
-
-  bool operator<(const SortKey& other) const {
-    return lowest != other.lowest ? lowest < other.lowest : hash < other.hash;
-  }
 };
-
-SortKey key_of(const Surface& surface, const ContactPair& pair, std::int32_t candidate) {
-  SortKey key{std::numeric_limits<VertexId>::max(), static_cast<std::uint64_t>(pair.kind) << 60,
-              candidate};
-  for (const LocalIndex v : pair.vertices) {
-    key.lowest = std::min(key.lowest, surface[v].vertex.id);
-    key.hash = (std::rotl(key.hash, 29) ^ surface[v].vertex.id) * 0x9E3779B97F4A7C15U;
-  }
-  return key;
-}
 
 }  // namespace
 
@@ -63,38 +48,58 @@ void NearPairs::count_missed(std::span<const Vec3> x) {
 }
 
 const std::vector<Contact>& NearPairs::contacts(std::span<const Vec3> x) {
-  const bool same =
-      contacts_are_of_x_ && (x.empty() || std::memcmp(x.data(), x_.data(), x.size_bytes()) == 0);
-  if (!model_.comm.any(!same)) return contacts_;
-  find_near(x, {}, 1);
+  return ask(contacts_, x, {1, 1});
+}
+
+const std::vector<Contact>& NearPairs::nearby(std::span<const Vec3> x,
+                                              std::array<double, 2> shares) {
+  return ask(nearby_, x, shares);
+}
+
+const std::vector<Contact>& NearPairs::ask(Answer& answer, std::span<const Vec3> x,
+                                           std::array<double, 2> shares) {
+  Answer& other = &answer == &contacts_ ? nearby_ : contacts_;
+  const bool has_moved =
+      model_.comm.any(!(answer.is_current || other.is_current) ||
+                      (!x.empty() && std::memcmp(x.data(), x_.data(), x.size_bytes()) != 0));
+  if (answer.is_current && !has_moved) return answer.contacts;
+  const bool other_holds = other.is_current && !has_moved;
+  find_near(x, {}, shares);
+  other.is_current = other_holds;
   const auto timer = profile_.time(Phase::contact);
   sort_near();
-  reserve_for_refill(contacts_, near_.size());
-  contacts_.clear();
+  reserve_for_refill(answer.contacts, near_.size());
+  answer.contacts.clear();
   for (const std::int32_t number : near_) {
     Candidate& candidate = tube_.candidates()[number];
     const ContactPair& pair = candidate.pair;
     const Closest nearest = closest(pair.kind, pair.points(x_));
     const PairRange range = range_of(surface_, pair);
-    const double distance = norm(nearest.separation);
-    if (pair.kind != PairKind::point_plane && distance > 0)
+    double distance = norm(nearest.separation);
+    if (pair.kind == PairKind::point_plane) {
+      const auto [point, a, b, c] = pair.points(x_);
+      if (dot(nearest.separation, cross(b - a, c - a)) < 0) distance = -distance;
+    } else if (distance > 0) {
       candidate.point_along(nearest.separation / distance);
-    if (distance <= range.reach()) contacts_.push_back({pair, nearest, distance, range});
+    }
+    const double share = shares[pair.kind == PairKind::edge_edge ? 1 : 0];
+    if (distance <= range.offset + share * range.distance)
+      answer.contacts.push_back({pair, nearest, distance, range});
   }
   constexpr std::size_t stride = 3;
-  for (std::size_t k = samples_++ % stride; k < near_.size() && profile_.work.is_counted();
+  for (std::size_t k = answer.revision++ % stride; k < near_.size() && profile_.work.is_counted();
        k += stride)
     profile_.work.add_contact(tube_.candidates()[near_[k]].pair.vertices,
                               stride * Work::of_near_pair);
-  contacts_are_of_x_ = true;
-  return contacts_;
+  answer.is_current = true;
+  return answer.contacts;
 }
 
 bool NearPairs::screen_contacts(std::span<const Vec3> x,
                                 const std::function<bool(const Contact&)>& is_enough) {
   bool is_cut_short = false;
   tube_.forget();
-  find_near(x, {}, 1, [&](const ContactPair& pair, std::span<const Vec3> points) {
+  find_near(x, {}, {1, 1}, [&](const ContactPair& pair, std::span<const Vec3> points) {
     const Closest nearest = closest(pair.kind, pair.points(points));
     const Contact contact{pair, nearest, norm(nearest.separation), range_of(surface_, pair)};
     is_cut_short = contact.distance <= contact.range.reach() && is_enough(contact);
@@ -106,7 +111,7 @@ bool NearPairs::screen_contacts(std::span<const Vec3> x,
 }
 
 NearList NearPairs::along(std::span<const Vec3> x, std::span<const Vec3> move, double share) {
-  find_near(x, move, share);
+  find_near(x, move, {share, share});
   return {tube_.candidates(), near_};
 }
 
@@ -115,13 +120,14 @@ void NearPairs::narrow(const Focus& focus) {
   is_whole_ = focus.is_whole;
   flags_.assign(focus.flags.begin(), focus.flags.end());
   if (!is_whole_) surface_.extend(flags_);
-  knows_focus_ = contacts_are_of_x_ = false;
+  knows_focus_ = false;
+  forget_answers();
 }
 
-void NearPairs::find_near(std::span<const Vec3> x, std::span<const Vec3> move, double share,
-                          const Tube::Screen& screen) {
+void NearPairs::find_near(std::span<const Vec3> x, std::span<const Vec3> move,
+                          std::array<double, 2> shares, const Tube::Screen& screen) {
   const auto timer = profile_.time(Phase::detection);
-  contacts_are_of_x_ = false;
+  forget_answers();
   x_.assign(x.begin(), x.end());
   move_.assign(move.begin(), move.end());
   const auto extend = [&] {
@@ -138,11 +144,14 @@ void NearPairs::find_near(std::span<const Vec3> x, std::span<const Vec3> move, d
   balls_.resize(x_.size());
   for (std::size_t v = 0; v < x_.size(); ++v)
     balls_[v] = moving_ball(x_[v], x_[v] + move_[v], surface_.thicknesses()[v].radius);
-  const auto range =
-      static_cast<float>(model_.scene.collision.offset + share * model_.scene.collision.distance);
+  const CollisionSpec& collision = model_.scene.collision;
+  const std::array ranges{static_cast<float>(collision.offset + shares[0] * collision.distance),
+                          static_cast<float>(collision.offset + shares[1] * collision.distance)};
   const std::span<const Candidate> candidates = tube_.candidates();
-  const auto is_near = [candidates, range, balls = balls_.data()](std::size_t c) {
-    return !candidates[c].is_parted(balls, candidates[c].pair.scale * range);
+  const auto is_near = [candidates, ranges, balls = balls_.data()](std::size_t c) {
+    const ContactPair& pair = candidates[c].pair;
+    return !candidates[c].is_parted(balls,
+                                    pair.scale * ranges[pair.kind == PairKind::edge_edge ? 1 : 0]);
   };
   if (is_whole_) return shortlist(near_, candidates.size(), is_near);
   if (!std::exchange(knows_focus_, true)) {
@@ -158,7 +167,7 @@ void NearPairs::tidy() {
   if (!surface_.has_idle_guests()) return;
   surface_.dismiss_guests();
   tube_.forget();
-  contacts_are_of_x_ = false;
+  forget_answers();
 }
 
 bool NearPairs::counts(const ContactPair& pair) const {
@@ -167,24 +176,33 @@ bool NearPairs::counts(const ContactPair& pair) const {
       std::ranges::min(pair.vertices, {}, [&](LocalIndex v) { return surface_[v].vertex.id; }));
 }
 
-/// Deals the keys into as many buckets, by their lowest ids, and sorts each.
+/// Deals the keys into as many buckets, by their first ids, and sorts each.
 void NearPairs::sort_near() {
   if (near_.empty()) return;
   std::vector<SortKey> keys(near_.size()), sorted(near_.size());
   std::ranges::transform(near_, keys.begin(), [&](std::int32_t c) {
-    return key_of(surface_, tube_.candidates()[c].pair, c);
+    const auto& vertices = tube_.candidates()[c].pair.vertices;
+    return SortKey{surface_[vertices[0]].vertex.id, surface_[vertices[1]].vertex.id,
+                   surface_[vertices[2]].vertex.id, c};
   });
-  const auto [first, last] = std::ranges::minmax(keys, {}, &SortKey::lowest);
-  const int shift = static_cast<int>(std::bit_width((last.lowest - first.lowest) / keys.size()));
-  const auto bucket = [&, base = first.lowest](const SortKey& key) {
-    return (key.lowest - base) >> shift;
+  const auto is_before = [&](const SortKey& a, const SortKey& b) {
+    if (a.first != b.first) return a.first < b.first;
+    if (a.second != b.second) return a.second < b.second;
+    if (a.third != b.third) return a.third < b.third;
+    return permanent_key(surface_, tube_.candidates()[a.candidate].pair) <
+           permanent_key(surface_, tube_.candidates()[b.candidate].pair);
+  };
+  const auto [first, last] = std::ranges::minmax(keys, {}, &SortKey::first);
+  const int shift = static_cast<int>(std::bit_width((last.first - first.first) / keys.size()));
+  const auto bucket = [&, base = first.first](const SortKey& key) {
+    return (key.first - base) >> shift;
   };
   std::vector<std::int32_t> ends(bucket(last) + 2);
   for (const SortKey& key : keys) ++ends[bucket(key) + 1];
   std::partial_sum(ends.begin(), ends.end(), ends.begin());
   for (const SortKey& key : keys) sorted[ends[bucket(key)]++] = key;
   for (std::int32_t begin = 0; const std::int32_t end : ends) {
-    if (end - begin > 1) std::sort(sorted.begin() + begin, sorted.begin() + end);
+    if (end - begin > 1) std::sort(sorted.begin() + begin, sorted.begin() + end, is_before);
     begin = end;
   }
   std::ranges::transform(sorted, near_.begin(), &SortKey::candidate);

@@ -17,6 +17,7 @@ namespace weft {
 struct Contact {
   ContactPair pair;
   Closest closest;
+  /// It is negative behind a plane, which is solid there.
   double distance = 0;
   PairRange range{};
 
@@ -45,8 +46,14 @@ class NearPairs {
   /// Lets `along` take a share up to this, which is 1 or more.
   void look_as_far_as(double share);
 
-  /// Collective. The pairs in contact at `x`, in an order that follows from their permanent ids.
+  /// Collective. The pairs in contact at `x`, in the order of their `permanent_key`.
   const std::vector<Contact>& contacts(std::span<const Vec3> x);
+  /// Collective. The same for other shares of the contact distance, which must be the same in every
+  /// call: the first for pairs with a point, and the second for two edges. `look_as_far_as` must
+  /// allow them. This answer outlasts a call of `contacts` at the same positions.
+  const std::vector<Contact>& nearby(std::span<const Vec3> x, std::array<double, 2> shares);
+  /// Changes whenever `nearby` finds its answer anew, and on every rank alike.
+  std::size_t revision() const { return nearby_.revision; }
   /// Collective. Searches afresh at `x`, and shows `is_enough` each contact that is not with a
   /// plane as it is found. Returns whether that held on any rank, which ends the search there. If
   /// not, `contacts` can answer from the same search.
@@ -73,8 +80,19 @@ class NearPairs {
   bool counts(const ContactPair& pair) const;
 
  private:
-  /// Lists in `near_` the candidates in focus that their directions do not part.
-  void find_near(std::span<const Vec3> x, std::span<const Vec3> move, double share,
+  struct Answer {
+    std::vector<Contact> contacts;
+    /// Whether it holds for `x_` and the present focus.
+    bool is_current = false;
+    std::size_t revision = 0;
+  };
+
+  const std::vector<Contact>& ask(Answer& answer, std::span<const Vec3> x,
+                                  std::array<double, 2> shares);
+  void forget_answers() { contacts_.is_current = nearby_.is_current = false; }
+  /// Lists in `near_` the candidates in focus that their directions do not part by a share of the
+  /// contact distance, which is the first for pairs with a point and the second for two edges.
+  void find_near(std::span<const Vec3> x, std::span<const Vec3> move, std::array<double, 2> shares,
                  const Tube::Screen& screen = {});
   void sort_near();
 
@@ -89,10 +107,7 @@ class NearPairs {
   /// Numbers of candidates.
   std::vector<std::int32_t> in_focus_, near_;
 
-  std::vector<Contact> contacts_;
-  bool contacts_are_of_x_ = false;
-  /// Shifts the sample from which their work is counted.
-  std::size_t samples_ = 0;
+  Answer contacts_, nearby_;
 };
 
 /// Collective. The contact with the smallest gap on any rank. Only one rank gets it.

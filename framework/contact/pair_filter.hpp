@@ -18,11 +18,21 @@ struct PairRange {
   double reach() const { return offset + distance; }
 };
 
-inline PairRange range_of(const Surface& surface, const ContactPair& pair) {
+/// Before `ContactPair::scale` shrinks it.
+inline PairRange full_range_of(const Surface& surface, const ContactPair& pair) {
   const CollisionSpec& collision = surface.model().scene.collision;
-  const double radii = surface.thicknesses()[pair.vertices[0]].radius +
-                       surface.thicknesses()[pair.vertices[3]].radius;
-  return {pair.scale * (radii + collision.offset), pair.scale * collision.distance};
+  const LocalIndex first = pair.vertices[0], last = pair.vertices[3];
+  const Thickness &a = surface.thicknesses()[first], &b = surface.thicknesses()[last];
+  const bool has_hair = surface.model().segment_count > 0 &&
+                        (surface.object_of(first).is_hair() || surface.object_of(last).is_hair());
+  return {a.radius + b.radius + collision.offset,
+          collision.by_thickness && !has_hair ? collision.distance_for((a.fabric + b.fabric) / 2)
+                                              : collision.distance};
+}
+
+inline PairRange range_of(const Surface& surface, const ContactPair& pair) {
+  const PairRange full = full_range_of(surface, pair);
+  return {pair.scale * full.offset, pair.scale * full.distance};
 }
 
 /// `ContactPair::scale`: contact within one cloth starts at no more than half the rest distance, so
@@ -32,7 +42,7 @@ inline float rest_scale(const Surface& surface, const ContactPair& pair) {
   if (vertex(0).object != vertex(3).object) return 1;
   const Object& object = surface.object_of(pair.vertices[0]);
   const double share = object.is_hair() ? hair_start_share : 0.5,
-               range = surface.model().scene.collision.range() + 2 * object.radius;
+               range = full_range_of(surface, pair).reach();
   const PairPoints rest{vertex(0).rest, vertex(1).rest, vertex(2).rest, vertex(3).rest};
   // Most pairs are plainly far apart along the line between two of their vertices.
   const Vec3 roughly = rest[0] - rest[3];

@@ -102,6 +102,7 @@ Surface::Surface(const Model& model)
     widest = std::max(widest, padding_of(model, v));
     rest_.push_back(model.mesh.vertices[v].rest);
   }
+  describe_fabrics();
   // A moving obstacle needs room too, or each iteration would call for a new sweep.
   widest_padding_ = model.comm.max(widest);
   for (LocalIndex v = 0; v < model.first_obstacle_vertex(); ++v) {
@@ -114,6 +115,24 @@ Surface::Surface(const Model& model)
         {model.object_of(v).radius, model.is_still(model.object_of(v)) ? 0 : widest_padding_});
   }
   dismiss_guests();
+}
+
+void Surface::describe_fabrics() {
+  std::vector<int> valences(vertices_.size());
+  for (const Triangle& triangle : model_.mesh.triangles) {
+    if (model_.material_of(triangle) < 0) continue;
+    const Fabric& fabric = model_.fabric_of(triangle);
+    for (const LocalIndex v : triangle.vertices) {
+      vertices_[v].area += triangle.rest_area() / 3;
+      vertices_[v].triangle_area = 3 * vertices_[v].area / ++valences[v];
+      if (fabric.thickness <= thicknesses_[v].fabric) continue;
+      thicknesses_[v].fabric = fabric.thickness;
+      vertices_[v].compression = fabric.compression;
+    }
+  }
+  // A ghost at the rim of the halo has only some of its triangles here.
+  model_.mesh.halo.update(vertices_);
+  model_.mesh.halo.update(thicknesses_);
 }
 
 void Surface::sweep(std::vector<Vec3>& x, std::vector<Vec3>& move, std::vector<std::uint8_t>& fresh,

@@ -17,6 +17,10 @@ struct ContactVertex {
   double mass = 0;
   /// Its id, or the lowest of those that open seams join it to.
   VertexId group = 0;
+  /// Of cloth: its share of the rest area, and the mean rest area of its triangles, in m^2.
+  double area = 0, triangle_area = 0;
+  /// `Fabric::compression` of the thickest fabric at a vertex of cloth.
+  double compression = 0;
 };
 
 struct Thickness {
@@ -24,6 +28,8 @@ struct Thickness {
   double radius = 0;
   /// How far it may stray from a move that has been searched. It is 0 for a still obstacle.
   double padding = 0;
+  /// The thickness of the thickest fabric at a vertex of cloth, and 0 at any other.
+  double fabric = 0;
 };
 
 /// All that can touch this rank's cloth: that cloth, the obstacles, and the collision halo.
@@ -66,6 +72,7 @@ class Surface {
   std::size_t guest_count() const { return vertices_.size() - model_.mesh.vertices.size(); }
 
  private:
+  void describe_fabrics();
   void box_vertices(std::span<const Vec3> x, std::span<const Vec3> move, double share,
                     LocalIndex from, LocalIndex to);
   void box_elements(ElementGroup& group) const;

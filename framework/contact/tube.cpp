@@ -83,7 +83,7 @@ bool Tube::find_strays(std::span<const Vec3> x, std::span<const Vec3> move, doub
 void Tube::search(const Screen& screen) {
   surface_.sweep(origin_, path_, fresh_, 1);
   balls_.resize(origin_.size());
-  for (std::size_t v = 0; const auto [radius, padding] : surface_.thicknesses()) {
+  for (std::size_t v = 0; const auto [radius, padding, fabric] : surface_.thicknesses()) {
     balls_[v] =
         moving_ball(origin_[v], origin_[v] + path_[v], radius + padding + surface_.margin());
     ++v;

@@ -3,6 +3,7 @@
 #include "framework/driver/simulation.hpp"
 #include "framework/model/routes.hpp"
 #include "framework/model/stretch.hpp"
+#include "framework/model/sudden_change.hpp"
 
 // The members of `Simulation` that change which vertices are driven. That decides the edge
 // unknowns, and much that the plugins have prepared, so each change ends with a new partition.
@@ -32,6 +33,7 @@ void Simulation::hold(std::map<VertexId, Drag> drags) {
   }
   model_.drags = std::move(drags);
   if (model_.comm.any(is_changed)) rebalance();
+  note_sudden_change(model_, state_);
 }
 
 void Simulation::set_pins(std::span<const VertexId> vertices,

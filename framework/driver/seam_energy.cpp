@@ -11,6 +11,10 @@ namespace {
 // A seam pulls with at most this share of the fabric's stiffness, which takes it to any usual
 // strain limit.
 constexpr double pull_share = 0.4;
+// The last stitches of a tight garment may have to draw its whole girth together, as at the crotch
+// of a jumpsuit. Once all are shorter than this, in metres, they pull that many times harder, if a
+// strain limit protects the fabric.
+constexpr double nearly_shut = 0.02, last_pull = 10;
 // A stitch pulls with its whole force until it is this short, in metres.
 constexpr double least_slack = 2e-4;
 
@@ -56,12 +60,16 @@ class SeamEnergy final : public Energy {
       if (goes_round) springs_.push_back({&thread, {no_index, b}});
     }
     // All seams close together, since one that ran ahead would crumple its panels.
+    longest = model_.comm.max(longest);
     const double travel = model_.scene.sew.speed * (start.end_time - start.state.time),
-                 share = travel / std::max(travel, model_.comm.max(longest));
+                 share = travel / std::max(travel, longest);
     for (Spring& spring : springs_) {
       const double length = norm(spring.span(start.state.x));
       spring.allowed = (1 - share) * length;
       spring.stiffness = spring.thread->force / std::max(share * length, least_slack);
+      if (longest < nearly_shut &&
+          model_.fabric_of(spring.thread->stencil.vertices[0]).strain_limit > 0)
+        spring.stiffness *= last_pull;
     }
   }
 

@@ -8,6 +8,7 @@
 #include "framework/interfaces/untangler.hpp"
 #include "framework/model/capacity.hpp"
 #include "framework/model/stretch.hpp"
+#include "framework/model/sudden_change.hpp"
 
 namespace weft {
 namespace {
@@ -227,12 +228,14 @@ void Simulation::retune(Scene scene) {
     adopt(std::move(before));
     throw;
   }
+  note_sudden_change(model_, state_);
 }
 
 void Simulation::adopt(Scene scene) {
   plugins_.reset();
   model_.scene = std::move(scene);
   gravity_ = model_.scene.gravity;
+  fit_contact_distance(model_.scene);
   weigh_vertices(model_);
   make_plugins();
 }
@@ -266,12 +269,13 @@ bool Simulation::advance_to(double end, int halvings, StepReport& report,
     if (result.failure.empty()) {
       state_.time = report.time = end;
       report.dt = dt;
+      report.residual = result.residual;
+      report.order = result.order;
       report_step(before.v, report, observers);
       report = {};
       return true;
     }
     if (!interrupt_.is_raised()) {
-      require_within_strain_limit(model_, before);
       if (halvings == most_halvings) give_up(result, dt);
       state_ = before;
       report.retried_because = result.failure;
@@ -317,6 +321,7 @@ void Simulation::report_step(const VertexField& velocity_before, StepReport& rep
     measure_forces(dynamics(), state_,
                    plugins_->integrator->has_inertia() ? velocity_before : state_.v, report);
   for (const auto& energy : plugins_->energies) energy->end_step(state_);
+  response().end_step(state_);
   report.imbalance = balancer_.close_step(model_, profile_.work, ghost_count());
   const Sweeps sweeps = response().take_sweeps();
   report.contact_sweeps = sweeps.count;

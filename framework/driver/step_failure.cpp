@@ -29,8 +29,6 @@ std::string drivers_of(const Model& model) {
 std::string blame_strain_limit(const Model& model, const Stretch& stretch,
                                const std::string& drivers) {
   const std::string fact = stretch.text(model) + "; raise the fabric's strain_limit";
-  // Only an integrator that does not check its moves can have gone past the limit.
-  if (stretch.share() >= 1) return fact + ", or use the integrator newton, which keeps within it";
   return drivers.empty() ? fact
                          : fmt::format("{}, or check that no {} pulls it too far", fact, drivers);
 }
@@ -61,12 +59,6 @@ std::string advise_on_convergence(const Model& model) {
 
 StepFailure::StepFailure(const Scene& scene, double time, const std::string& cause)
     : StepFailure(fmt::format("{}: stopped at {:.6g} s, since {}", scene.file, time, cause)) {}
-
-void require_within_strain_limit(const Model& model, const State& state) {
-  const std::optional<Stretch> stretch = nearest_to_strain_limit(model, state.x);
-  if (stretch && stretch->share() >= 1)
-    throw StepFailure(model.scene, state.time, blame_strain_limit(model, *stretch, ""));
-}
 
 std::string diagnose_step(const Model& model, const State& state, const StepResult& result,
                           NearPairs* pairs) {

@@ -15,10 +15,6 @@ class StepFailure : public CollectiveError {
   StepFailure(const Scene& scene, double time, const std::string& cause);
 };
 
-/// Collective. Throws `StepFailure` if the cloth is past its strain limit in a state from which a
-/// step is to start, since no step from there can succeed, however short.
-void require_within_strain_limit(const Model& model, const State& state);
-
 /// Collective. Says what is in the way of a step that has failed, and what the user can do about
 /// it. `state` is where the integrator left it. `pairs` is null if the response lets surfaces
 /// cross.

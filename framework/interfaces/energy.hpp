@@ -55,6 +55,10 @@ class Energy {
   /// step is accepted. Outside a step, an energy has no viscous part.
   virtual void begin_step(const StepStart& /*start*/) {}
   virtual void end_step(State& /*state*/) {}
+  /// Collective. An integrator that iterates calls this before each linearization. A term that
+  /// holds something fixed during an iteration, as friction does the normal forces, updates it here
+  /// for the positions `x`. It returns true on every rank if that may have changed its value.
+  virtual bool refresh(std::span<const Vec3> /*x*/) { return false; }
   /// How much of a move keeps this rank's elements where their energy is finite.
   virtual double bound(std::span<const Vec3> /*x*/, std::span<const Vec3> /*move*/) const {
     return 1;

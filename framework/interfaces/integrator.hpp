@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -38,6 +39,11 @@ struct StepResult {
   /// What the user can do about the failure, if the integrator knows its cause. The driver gives it
   /// unless it finds a contact that is nearly shut, or cloth at its strain limit.
   std::string remedy = {};
+  /// The force that was still out of balance, over the weight and the load of each vertex, if the
+  /// integrator measures that.
+  std::optional<double> residual = {};
+  /// The order of accuracy of the scheme that took the step, or 0 for an equilibrium.
+  int order = 1;
 };
 
 class Integrator {

@@ -16,6 +16,9 @@ struct StepReport {
   /// Those of failed attempts included.
   int iterations = 0, solver_iterations = 0;
   Cuts cuts;
+  /// As in `StepResult`.
+  std::optional<double> residual;
+  int order = 1;
   /// Why the last of those attempts failed, if there were any.
   std::string retried_because;
   /// The busiest rank's work, over the mean.

@@ -43,11 +43,14 @@ class Response {
   virtual void attach(const CollisionContext& context) = 0;
   /// Whether a start that intersects must be refused.
   virtual bool needs_clean_start() const { return true; }
-  /// Whether it promises something that one missed pair would break.
+  /// Whether it guarantees that no state intersects, which one missed pair would break.
   virtual bool needs_every_pair() const { return false; }
 
   /// Called by the driver before each attempt at a step.
   virtual void begin_step(const State& /*state*/, double /*dt*/) {}
+  /// Called by the driver once a step is accepted, and by an integrator after each of its own small
+  /// steps, so perhaps twice for one state. A response stores its history here.
+  virtual void end_step(State& /*state*/) {}
 
   /// Terms to add to the potential.
   virtual std::vector<Energy*> energies() { return {}; }

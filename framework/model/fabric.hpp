@@ -33,6 +33,8 @@ struct Fabric {
   double damping = 0;
   /// The curvature, in 1/m, past which bending leaves a crease, or 0 for never.
   double yield_curvature = 0;
+  /// K in the law of contact, p = K ((reach / gap)^3 - 1), in pascals.
+  double compression = 2000;
 
   /// kg/m^2.
   double area_density() const { return density * thickness; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -170,8 +171,14 @@ struct CollisionSpec {
   double offset = 0, distance = 1e-3;
   /// What repairs the start, if anything does.
   Factory<Untangler> untangler = {};
+  /// Whether each pair's distance follows from its fabrics. Then `distance` is the largest that any
+  /// pair has, and is that of pairs with hair.
+  bool by_thickness = false;
 
   double range() const { return offset + distance; }
+  /// The distance that makes contact act from a thickness between mid-surfaces. An offset that
+  /// takes up all the thickness still leaves a thin layer, which the barrier needs.
+  double distance_for(double thickness) const { return std::max(thickness - offset, offset / 50); }
 };
 
 struct ParallelSpec {
@@ -232,5 +239,9 @@ struct Scene {
   /// The input with every default filled in.
   Value resolved;
 };
+
+/// Sets `collision.distance` from the fabrics, if it goes by their thickness. Call it after they
+/// change.
+void fit_contact_distance(Scene& scene);
 
 }  // namespace weft

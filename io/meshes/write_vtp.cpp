@@ -28,7 +28,8 @@ void add_field(vtkFieldData& fields, const char* name, const double* values, std
 
 }  // namespace
 
-void write_vtp(const std::filesystem::path& path, const SeriesFrame& frame) {
+void write_vtp(const std::filesystem::path& path, const SeriesFrame& frame,
+               const std::map<std::string, std::vector<double>>& more) {
   const vtkNew<vtkPoints> points;
   const vtkNew<vtkCellArray> cells;
   const vtkNew<vtkPolyData> data;
@@ -43,6 +44,8 @@ void write_vtp(const std::filesystem::path& path, const SeriesFrame& frame) {
             3 * frame.rest.size(), 3);
   add_field(*data->GetPointData(), "pressure", frame.pressure.data(), frame.pressure.size(), 1);
   add_field(*data->GetCellData(), "stretch", frame.stretch.data(), frame.stretch.size(), 2);
+  for (const auto& [name, values] : more)
+    add_field(*data->GetCellData(), name.c_str(), values.data(), values.size(), 1);
   const vtkNew<vtkXMLPolyDataWriter> writer;
   writer->SetInputData(data);
   writer->WriteToOutputStringOn();

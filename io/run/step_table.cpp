@@ -34,6 +34,8 @@ std::vector<std::pair<std::string, std::string>> cells_of(const StepReport& repo
   for (std::size_t k = 0; k < report.pin_forces.size(); ++k)
     add_vector(fmt::format("pin{}_force", k), report.pin_forces[k]);
   if (report.deviation) cells.emplace_back("deviation", number(*report.deviation));
+  cells.emplace_back("residual", report.residual ? number(*report.residual) : "");
+  cells.emplace_back("order", std::to_string(report.order));
   cells.emplace_back("cut_by_contact", std::to_string(report.cuts.by_contact));
   cells.emplace_back("cut_by_strain_limit", std::to_string(report.cuts.by_strain_limit));
   cells.emplace_back("cut_by_energy_rise", std::to_string(report.cuts.by_energy));

@@ -88,7 +88,7 @@ LoadSpec read_load(const Setting& table) {
 
 }  // namespace
 
-ClothSpec read_cloth(const Setting& table, const std::filesystem::path& folder) {
+ClothSpec read_cloth(const Setting& table, const std::filesystem::path& folder, bool has_inertia) {
   Words keys{"name",   "grid",   "revolve",   "mesh",     "pattern",  "garment",
              "units",  "up",     "fabric",    "grain",    "membrane", "bending",
              "refine", "rotate", "translate", "velocity", "repeat",   "friction",
@@ -113,7 +113,10 @@ ClothSpec read_cloth(const Setting& table, const std::filesystem::path& folder) 
   cloth.grain = radians(table.get("grain", 0.0).number(between(-360, 360)));
   cloth.membrane =
       choose_plugin_in<Membrane>(table, cloth.fabric.is_isotropic() ? "isotropic" : "orthotropic");
-  cloth.bending = choose_plugin_in<Bending>(table, "averaged");
+  // Statics find buckling modes from the Hessian, which must then have the edges' normals in it.
+  const char* const for_any_mesh = has_inertia ? "relaxed" : "midedge";
+  cloth.bending = choose_plugin_in<Bending>(
+      table, kind == "grid" || kind == "revolve" ? "averaged" : for_any_mesh);
   cloth.copies = read_copies(table);
   cloth.velocity = table.get("velocity", Vec3{}).vector();
   for (const Setting& pin : table.tables("pin")) cloth.pins.push_back(read_pin(pin));

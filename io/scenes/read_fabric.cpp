@@ -146,7 +146,7 @@ Fabric read_fabric(const Setting& setting, const std::filesystem::path& folder) 
   setting.allow({"preset", "source", "density", "area_density", "gsm", "thickness", "young",
                  "young_weft", "shear", "poisson", "bending_young", "bending_young_weft",
                  "bending_shear", "bending_length", "bending_length_weft", "strain_limit",
-                 "damping", "yield_curvature"});
+                 "damping", "yield_curvature", "compression"});
   Fabric fabric = read_basics(setting);
   read_moduli(setting, fabric);
   const Setting limit = setting.get("strain_limit", fabric.strain_limit);
@@ -156,6 +156,7 @@ Fabric read_fabric(const Setting& setting, const std::filesystem::path& folder) 
   fabric.damping = setting.get("damping", fabric.damping).number(between(0, 1e6));
   fabric.yield_curvature =
       setting.get("yield_curvature", fabric.yield_curvature).number(at_least(0));
+  fabric.compression = setting.get("compression", fabric.compression).number(between(1e-3, 1e12));
   return fabric;
 }
 

@@ -61,7 +61,9 @@ CollisionSpec read_collision(const Setting& table, const char* usual_response) {
                           choose_plugin_in<Ccd>(table, "additive"),
                           choose_plugin_in<Response>(table, usual_response)};
   collision.offset = table.get("offset", collision.offset).number(between(0, 1e3));
-  collision.distance = table.get("distance", collision.distance).number(between(1e-9, 1e3));
+  const std::optional<Setting> distance = table.find("distance");
+  collision.by_thickness = !distance;
+  if (distance) collision.distance = distance->number(between(1e-9, 1e3));
   if (const Setting untangle = table.get("untangle", false);
       untangle.value().kind != Value::Kind::flag) {
     collision.untangler = choose_plugin<Untangler>(untangle, "push");
@@ -144,7 +146,8 @@ void read_objects(const Setting& root, const std::filesystem::path& folder, Scen
   Surroundings around{read_friction(root.table("collision"), 0.3), {}};
   const std::vector<Setting> cloths = root.tables("cloth");
   for (const Setting& table : cloths) {
-    ClothSpec& cloth = scene.cloths.emplace_back(read_cloth(table, folder));
+    ClothSpec& cloth =
+        scene.cloths.emplace_back(read_cloth(table, folder, scene.integrator()->has_inertia()));
     cloth.name = read_name(table, "cloth", around);
     cloth.friction = read_friction(table, around.friction);
   }
@@ -235,6 +238,7 @@ Scene make_scene(Value input, const std::filesystem::path& file,
   if (const std::optional<Setting> perturb = root.find("perturb"))
     scene.perturb = read_perturb(*perturb);
   read_objects(root, file.parent_path(), scene);
+  fit_contact_distance(scene);
   const bool has_garments = std::ranges::any_of(
       scene.cloths, [](const ClothSpec& cloth) { return !cloth.panels.empty(); });
   scene.output = read_output(root.table("output"), has_garments);

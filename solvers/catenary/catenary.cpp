@@ -78,7 +78,7 @@ class Catenary final : public Integrator {
     Lines lines;
     if (!options_.preview) return lines;
     const VertexField x = targets(time);
-    for (const Hanging& hanging : hangings_) hanging.web(x).draw(lines);
+    for (const Hanging& hanging : hangings_) hanging.web(x, options_.elasticity).draw(lines);
     return lines;
   }
 
@@ -141,7 +141,7 @@ class Catenary final : public Integrator {
                           ? Fill::at_once
                           : (options_.fill == "medians" ? Fill::medians : Fill::subdivision);
     for (const Hanging& hanging : hangings_) {
-      const Web web = hanging.web(shape.x);
+      const Web web = hanging.web(shape.x, options_.elasticity);
       const RelaxedShape relaxed = hanging.shape(
           web, fill, {options_.elasticity, options_.stiffness, options_.tolerance, options_.sweeps},
           shape.x, shape.normals);

@@ -32,34 +32,42 @@ Side side_of(const Web& web, int from, int to) {
 }
 
 /// From corner k to the middle of the opposite side.
-Side median(const Cell& cell, int k) {
+Side median(const Cell& cell, int k, double elasticity) {
   const Side half = cell[(k + 1) % 3].part(0.5, 1);
-  return {Thread(cell[k].at(0).point, half.at(0).point, norm(half.from - cell[k].from)),
+  return {Thread::elastic(cell[k].at(0).point, half.at(0).point, norm(half.from - cell[k].from),
+                          elasticity),
           cell[k].from, half.from};
 }
 
-Sample at_once(const Cell& cell, const std::array<Vec3, 3>& corners, const Vec3& node) {
+/// A thread runs from each corner through the node to the opposite side. Each places the node by
+/// the length along it. The node takes the mean of their level positions, and the highest height.
+Sample at_once(const Cell& cell, const std::array<Vec3, 3>& corners, const Vec3& node,
+               double elasticity) {
   const auto weights = point_triangle(node, cell[0].from, cell[1].from, cell[2].from).weights;
-  const Vec3 shares{-weights[1], -weights[2], -weights[3]}, level = shares * Mat3{corners};
+  const Vec3 shares{-weights[1], -weights[2], -weights[3]};
+  Vec3 mean;
   Sample highest{{0, 0, -HUGE_VAL}};
   for (int k = 0; k < 3; ++k) {
     const Side& opposite = cell[(k + 1) % 3];
     const double way = shares[(k + 1) % 3] + shares[(k + 2) % 3];
     if (way < 1e-12) return cell[k].at(0);
     const double share = shares[(k + 2) % 3] / way;
-    const Thread thread(corners[k], opposite.thread.across(share).point,
-                        norm(opposite.part(share, 1).from - cell[k].from));
-    // On the side itself, it is the side's own tension that counts.
-    const Sample sample = way > 1 - 1e-12 ? opposite.thread.across(share) : thread.across(way);
+    if (way > 1 - 1e-12) return opposite.at(share);
+    const Sample sample =
+        Thread::elastic(corners[k], opposite.at(share).point,
+                        norm(opposite.part(share, 1).from - cell[k].from), elasticity)
+            .along(way);
+    mean += sample.point / 3;
     if (sample.point.z > highest.point.z) highest = sample;
   }
-  return {{level.x, level.y, highest.point.z}, highest.tension};
+  return {{mean.x, mean.y, highest.point.z}, highest.tension};
 }
 
 class Subdivision {
  public:
-  Subdivision(Fill method, std::span<const Vec3> nodes, double cell, std::span<Sample> samples)
-      : method_(method), nodes_(nodes), cell_(cell), samples_(samples) {}
+  Subdivision(Fill method, double elasticity, std::span<const Vec3> nodes, double cell,
+              std::span<Sample> samples)
+      : method_(method), elasticity_(elasticity), nodes_(nodes), cell_(cell), samples_(samples) {}
 
   void fill(const Cell& cell, std::span<std::size_t> members, int depth = 0) const {
     if (members.empty()) return;
@@ -72,10 +80,12 @@ class Subdivision {
     }
     Vec3 heights;
     for (int k = 0; k < 3; ++k)
-      heights[k] = (method_ == Fill::medians ? median(cell, k).at(2.0 / 3) : cell[k].at(0)).point.z;
+      heights[k] =
+          (method_ == Fill::medians ? median(cell, k, elasticity_).at(2.0 / 3) : cell[k].at(0))
+              .point.z;
     const int k =
         heights.x >= std::max(heights.y, heights.z) ? 0 : (heights.y >= heights.z ? 1 : 2);
-    const Side cut = median(cell, k);
+    const Side cut = median(cell, k, elasticity_);
     const Side& opposite = cell[(k + 1) % 3];
     const auto beyond = std::ranges::partition(members, [&](std::size_t n) {
       return cross(cut.to - cut.from, nodes_[n] - cut.from).z <= 0;
@@ -94,6 +104,7 @@ class Subdivision {
   }
 
   Fill method_;
+  double elasticity_;
   std::span<const Vec3> nodes_;
   double cell_;
   std::span<Sample> samples_;
@@ -136,14 +147,14 @@ std::vector<Sample> fill_web(const Web& web, Fill method, std::span<const Vec3> 
     const auto [a, b, c] = pieces[p];
     const Cell sides{side_of(web, a, b), side_of(web, b, c), side_of(web, c, a)};
     if (b != c && method != Fill::at_once) {
-      Subdivision(method, feet, cell, samples).fill(sides, members[p]);
+      Subdivision(method, web.elasticity, feet, cell, samples).fill(sides, members[p]);
       continue;
     }
     for (const std::size_t n : members[p])
-      samples[n] =
-          b == c
-              ? sides[0].at(-point_edge(feet[n], sides[0].from, sides[0].to).weights[2])
-              : at_once(sides, {web.pegs[a].point, web.pegs[b].point, web.pegs[c].point}, feet[n]);
+      samples[n] = b == c
+                       ? sides[0].at(-point_edge(feet[n], sides[0].from, sides[0].to).weights[2])
+                       : at_once(sides, {web.pegs[a].point, web.pegs[b].point, web.pegs[c].point},
+                                 feet[n], web.elasticity);
   }
   for (std::size_t n = 0; n < nodes.size(); ++n) {
     if (const double drop = norm(nodes[n] - feet[n]); drop > 1e-9 * cell)

@@ -42,7 +42,7 @@ Hanging::Hanging(const Model& model, VertexId first, Slab slab, std::string plac
   to_model_ = Halo(model.comm, ghosts);
 }
 
-Web Hanging::web(std::span<const Vec3> x) const {
+Web Hanging::web(std::span<const Vec3> x, double elasticity) const {
   const auto number_of = [&](const Peg& peg) { return peg.i + slab_.nx * peg.j; };
   std::vector<Vec3> points(pegs_.size());
   for (const Node& node : nodes_) {
@@ -56,7 +56,7 @@ Web Hanging::web(std::span<const Vec3> x) const {
   std::vector<Peg> pegs = pegs_;
   for (std::size_t k = 0; k < pegs.size(); ++k) pegs[k].point = points[k];
   try {
-    return Web(std::move(pegs));
+    return Web(std::move(pegs), elasticity);
   } catch (const InputError& error) {
     throw Refusal(place_ + ": " + error.what());
   }

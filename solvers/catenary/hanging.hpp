@@ -14,7 +14,7 @@ class Hanging {
   Hanging(const Model& model, VertexId first, Slab slab, std::string place);
 
   /// Between the pins, where `x` has them.
-  Web web(std::span<const Vec3> x) const;
+  Web web(std::span<const Vec3> x, double elasticity) const;
   /// Sets the entries of its own vertices, ghosts too. The points of the result are empty.
   RelaxedShape shape(const Web& web, Fill fill, const Relaxation& how, std::span<Vec3> x,
                      std::span<Vec3> normals) const;

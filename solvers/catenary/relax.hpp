@@ -6,7 +6,7 @@ namespace weft {
 
 struct Relaxation {
   /// An edge is longer than at rest by this share of the tension, which runs from 0 to 1.
-  double elasticity = 0.02;
+  double elasticity = 0;
   /// No row or column turns by more than pi (1 - stiffness) at a node.
   double stiffness = 0.5;
   /// Of the largest error in a length, over that length.

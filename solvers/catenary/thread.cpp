@@ -40,7 +40,7 @@ Thread::Sample Thread::at(double level_distance) const {
   return {point, here / most_cosh_};
 }
 
-Thread::Sample Thread::along(double share) const {
+Thread::Sample Thread::along_stretched(double share) const {
   if (form_ == Form::hanging)
     return at(bottom_ +
               radius_ * std::asinh(share * length_ / radius_ - std::sinh(bottom_ / radius_)));
@@ -51,8 +51,28 @@ Thread::Sample Thread::along(double share) const {
   return {sample.point, above / std::max(drop, length_ - drop)};
 }
 
-Thread::Sample Thread::across(double share) const {
-  return form_ == Form::hanging ? at(share * span_) : along(share);
+double Thread::tension_up_to(double share) const {
+  constexpr int samples = 6;
+  double sum = 0;
+  for (int k = 0; k < samples; ++k) sum += along_stretched(share * (k + 0.5) / samples).tension;
+  return sum * share / samples;
+}
+
+Thread::Sample Thread::along(double share) const {
+  if (elasticity_ == 0) return along_stretched(share);
+  return along_stretched((share + elasticity_ * tension_up_to(share)) /
+                         (1 + elasticity_ * mean_tension_));
+}
+
+Thread Thread::elastic(const Vec3& from, const Vec3& to, double length, double elasticity) {
+  Thread thread(from, to, length);
+  if (elasticity == 0) return thread;
+  // The shape and the mean tension depend on each other, but only weakly.
+  for (int round = 0; round < 2; ++round)
+    thread = Thread(from, to, length * (1 + elasticity * thread.tension_up_to(1)));
+  thread.elasticity_ = elasticity;
+  thread.mean_tension_ = thread.tension_up_to(1);
+  return thread;
 }
 
 }  // namespace weft

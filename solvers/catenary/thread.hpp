@@ -15,10 +15,11 @@ class Thread {
 
   Thread(const Vec3& from, const Vec3& to, double length);
 
-  /// At a share of its length.
+  /// One whose strain is `elasticity` where its tension is highest, and in proportion elsewhere.
+  static Thread elastic(const Vec3& from, const Vec3& to, double length, double elasticity);
+
+  /// At a share of its length before it was stretched.
   Sample along(double share) const;
-  /// At a share of its level span.
-  Sample across(double share) const;
   /// The radius of curvature at the lowest point of its curve.
   double parameter() const { return radius_; }
 
@@ -26,9 +27,12 @@ class Thread {
   enum class Form { straight, folded, hanging };
 
   Sample at(double level_distance) const;
+  Sample along_stretched(double share) const;
+  /// The integral of the tension over shares of its length, from 0.
+  double tension_up_to(double share) const;
 
   Vec3 from_, to_;
-  double length_, span_;
+  double length_, span_, elasticity_ = 0, mean_tension_ = 0;
   Form form_ = Form::straight;
   /// The level distance to that lowest point, and the hyperbolic cosines at the first end and at
   /// the higher.

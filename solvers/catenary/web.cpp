@@ -79,7 +79,8 @@ std::vector<Ends> uncross(const Web& web, const std::vector<Ends>& all) {
 
 }  // namespace
 
-Web::Web(std::vector<Peg> given) : pegs(std::move(given)) {
+Web::Web(std::vector<Peg> given, double thread_elasticity)
+    : pegs(std::move(given)), elasticity(thread_elasticity) {
   if (pegs.size() <= most_pegs) threads = all_threads(pegs);
   if (pegs.size() > most_pegs || threads.size() > most_threads)
     throw InputError(fmt::format(

@@ -23,16 +23,19 @@ struct Web {
   static constexpr std::size_t most_pegs = 2000, most_threads = 20000;
 
   /// Throws `InputError` past those limits.
-  explicit Web(std::vector<Peg> given);
+  explicit Web(std::vector<Peg> given, double thread_elasticity = 0);
 
   Thread thread(int from, int to) const {
-    return {pegs[from].point, pegs[to].point, norm(pegs[to].flat - pegs[from].flat)};
+    return Thread::elastic(pegs[from].point, pegs[to].point, norm(pegs[to].flat - pegs[from].flat),
+                           elasticity);
   }
   /// The largest distance between the ends of a thread, over its length.
   double largest_stretch() const;
   void draw(Lines& lines) const;
 
   std::vector<Peg> pegs;
+  /// As in `Thread::elastic`.
+  double elasticity;
   /// The lower number first, and in order.
   std::vector<std::array<int, 2>> threads;
   /// Anticlockwise on the flat cloth.

@@ -1,4 +1,6 @@
 #include "framework/algebra/log_barrier.hpp"
+#include "framework/interfaces/limit.hpp"
+#include "framework/model/state.hpp"
 #include "framework/model/stretch.hpp"
 #include "solvers/materials/face_energy.hpp"
 #include "solvers/materials/membrane_element.hpp"
@@ -6,11 +8,22 @@
 namespace weft {
 namespace {
 
-// One move may use up this share of a triangle's room.
-constexpr double usable_share = 0.9;
+// The barrier goes on as a spring once this share of its range is left. It is then 24 times as
+// stiff as the membrane.
+constexpr double spring_share = 0.25;
+// A triangle whose load would leave less than this share is stiffened until it leaves that much.
+constexpr double held_share = 0.1;
+// The most that one iteration changes a triangle's factor by, and the largest factor.
+constexpr double most_change = 4, largest_factor = 1e8;
+constexpr const char* field_name = "strain_limit.stiffening";
 
-/// A barrier on each principal stretch (Li, Kaufman and Jiang 2021).
-class StrainLimit final : public FaceEnergy {
+/// Keeps each principal stretch below a limit. The barrier of Li, Kaufman and Jiang (2021) bears
+/// ordinary loads. Under heavy ones it would leave so little room that any turn of a triangle
+/// crossed it, and Newton's method would crawl or lock. So it ends in a spring, which iterations
+/// may push past the limit, and each triangle has a factor that is raised until the spring bears
+/// its load short of the limit. That is the method of multipliers, with a penalty that follows the
+/// load.
+class StrainLimit final : public FaceEnergy, public Limit {
  public:
   static bool applies(const Scene& scene, int cloth) {
     return scene.cloths[cloth].fabric.strain_limit > 0;
@@ -19,42 +32,66 @@ class StrainLimit final : public FaceEnergy {
   StrainLimit(const Model& model, int cloth)
       : FaceEnergy(model, cloth,
                    [&](const Triangle& triangle) { return strain_allowance(model, triangle); }),
+        model_(model),
         limit_(model.scene.cloths[cloth].fabric.strain_limit),
         range_(strain_barrier_share * (limit_ - 1)),
-        stiffness_(model.scene.cloths[cloth].fabric.membrane_stiffness()) {}
+        stiffness_(model.scene.cloths[cloth].fabric.membrane_stiffness()),
+        factors_(batches_.size(), 1) {}
 
   std::string name() const override { return "strain_limit"; }
 
-  double bound(std::span<const Vec3> x, std::span<const Vec3> move) const override {
-    double least = 1;
+  void begin_step(const StepStart& start) override {
+    const std::span<const double> stored = field(start.state);
+    for (std::size_t k = 0; k < triangles_.size(); ++k) factor(k) = 1 + stored[triangles_[k]];
+    last_x_.assign(start.state.x.begin(), start.state.x.end());
+  }
+  void end_step(State& state) override {
+    const std::span<double> stored = field(state);
+    for (std::size_t k = 0; k < triangles_.size(); ++k) stored[triangles_[k]] = factor(k) - 1;
+  }
+
+  bool refresh(std::span<const Vec3> x) override {
+    const double held = limit_ - held_share * range_, held_force = -barrier(held).slope;
+    bool has_changed = false;
     for_each_batch([&](const Faces& faces) {
-      const DeformationLanes start = faces.deformation(x), change = faces.deformation(move);
-      const auto stretch_at = [&](double t) {
-        DeformationLanes f = start;
-        f.u += t * change.u;
-        f.v += t * change.v;
-        return f.stretches().x;
-      };
-      const Lanes end = stretch_at(1);
-      if (!any(end > limit_ - range_)) return;
-      // The largest stretch is convex along the move, so it crosses a higher level only once.
-      const Lanes level =
-          max(stretch_at(0) + usable_share * (limit_ - stretch_at(0)), limit_ - range_);
-      if (!any(end > level)) return;
-      double safe = 0;
-      for (int halvings = 1; halvings <= 40 && (safe == 0 || std::ldexp(64, -halvings) > safe);
-           ++halvings) {
-        if (const double t = safe + std::ldexp(1, -halvings); !any(stretch_at(t) > level)) safe = t;
+      Lanes& factors = factors_[&faces - batches_.data()];
+      const DeformationLanes f = faces.deformation(x);
+      const Vec2Lanes stretch = f.stretches();
+      if (!any(stretch.x > held) && !any(factors > 1)) return;
+      // What the last move has added by turning a triangle, the next will take away again.
+      const Lanes predicted =
+          stretch.x - overshoot({faces.frame, f, stretch}, f, faces.deformation(last_x_)).x;
+      for (int lane = 0; lane < Lanes::width; ++lane) {
+        if (faces.area[lane] == 0 || !is_in_focus(faces, lane) ||
+            (stretch.x[lane] <= held && factors[lane] == 1))
+          continue;
+        const double change =
+            std::clamp(-barrier(predicted[lane]).slope / held_force, 1 / most_change, most_change);
+        factors.raw[lane] = std::clamp(change * factors[lane], 1.0, largest_factor);
+        has_changed = true;
       }
-      least = std::min(least, safe);
     });
-    return least;
+    last_x_.assign(x.begin(), x.end());
+    return model_.comm.any(has_changed);
+  }
+
+  Standing standing(std::span<const Vec3> x) const override {
+    Standing worst = Standing::holds;
+    for_each_batch([&](const Faces& faces) {
+      const Lanes stretch = faces.deformation(x).stretches().x;
+      for (int lane = 0; lane < Lanes::width; ++lane) {
+        if (stretch[lane] < limit_ || !is_in_focus(faces, lane)) continue;
+        worst = std::max(worst, factors_[&faces - batches_.data()][lane] < largest_factor
+                                    ? Standing::passed
+                                    : Standing::overpowered);
+      }
+    });
+    return worst;
   }
 
   void add_value(std::span<const Vec3> x, Sum& sum) override {
     add_over_faces(sum, [&](const Faces& faces) {
-      const Vec2Lanes stretch = faces.deformation(x).stretches();
-      return choose(stretch.x < limit_, respond(faces, stretch).value, HUGE_VAL);
+      return respond(faces, faces.deformation(x).stretches()).value;
     });
   }
 
@@ -62,8 +99,12 @@ class StrainLimit final : public FaceEnergy {
     for_each_batch([&](const Faces& faces) {
       const DeformationLanes f = faces.deformation(x);
       const Vec2Lanes stretch = f.stretches();
-      if (any(stretch.x > limit_ - range_))
-        add(faces, MembraneElement({faces.frame, f, stretch}, respond(faces, stretch), 0), sum);
+      if (!any(stretch.x > limit_ - range_)) return;
+      const PrincipalFrame frame(faces.frame, f, stretch);
+      const Vec3Lanes excess = sum.came_from.empty()
+                                   ? Vec3Lanes{}
+                                   : overshoot(frame, f, faces.deformation(sum.came_from));
+      add(faces, MembraneElement(frame, respond(faces, stretch), 0, excess), sum);
     });
   }
 
@@ -77,8 +118,8 @@ class StrainLimit final : public FaceEnergy {
     for (int lane = 0; lane < Lanes::width; ++lane) {
       const double larger = stretch.x[lane], smaller = stretch.y[lane], apart = larger - smaller;
       if (larger <= limit_ - range_) continue;
-      const Curve first = barrier(faces.area[lane], larger),
-                  second = barrier(faces.area[lane], smaller);
+      const double scale = faces.area[lane] * stiffness_ * factors_[&faces - batches_.data()][lane];
+      const Curve first = barrier(larger, scale), second = barrier(smaller, scale);
       response.value.raw[lane] = first.value + second.value;
       response.slope.x.raw[lane] = -first.slope;
       response.slope.y.raw[lane] = -second.slope;
@@ -91,14 +132,28 @@ class StrainLimit final : public FaceEnergy {
   }
 
   /// As a function of the room that is left.
-  Curve barrier(double area, double stretch) const {
+  Curve barrier(double stretch, double scale = 1) const {
     if (stretch <= limit_ - range_) return {};
-    const Curve curve = log_barrier(limit_ - stretch, range_);
-    const double scale = area * stiffness_;
-    return {scale * curve.value, scale * curve.slope, scale * curve.curvature};
+    const double room = std::max(limit_ - stretch, spring_share * range_),
+                 past = room - (limit_ - stretch);
+    const auto [value, slope, curvature] = log_barrier(room, range_);
+    return {scale * (value - past * (slope - past * curvature / 2)),
+            scale * (slope - past * curvature), scale * curvature};
   }
 
+  /// It holds each factor less 1.
+  std::span<double> field(State& state) const {
+    return state.field(model_, field_name, State::Domain::triangle, 1);
+  }
+  double& factor(std::size_t k) {
+    return reinterpret_cast<double*>(&factors_[k / Lanes::width])[k % Lanes::width];
+  }
+
+  const Model& model_;
   double limit_, range_, stiffness_;
+  std::vector<Lanes> factors_;
+  /// Where the factors were last changed.
+  std::vector<Vec3> last_x_;
 };
 
 const Registration<Effect, SimpleMaterial<Effect, StrainLimit>> entry{

@@ -29,8 +29,8 @@ void refuse_edge_unknowns(const Model& model, const std::string& integrator) {
   for (const ClothSpec& cloth : model.scene.cloths) {
     if (cloth.bending()->uses_edges())
       throw Refusal(cloth.place + ": '" + integrator +
-                    "' cannot solve for this bending's unknowns on edges; use averaged "
-                    "or hinge, or the integrator newton or semi-implicit");
+                    "' cannot solve for this bending's unknowns on edges; use relaxed "
+                    "in its place, or the integrator newton or semi-implicit");
   }
 }
 

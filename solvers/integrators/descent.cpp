@@ -32,7 +32,7 @@ double Descent::take(bool may_rise, int most_halvings) {
   const MoveBound bound = potential_.bound(x_, move_, cuts_);
   if (bound.jammed || bound.fraction < least_fraction) {
     failure_ = cuts_.by_strain_limit > earlier_strain_cuts
-                   ? "the cloth is pulled tight against its strain limit"
+                   ? "the cloth is pulled tight against the bound of an energy"
                    : "the cloth is pulled tight against a contact";
     if (bound.jammed) failure_ = "a contact is jammed shut";
     return 0;

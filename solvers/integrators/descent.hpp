@@ -6,12 +6,15 @@
 
 namespace weft {
 
+/// The failure of a descent in which a `Limit` is overpowered.
+inline constexpr const char* past_limit = "the cloth is pulled past its strain limit";
+
 /// Moves vertices down a potential along checked moves, and driven ones to their targets. Every
 /// function is collective.
 class Descent {
  public:
   /// Changes `x` in place. `targets` matters at driven vertices only.
-  Descent(const IncrementalPotential& potential, VertexField& x, const VertexField& targets)
+  Descent(IncrementalPotential& potential, VertexField& x, const VertexField& targets)
       : potential_(potential),
         model_(potential.dynamics().model),
         x_(x),
@@ -36,8 +39,16 @@ class Descent {
     energy_ = energy;
     has_moved_ = false;
   }
-  /// After the potential has changed.
-  void remeasure() { energy_ = potential_.value(x_); }
+  /// Sets the potential's focus. `refresh` must follow before the next move.
+  void narrow(const Focus& focus) {
+    is_stale_ |= !focus.is_whole || !potential_.focus().is_whole;
+    potential_.narrow(focus);
+  }
+  /// Before each linearization. Has the potential renew what it holds fixed during an iteration.
+  void refresh() {
+    if (potential_.refresh(x_) || is_stale_) energy_ = potential_.value(x_);
+    is_stale_ = false;
+  }
   /// Where the last move began, if there was one.
   std::span<const Vec3> came_from() const { return has_moved_ ? trial_ : std::span<const Vec3>(); }
   const std::string& failure() const { return failure_; }
@@ -47,18 +58,21 @@ class Descent {
   StepResult result(const std::string& failure, int iterations) const {
     return {failure, iterations, 0, cuts_};
   }
+  StepResult success(int iterations, double residual) const {
+    return {"", iterations, 0, cuts_, "", residual};
+  }
 
  private:
   /// Sets `trial_`. A whole move puts driven vertices exactly on their targets.
   void try_move(double fraction);
 
-  const IncrementalPotential& potential_;
+  IncrementalPotential& potential_;
   const Model& model_;
   VertexField& x_;
   const VertexField* targets_;
   VertexField move_, trial_;
   double energy_ = HUGE_VAL;
-  bool has_moved_ = false;
+  bool has_moved_ = false, is_stale_ = false;
   std::string failure_;
   Cuts cuts_;
 };

@@ -4,6 +4,7 @@
 
 #include "solvers/integrators/descent.hpp"
 #include "solvers/integrators/minimize.hpp"
+#include "solvers/integrators/residual.hpp"
 
 namespace weft {
 namespace {
@@ -107,6 +108,11 @@ class Plateau {
  public:
   explicit Plateau(double energy) : start_(energy), level_(energy) {}
 
+  void shift(double energy) {
+    start_ += energy;
+    level_ += energy;
+  }
+
   bool reached(double lowest, bool within_tolerance) {
     if (lowest < level_ - 1e-7 * (start_ - lowest)) {
       level_ = lowest;
@@ -140,8 +146,8 @@ void add_imperfection(const Model& model, VertexField& move) {
 
 // A straight move that turns a stiff sheet also stretches it, so a line search would cut it to a
 // crawl. Moves are taken whole instead, as long as a new lowest energy follows within a few of
-// them.
-StepResult equilibrate(const IncrementalPotential& potential, LinearSolver& solver, VertexField& x,
+// them. Only cloth in contact gets a line search.
+StepResult equilibrate(IncrementalPotential& potential, LinearSolver& solver, VertexField& x,
                        const VertexField& targets, const NewtonLimits& limits) {
   const Model& model = potential.dynamics().model;
   VertexField best = x;
@@ -159,6 +165,11 @@ StepResult equilibrate(const IncrementalPotential& potential, LinearSolver& solv
   for (; iteration <= limits.iterations; ++iteration) {
     if (potential.dynamics().interrupt.check())
       return descent.result("it was interrupted", iteration);
+    // Friction and limits change the potential, so the lowest energy is carried over by as much.
+    const double before = descent.energy();
+    if (since_best == 0) descent.refresh();
+    lowest += descent.energy() - before;
+    plateau.shift(descent.energy() - before);
     const bool driving = descent.aim();
     if (!regulariser.solve(x, descent)) return solver.blame(descent.result("", iteration));
     if (since_best == 0) first_stiffness = regulariser.stiffness();
@@ -172,14 +183,22 @@ StepResult equilibrate(const IncrementalPotential& potential, LinearSolver& solv
     const bool settled = (small && regulariser.is_light() && regulariser.is_exact()) ||
                          calm >= calm_iterations || smalls >= small_iterations;
     const bool hopeful = descent.energy() - regulariser.gain() < lowest;
-    const double taken = descent.take(true);
+    // Contact is too stiff to come back from, and friction changes with every whole move.
+    const bool search = model.comm.any(!potential.dynamics().linearization.couplings.empty());
+    const double taken = descent.take(driving || !search || small);
     if (taken == 0 && driving) return descent.result(descent.failure(), iteration);
-    if (taken == 1 && settled) return descent.result("", iteration);
+    const Limit::Standing standing = potential.standing(x);
+    if (small && standing == Limit::Standing::overpowered)
+      return descent.result(past_limit, iteration);
+    if (taken == 1 && settled && standing == Limit::Standing::holds)
+      return descent.success(iteration,
+                             Residual(model).measure(potential.dynamics().linearization));
     if (driving || small || descent.energy() < lowest) {
       best = x;
       lowest = descent.energy();
       since_best = 0;
-      regulariser.relax();
+      if (!search || taken == 1) regulariser.relax();
+      if (search && taken < 0.2 && !driving) regulariser.tighten(regulariser.stiffness());
     } else if (++since_best >= (hopeful ? hopeful_patience : patience) || taken < 0.1) {
       descent.return_to(best, lowest);
       since_best = 0;
@@ -188,7 +207,8 @@ StepResult equilibrate(const IncrementalPotential& potential, LinearSolver& solv
     if (driving) plateau = Plateau(lowest);
     if (plateau.reached(lowest, move <= limits.move)) {
       descent.return_to(best, lowest);
-      return descent.result("", iteration);
+      if (potential.standing(x) != Limit::Standing::holds) continue;
+      return descent.success(iteration, Residual(model).measure(potential.linearize(x, 0, {})));
     }
   }
   return descent.result("no equilibrium was found", limits.iterations);

@@ -30,11 +30,7 @@ class Explicit final : public Integrator {
 
   StepResult advance(State& state, double dt) override {
     const double start = state.time, end = start + dt;
-    // Friction opposes the slip since the response's step began, so that must be a little earlier.
-    State earlier = state;
-    earlier.time -= pace(state)[0];
-    earlier.x = drifted(state.x, state.v, -pace(state)[0]);
-    dynamics_->response.begin_step(earlier, pace(state)[0]);
+    dynamics_->response.begin_step(state, pace(state)[0]);
     StepResult result;
     while (result.failure.empty() && state.time < end) {
       ++result.iterations;
@@ -80,6 +76,7 @@ class Explicit final : public Integrator {
       move_with_corrections(*dynamics_, state, dt, next);
       // A correction of positions would not shrink with the step, so it does not count.
       if (model.comm.any(!is_gentle(before.x, drifted(before.x, state.v, dt)))) continue;
+      dynamics_->response.end_step(state);
       state.time = next;
       const bool grows = ++calm == calm_steps_to_grow;
       std::ranges::copy(std::array{grows ? growth * wanted : wanted, grows ? 0 : calm},
@@ -90,17 +87,21 @@ class Explicit final : public Integrator {
   }
 
   /// Viscous ones come from the velocities, as a change over the time `dt`. With them comes a bound
-  /// on the frequency of the springs of contact.
+  /// on the frequency of what comes and goes: the springs of contact, and the strain limit.
   std::pair<VertexField, double> forces_on(State& state, double dt) const {
     const auto timer = dynamics_->profile.time(Phase::elasticity);
     const VertexField earlier = drifted(state.x, state.v, -dt);
     Linearization& sum = dynamics_->linearization;
     sum.clear();
+    double frequency = 0;
     for (const auto& energy : dynamics_->energies) {
       energy->begin_step({state, state.time, 1 / dt, {{1, earlier}}});
+      const bool is_limit = energy->name() == "strain_limit";
+      if (is_limit) sum.elastic.zero_rows(0, sum.elastic.rows());
       energy->linearize(state.x, sum);
+      if (is_limit)
+        frequency = std::max(frequency, highest_frequency(dynamics_->model, sum.elastic));
     }
-    double frequency = 0;
     for (Energy* energy : dynamics_->response.energies()) {
       sum.couplings.clear();
       energy->linearize(state.x, sum);

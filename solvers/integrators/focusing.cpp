@@ -17,7 +17,9 @@ Focusing::Focusing(const Model& model) : model_(model) {
   has_edges_ = model.comm.any(std::ranges::any_of(model.mesh.vertices, &Vertex::is_edge));
 }
 
-Focus Focusing::around(std::span<const Vec3> move, double least, const LinearSolver& solver) {
+Focus Focusing::around(std::span<const Vec3> move, double least_move,
+                       std::span<const double> residuals, double least_residual,
+                       const LinearSolver& solver) {
   const auto is_most = [&] {
     const auto flagged = std::accumulate(flags_.begin(), flags_.begin() + model_.owned_count(), 0);
     std::array<double, 2> counts{static_cast<double>(flagged),
@@ -26,8 +28,10 @@ Focus Focusing::around(std::span<const Vec3> move, double least, const LinearSol
     return counts[0] > largest_share * counts[1];
   };
   flags_.assign(model_.vertex_count(), 0);
-  for (LocalIndex v = 0; v < model_.first_obstacle_vertex(); ++v)
-    flags_[v] = squared_norm(move[v]) > least * least ? 1 : 0;
+  for (LocalIndex v = 0; v < model_.owned_count(); ++v)
+    flags_[v] =
+        squared_norm(move[v]) > least_move * least_move || residuals[v] > least_residual ? 1 : 0;
+  model_.mesh.halo.update(flags_);
   if (is_most()) return {};
   if (has_edges_) flag_ends_of_edges();
   for (int ring = 0; ring < inner_rings; ++ring) add_ring();

@@ -10,10 +10,12 @@ class Focusing {
  public:
   explicit Focusing(const Model& model);
 
-  /// Collective. The vertices whose move is longer than `least`, their neighbours for some rings,
+  /// Collective. The vertices whose move is longer than `least_move` or whose residual is above
+  /// `least_residual`, their neighbours for some rings,
   /// and what those touched in the solver's last system. If that is most of the cloth, the focus is
   /// whole. It is good until the next call.
-  Focus around(std::span<const Vec3> move, double least, const LinearSolver& solver);
+  Focus around(std::span<const Vec3> move, double least_move, std::span<const double> residuals,
+               double least_residual, const LinearSolver& solver);
 
  private:
   void add_ring();

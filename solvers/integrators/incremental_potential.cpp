@@ -30,6 +30,24 @@ void IncrementalPotential::narrow(const Focus& focus) {
   for (Energy* energy : contact_) energy->narrow(focus);
 }
 
+bool IncrementalPotential::refresh(std::span<const Vec3> x) const {
+  bool has_changed = false;
+  for (Energy* energy : contact_) has_changed |= energy->refresh(x);
+  const auto timer = dynamics_.profile.time(Phase::elasticity);
+  for (const auto& energy : dynamics_.energies) has_changed |= energy->refresh(x);
+  return has_changed;
+}
+
+Limit::Standing IncrementalPotential::standing(std::span<const Vec3> x) const {
+  const auto timer = dynamics_.profile.time(Phase::elasticity);
+  Limit::Standing worst = Limit::Standing::holds;
+  for (const auto& energy : dynamics_.energies) {
+    if (const auto* const limit = dynamic_cast<const Limit*>(energy.get()))
+      worst = std::max(worst, limit->standing(x));
+  }
+  return static_cast<Limit::Standing>(dynamics_.model.comm.max(static_cast<int>(worst)));
+}
+
 double IncrementalPotential::value(std::span<const Vec3> x) const {
   const Model& model = dynamics_.model;
   Sum sum = model.new_sum();
@@ -50,8 +68,7 @@ std::string IncrementalPotential::blame_infinite_term(std::span<const Vec3> x) c
   for (const auto& energy : dynamics_.energies) terms.push_back(energy.get());
   for (Energy* term : terms) {
     if (!dynamics_.model.comm.any(!std::isfinite(term->value(x))) || term->name().empty()) continue;
-    return term->name() == "strain_limit" ? "the cloth passed its strain limit"
-                                          : "the '" + term->name() + "' energy is not finite";
+    return "the '" + term->name() + "' energy is not finite";
   }
   return "the energy is not finite";
 }

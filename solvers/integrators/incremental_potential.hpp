@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "framework/interfaces/integrator.hpp"
+#include "framework/interfaces/limit.hpp"
 
 namespace weft {
 
@@ -21,6 +22,13 @@ class IncrementalPotential {
   /// only in focus.
   void narrow(const Focus& focus);
   const Focus& focus() const { return focus_; }
+
+  /// Collective. Has the terms renew what they hold fixed during an iteration, and says whether the
+  /// value may have changed.
+  bool refresh(std::span<const Vec3> x) const;
+
+  /// Collective. The worst of any term that is a `Limit`.
+  Limit::Standing standing(std::span<const Vec3> x) const;
 
   /// Collective. The sum over all ranks.
   double value(std::span<const Vec3> x) const;

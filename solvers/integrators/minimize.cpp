@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "solvers/integrators/descent.hpp"
+#include "solvers/integrators/residual.hpp"
 
 namespace weft {
 namespace {
@@ -18,6 +19,7 @@ constexpr double seed_share = 0.5;
 constexpr VertexId fewest_to_economise = 1000;
 // What an iteration on part of the cloth counts for, against the limit on iterations.
 constexpr double focused_cost = 0.125;
+constexpr int steered_halvings = 6;
 
 /// The share of the residual that a linear solve may leave, after a move at some speed. It is rough
 /// down to the default tolerance, and then follows the moves down.
@@ -43,6 +45,8 @@ StepResult iterate(IncrementalPotential& potential, LinearSolver& solver, Focusi
   const Model& model = potential.dynamics().model;
   const bool is_small_cloth =
       model.cloth_vertex_count + model.hair_vertex_count < fewest_to_economise;
+  Residual residual(model);
+  Balance balance(limits.move / limits.step, is_small_cloth);
   int iteration = 0;
   double taken = 1;
   std::optional<double> longest = HUGE_VAL;
@@ -50,7 +54,9 @@ StepResult iterate(IncrementalPotential& potential, LinearSolver& solver, Focusi
   for (double spent = 0; spent < limits.iterations;) {
     if (potential.dynamics().interrupt.check())
       return descent.result("it was interrupted", iteration);
+    descent.refresh();
     const Linearization& system = potential.linearize(x, 0, descent.came_from(), taken > 0);
+    const double imbalance = residual.measure(system);
     const bool driving = descent.aim(), whole = system.focus.is_whole;
     const bool steered = model.comm.any(system.is_steered);
     const bool may_end = whole && !driving && !steered;
@@ -68,17 +74,22 @@ StepResult iterate(IncrementalPotential& potential, LinearSolver& solver, Focusi
     if (!longest) return solver.blame(descent.result("", iteration));
     // Driven vertices do work, so the energy may rise until they have arrived. A steered move may
     // lead uphill, and is not worth a long search.
-    taken = steered ? descent.take(driving, 1) : descent.take(driving);
+    taken = steered ? descent.take(driving, steered_halvings) : descent.take(driving);
 
-    const bool small = *longest <= final_move;
-    if (may_end && small) return descent.result("", iteration);
+    const bool small = *longest <= final_move, balanced = balance.is_enough(imbalance, small);
+    const Limit::Standing standing = small ? potential.standing(x) : Limit::Standing::holds;
+    if (standing == Limit::Standing::overpowered) return descent.result(past_limit, iteration);
+    // If not even a small move lowers the energy, it has reached its round-off.
+    if (may_end && small && (balanced || taken == 0) && standing == Limit::Standing::holds)
+      return descent.success(iteration, imbalance);
     if (steered && (taken < 1 || small)) continue;
-    if (whole && taken == 0) return descent.result(descent.failure(), iteration);
+    if (whole && taken == 0 && !small) return descent.result(descent.failure(), iteration);
 
-    const bool widen = is_small_cloth || driving || small || taken == 0;
-    potential.narrow(widen ? Focus{}
-                           : focusing.around(descent.move(), seed_share * final_move, solver));
-    if (!whole || !potential.focus().is_whole) descent.remeasure();
+    const bool widen = is_small_cloth || driving || (small && balanced) || taken == 0;
+    descent.narrow(widen ? Focus{}
+                         : focusing.around(descent.move(), seed_share * final_move,
+                                           residual.by_vertex(), seed_share * balance.limit(),
+                                           solver));
   }
   return descent.result("Newton's method did not converge", iteration);
 }

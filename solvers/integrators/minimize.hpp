@@ -7,7 +7,8 @@
 namespace weft {
 
 struct NewtonLimits {
-  /// It has converged when no vertex's Newton move is longer than this, in metres.
+  /// It has converged when no vertex's Newton move is longer than this, in metres, and the forces
+  /// balance as well as `Balance` asks.
   double move;
   int iterations;
   /// In seconds.
@@ -22,7 +23,7 @@ StepResult minimize(IncrementalPotential& potential, LinearSolver& solver, Focus
                     VertexField& x, const VertexField& goal, const NewtonLimits& limits);
 
 /// Collective. Finds a stable equilibrium near `x`, with driven vertices on their `targets`.
-StepResult equilibrate(const IncrementalPotential& potential, LinearSolver& solver, VertexField& x,
+StepResult equilibrate(IncrementalPotential& potential, LinearSolver& solver, VertexField& x,
                        const VertexField& targets, const NewtonLimits& limits);
 
 }  // namespace weft

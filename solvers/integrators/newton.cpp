@@ -3,6 +3,8 @@
 #include "framework/core/registry.hpp"
 #include "framework/driver/schedule.hpp"
 #include "framework/interfaces/hooks.hpp"
+#include "framework/model/sudden_change.hpp"
+#include "solvers/integrators/impact.hpp"
 #include "solvers/integrators/minimize.hpp"
 
 namespace weft {
@@ -14,13 +16,14 @@ constexpr double fastest_growth = 2.4;
 class Newton final : public Integrator {
  public:
   struct Options {
-    std::string scheme = "euler";
+    std::string scheme = "bdf2";
     double tolerance = 1e-2;
     int max_iterations = 300, load_steps = 3;
   };
   static void declare(Schema<Options>& schema) {
     schema.add("scheme", &Options::scheme, {"euler", "bdf2", "static"},
-               "First order, second order, or an equilibrium at each step.");
+               "First order; second order, but for the steps of an impact; or an equilibrium at "
+               "each step.");
     schema.add("tolerance", &Options::tolerance, above(0), "m/s",
                "Bound on the largest Newton move, over the step.");
     schema.add("max_iterations", &Options::max_iterations, at_least(1),
@@ -53,38 +56,70 @@ class Newton final : public Integrator {
   }
 
  private:
-  /// BDF2 for a step r times the last is y = (1 + b) y_now - b y_before + h y', with b = r^2 / (1 +
-  /// 2r) and h = dt (1 + r) / (1 + 2r). At r = 0 that is implicit Euler.
+  struct Earlier {
+    std::span<const Vec3> x, v;
+  };
+
   StepResult move(State& state, double dt) {
     const VertexField x = state.x;
-    const bool two_steps = options_.scheme == "bdf2";
-    const std::span<Vec3> x_before =
-        two_steps ? state.vectors(*model_, "bdf2.x") : std::span<Vec3>();
-    const std::span<Vec3> v_before =
-        two_steps ? state.vectors(*model_, "bdf2.v") : std::span<Vec3>();
+    if (options_.scheme == "euler") return solve(state, x, dt, 0, {});
+    const std::span<Vec3> x_before = state.vectors(*model_, "bdf2.x"),
+                          v_before = state.vectors(*model_, "bdf2.v");
     const double last_dt =
-        two_steps ? std::exchange(state.field(*model_, "bdf2.step", State::Domain::run, 1)[0], dt)
-                  : 0;
-    const double r = dt <= fastest_growth * last_dt ? dt / last_dt : 0;
+        std::exchange(state.field(*model_, "bdf2.step", State::Domain::run, 1)[0], dt);
+    double& was_impact = state.field(*model_, "bdf2.impact", State::Domain::run, 1)[0];
+    const std::span<double> pressed =
+        state.field(*model_, "bdf2.pressed", State::Domain::vertex, 1);
+    const std::vector<double>& loads = potential_->dynamics().linearization.loads;
+    const VertexField v = state.v;
+    const double ratio =
+        !take_sudden_change(state) && dt <= fastest_growth * last_dt ? dt / last_dt : 0;
+
+    StepResult result = solve(state, x, dt, was_impact > 0 ? 0 : ratio, {x_before, v_before});
+    if (!result.failure.empty()) return result;
+    was_impact =
+        has_impact(*model_, {v_before, v, state.v, ratio}, pressed, loads, options_.tolerance) ? 1
+                                                                                               : 0;
+    if (was_impact > 0 && result.order == 2) {
+      state.v = v;
+      const StepResult first = result;
+      result = solve(state, x, dt, 0, {}, true);
+      result.iterations += first.iterations;
+      result.cuts += first.cuts;
+    }
+    std::ranges::copy(x, x_before.begin());
+    std::ranges::copy(v, v_before.begin());
+    std::ranges::transform(loads, pressed.begin(), [](double load) { return load > 0 ? 1 : 0; });
+    model_->mesh.halo.update(pressed);
+    return result;
+  }
+
+  /// A step from the positions `x` and the state's velocities. BDF2 for a step r times the last is
+  /// y = (1 + b) y_now - b y_before + h y', with b = r^2 / (1 + 2r) and h = dt (1 + r) / (1 + 2r).
+  /// At r = 0 that is implicit Euler. If `is_second_try`, the state's positions are the first
+  /// guess.
+  StepResult solve(State& state, const VertexField& x, double dt, double r, const Earlier& before,
+                   bool is_second_try = false) {
     const double b = r * r / (1 + 2 * r), h = dt * (1 + r) / (1 + 2 * r),
                  slowing = 1 + h * model_->scene.drag;
-
     StepStart start{state, state.time + dt, 1 / h, {{1 + b, x}}};
-    if (b > 0) start.past.push_back({-b, x_before});
+    if (b > 0) start.past.push_back({-b, before.x});
     VertexField goal(x.size());
     for (LocalIndex i = 0; i < std::ssize(x); ++i) {
       goal[i] = start.anchor(i) +
-                h / slowing * (b > 0 ? (1 + b) * state.v[i] - b * v_before[i] : state.v[i]);
+                h / slowing * (b > 0 ? (1 + b) * state.v[i] - b * before.v[i] : state.v[i]);
     }
     potential_->begin(start, slowing / (h * h), goal);
-    model_->set_targets(start.end_time, goal);
-    if (model_->has_flesh()) carry_dents(state, start.end_time, goal);
+    if (is_second_try) {
+      goal = state.x;
+    } else {
+      model_->set_targets(start.end_time, goal);
+      if (model_->has_flesh()) carry_dents(state, start.end_time, goal);
+    }
     StepResult result = minimize(*potential_, *solver_, *focusing_, state.x, goal,
                                  {options_.tolerance * dt, options_.max_iterations, dt});
-
-    if (two_steps) std::ranges::copy(state.v, v_before.begin());
     for (LocalIndex i = 0; i < std::ssize(x); ++i) state.v[i] = (state.x[i] - start.anchor(i)) / h;
-    if (two_steps) std::ranges::copy(x, x_before.begin());
+    result.order = b > 0 ? 2 : 1;
     return result;
   }
 
@@ -118,8 +153,10 @@ class Newton final : public Integrator {
       result.failure = part.failure;
       result.iterations += part.iterations;
       result.cuts += part.cuts;
+      result.residual = part.residual;
     }
     std::ranges::fill(state.v, Vec3{});
+    result.order = 0;
     return result;
   }
 

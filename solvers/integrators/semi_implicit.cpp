@@ -45,6 +45,8 @@ class SemiImplicit final : public Integrator {
     if (!result.failure.empty()) return result;
     potential_->count_work(Work::of_solver_iteration *
                            static_cast<float>(result.solver_iterations));
+    // No response here bounds a move, but friction learns its normal forces from it.
+    dynamics.response.bound(start, move);
     for (std::size_t v = 0; v < start.size(); ++v) state.v[v] = move[v] / dt;
     move_with_corrections(dynamics, state, dt, end_time);
     if (!is_finite(model, state)) {

@@ -58,6 +58,35 @@ double highest_frequency(const Model& model, std::span<const Coupling> springs) 
   return std::sqrt(model.comm.max(largest));
 }
 
+double highest_frequency(const Model& model, BlockMatrix& of_triangles) {
+  double largest = 0;
+  for (LocalIndex v = 0; v < model.owned_count(); ++v) {
+    const Mat3& block = of_triangles.diagonal(v);
+    if (!model.is_driven(v))
+      largest = std::max(largest, 3 * (block[0].x + block[1].y + block[2].z) / model.mass[v]);
+  }
+  return std::sqrt(model.comm.max(largest));
+}
+
+double mean_squared_frequency(const Model& model) {
+  std::vector<Sum> stiffness(model.objects.size(), Sum(true)), mass = stiffness;
+  for (const Triangle& triangle : model.mesh.triangles) {
+    if (!model.mesh.counts(triangle) || model.is_rigid(triangle)) continue;
+    const Fabric& fabric = model.fabric_of(triangle);
+    const std::int32_t object = model.mesh.vertices[triangle.vertices[0]].object;
+    const double weight = fabric.area_density() * triangle.rest_area();
+    // The bound is for all three corners at once, and in the stiffest direction.
+    stiffness[object] += weight * squared_stretch_frequency(triangle, fabric) / 4;
+    mass[object] += weight;
+  }
+  const std::vector<double> above = Sum::totals(model.comm, stiffness),
+                            below = Sum::totals(model.comm, mass);
+  double largest = 0;
+  for (std::size_t k = 0; k < above.size(); ++k)
+    largest = std::max(largest, below[k] > 0 ? above[k] / below[k] : 0);
+  return largest;
+}
+
 double stable_step(const Model& model) {
   std::array<double, 3> largest{0, squared_bending_frequency(model), 0};
   auto& [stretch, bending, damping] = largest;

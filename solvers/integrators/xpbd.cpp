@@ -55,9 +55,6 @@ class Xpbd final : public Integrator {
     others.clear();
     for (const auto& energy : dynamics_->energies) {
       energy->begin_step({state, end_time, 1 / h, {{1, state.x}}});
-      if (energy->name() == "strain_limit" &&
-          std::ranges::all_of(x, [](const Vec3& p) { return is_finite(p); }))
-        last_finite_ = x;
       if (auto* const form = dynamic_cast<ConstraintForm*>(energy.get())) {
         project(*form, reach, x);
       } else {
@@ -67,12 +64,9 @@ class Xpbd final : public Integrator {
     for (LocalIndex v = 0; v < model.owned_count(); ++v)
       state.v[v] = (x[v] - reach * inverse_mass(v) * others.gradient[v] - state.x[v]) / h;
     for (float& work : dynamics_->profile.work.elastic) work += Work::of_iteration;
-    if (!is_finite(model, state)) {
-      // The driver looks for the cause in the positions that it is left with.
-      if (!last_finite_.empty()) state.x = last_finite_;
-      return blown_up;
-    }
+    if (!is_finite(model, state)) return blown_up;
     move_with_corrections(*dynamics_, state, h, end_time);
+    dynamics_->response.end_step(state);
     return "";
   }
 
@@ -113,8 +107,6 @@ class Xpbd final : public Integrator {
   Options options_;
   std::unique_ptr<Dynamics> dynamics_;
   std::vector<Constraint> constraints_;
-  /// The last finite positions at which a strain limit was projected.
-  VertexField last_finite_;
 };
 
 const Registration<Integrator, Xpbd> entry{

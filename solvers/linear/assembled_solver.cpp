@@ -74,7 +74,10 @@ SolveReport AssembledSolver::solve(SystemRows& rows, std::span<const Vec3> rhs,
     check(KSPSetOperators(ksp_, matrix_, matrix_));
     set_limits(ksp_, tolerance, 10000);
     const SolveReport report = solve_with(ksp_, model_.comm, rhs, solution);
-    if (!report.converged) require_factorisation_ran();
+    if (report.converged) return report;
+    require_factorisation_ran();
+    // After a zero pivot, PETSc would skip the next factorisation and then try to solve with it.
+    pattern_ = 0;
     return report;
   } catch (const PetscFailure& failure) {
     pattern_ = 0;

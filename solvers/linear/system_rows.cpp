@@ -139,9 +139,12 @@ void SystemRows::spread_by_contact(std::vector<std::uint8_t>& flags) const {
   before.resize(column_count());
   halo_.update(before);
   for (const Coupling& coupling : system_->couplings) {
-    if (!Focus{false, before}.has_any(coupling.vertices)) continue;
-    for (const LocalIndex v : coupling.vertices) {
-      if (v < model_.owned_count()) flags[v] = 1;
+    // Ranks need not agree on a coupling that has no weight at any vertex of theirs.
+    const auto& [vertices, weights, stiffness] = coupling;
+    bool is_flagged = false;
+    for (int k = 0; k < 4; ++k) is_flagged |= weights[k] != 0 && before[vertices[k]] != 0;
+    for (int k = 0; k < 4 && is_flagged; ++k) {
+      if (weights[k] != 0 && vertices[k] < model_.owned_count()) flags[vertices[k]] = 1;
     }
   }
 }

@@ -3,7 +3,7 @@
 namespace weft {
 namespace {
 
-const Registration<Bending, SimpleMaterial<Bending, CurvatureEnergy<false>>> entry{
+const Registration<Bending, SimpleMaterial<Bending, CurvatureEnergy<MidNormal::averaged>>> entry{
     "averaged", "A curvature in each triangle, from its three hinges. Converges on grids."};
 
 }  // namespace

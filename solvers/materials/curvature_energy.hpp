@@ -2,6 +2,7 @@
 
 #include "framework/interfaces/constraints.hpp"
 #include "solvers/materials/bend_history.hpp"
+#include "solvers/materials/edge_normals.hpp"
 #include "solvers/materials/element_energy.hpp"
 #include "solvers/materials/flat_bending.hpp"
 #include "solvers/materials/hinge_angle.hpp"
@@ -10,13 +11,24 @@
 
 namespace weft {
 
+/// How the normal at the middle of an inner edge is found.
+enum class MidNormal {
+  /// It divides its hinge's angle by the triangles' areas.
+  averaged,
+  /// It turns further from there, by an unknown of the linear system.
+  solved,
+  /// It turns further as `EdgeNormals` finds, between Newton's iterations.
+  relaxed
+};
+
 /// Bending from a constant curvature in each triangle, which follows from the normals at the
-/// middles of its sides. Such a normal divides its hinge's angle by the triangles' areas, and
-/// `WithEdges`, it turns further by an unknown. At the rim it is free. The Hessian is
-/// Gauss-Newton's, or `FlatBending` where that will do.
-template <bool WithEdges>
+/// middles of its sides. At the rim such a normal is free. The Hessian is Gauss-Newton's, or
+/// `FlatBending` where that will do.
+template <MidNormal Normal>
 class CurvatureEnergy final : public Energy, public ConstraintForm {
-  static constexpr int edge_count = WithEdges ? 3 : 0, size = 6 + edge_count;
+  static constexpr bool with_edges = Normal == MidNormal::solved,
+                        is_relaxed = Normal == MidNormal::relaxed;
+  static constexpr int edge_count = with_edges ? 3 : 0, size = 6 + edge_count;
 
   struct Patch {
     SharedHinges::Uses hinges;
@@ -38,6 +50,7 @@ class CurvatureEnergy final : public Energy, public ConstraintForm {
         for (int k = 0; k < edge_count; ++k) {
           if (patch.edges[k] != no_index) bend[k] += patch.gains[k] * x[patch.edges[k]].x;
         }
+        if constexpr (is_relaxed) bend += normals_->bends(e);
         visit(e, bend, patch.stiffness);
       }
     };
@@ -50,6 +63,7 @@ class CurvatureEnergy final : public Energy, public ConstraintForm {
         cloth_(model.scene.cloths[cloth]),
         hinges_(model),
         history_(model, cloth) {
+    if constexpr (is_relaxed) normals_.emplace(model);
     for (LocalIndex t = 0; t < std::ssize(model.mesh.triangles); ++t) {
       const Triangle& triangle = model.mesh.triangles[t];
       if (is_of_cloth(model, triangle, cloth) && !model.is_rigid(triangle) &&
@@ -64,7 +78,7 @@ class CurvatureEnergy final : public Energy, public ConstraintForm {
   std::string name() const override { return "bending"; }
 
   void declare(HessianPattern& pattern) override {
-    is_limp_ = !WithEdges && FlatBending::suits(cloth_.fabric, pattern.step);
+    is_limp_ = !with_edges && FlatBending::suits(cloth_.fabric, pattern.step);
     if (is_limp_) {
       for_each_side([&](const RestHinge& hinge, double) { pattern.scalars.add(hinge.vertices); });
     } else {
@@ -88,10 +102,30 @@ class CurvatureEnergy final : public Energy, public ConstraintForm {
       stencils_[e].locate(room.elastic);
     }
   }
-  void narrow(const Focus& focus) override { hinges_.narrow(focus, patches_, in_focus_); }
+  void narrow(const Focus& focus) override {
+    is_whole_ = focus.is_whole;
+    hinges_.narrow(focus, patches_, in_focus_);
+  }
 
-  void begin_step(const StepStart& start) override { history_.begin_step(start, bends()); }
-  void end_step(State& state) override { history_.end_step(state, bends()); }
+  void begin_step(const StepStart& start) override {
+    if constexpr (is_relaxed) normals_->recall(start.state);
+    history_.begin_step(start, bends());
+    // An integrator that takes small steps begins each, but neither refreshes nor ends them.
+    if (refresh(start.state.x)) normals_->store(start.state);
+  }
+  bool refresh(std::span<const Vec3> x) override {
+    if (!is_relaxed || !is_whole_) return false;
+    moments_.resize(patches_.size());
+    bends()(x, [&](std::size_t e, const Vec3& bend, const Mat3& stiffness) {
+      moments_[e] = stiffness * history_.strain(e, bend);
+    });
+    normals_->relax(moments_, history_.gain());
+    return true;
+  }
+  void end_step(State& state) override {
+    if constexpr (is_relaxed) normals_->store(state);
+    history_.end_step(state, bends());
+  }
 
   void add_value(std::span<const Vec3> x, Sum& sum) override {
     bends()(x, [&](std::size_t e, const Vec3& bend, const Mat3& stiffness) {
@@ -146,7 +180,7 @@ class CurvatureEnergy final : public Energy, public ConstraintForm {
     for (int k = 0; k < 3; ++k) {
       vertices[k] = triangle.vertices[k];
       vertices[3 + k] = vertex_across(model_.mesh, triangle, k);
-      if constexpr (WithEdges) vertices[6 + k] = triangle.edges[k];
+      if constexpr (with_edges) vertices[6 + k] = triangle.edges[k];
     }
     return vertices;
   }
@@ -163,7 +197,7 @@ class CurvatureEnergy final : public Energy, public ConstraintForm {
       slope[next][k] = g[1];
       slope[last][k] = g[2];
       slope[3 + k][k] = g[3];
-      if constexpr (WithEdges) slope[6 + k][k].x = patch.gains[k];
+      if constexpr (with_edges) slope[6 + k][k].x = patch.gains[k];
     }
     return slope;
   }
@@ -183,8 +217,9 @@ class CurvatureEnergy final : public Energy, public ConstraintForm {
                 .stiffness = plate_stiffness(triangle, cloth_),
                 .counted = model_.mesh.counts(triangle),
                 .triangle = t};
-    if constexpr (WithEdges) patch.edges = triangle.edges;
+    if constexpr (with_edges) patch.edges = triangle.edges;
     Mat3 share;
+    Vec3 gains;
     for (int k = 0; k < 3; ++k) {
       patch.hinges[k] = hinges_.add(t, k);
       const std::optional<RestHinge> side = rest_hinge(model_, triangle, k);
@@ -193,14 +228,17 @@ class CurvatureEnergy final : public Energy, public ConstraintForm {
         continue;
       }
       share[k][k] = triangle.rest_area() / side->area;
-      // The unknown is an angle times a length, so that one tolerance serves it and the vertices.
-      // What it gives to the lower triangle, it takes from the higher.
-      if constexpr (WithEdges) {
-        patch.gains[k] = (triangle.neighbours[k] > t ? 1 : -patch.hinges[k].sign) /
-                         (share[k][k] * std::sqrt(side->area));
-      }
+      // The turn is an angle times a length, so that one tolerance serves it and the vertices. What
+      // it gives to the lower triangle, it takes from the higher.
+      const double gain = (triangle.neighbours[k] > t ? 1 : -patch.hinges[k].sign) /
+                          (share[k][k] * std::sqrt(side->area));
+      if constexpr (with_edges) patch.gains[k] = gain;
+      if (const Triangle& across = model_.mesh.triangles[triangle.neighbours[k]];
+          is_of_cloth(model_, across, cloth_number_) && !model_.is_rigid(across))
+        gains[k] = gain;
     }
     patch.stiffness = share * patch.stiffness * share;
+    if constexpr (is_relaxed) normals_->add(t, gains, patch.stiffness);
     patches_.push_back(patch);
     history_.add(t, 0, triangle.rest_area());
   }
@@ -212,7 +250,9 @@ class CurvatureEnergy final : public Energy, public ConstraintForm {
   std::vector<std::int32_t> in_focus_;
   SharedHinges hinges_;
   BendHistory<Vec3> history_;
-  bool is_limp_ = false;
+  std::optional<EdgeNormals> normals_;
+  std::vector<Vec3> moments_;
+  bool is_limp_ = false, is_whole_ = true;
   /// One of these gives the Hessian.
   std::optional<FlatBending> flat_;
   std::vector<Stencil<size>> stencils_;

@@ -56,12 +56,12 @@ void put(Faces& faces, int lane, const Triangle& triangle, const RestFrame& fram
 
 FaceEnergy::FaceEnergy(const Model& model, int cloth,
                        const std::function<double(const Triangle&)>& enlargement) {
-  int count = 0;
   for (const Triangle& triangle : model.mesh.triangles) {
     if (!is_of_cloth(model, triangle, cloth) || !model.mesh.touches(triangle.vertices) ||
         model.is_rigid(triangle))
       continue;
-    const int lane = count++ % Lanes::width;
+    const int lane = static_cast<int>(triangles_.size() % Lanes::width);
+    triangles_.push_back(static_cast<LocalIndex>(&triangle - model.mesh.triangles.data()));
     Faces& faces = lane == 0 ? batches_.emplace_back() : batches_.back();
     RestFrame frame = warp_frame(triangle, model.scene.cloths[cloth].grain);
     if (const double factor = enlargement ? enlargement(triangle) : 1; factor != 1)
@@ -95,9 +95,8 @@ void FaceEnergy::locate(const Linearization& room) {
 }
 
 void FaceEnergy::add_in_focus(const Faces& faces, const Lanes& terms, Sum& sum) const {
-  const auto& [a, b, c] = faces.corners;
   for (int lane = 0; lane < Lanes::width; ++lane) {
-    if (focus_.has_any(std::array{a[lane], b[lane], c[lane]})) sum += terms[lane];
+    if (is_in_focus(faces, lane)) sum += terms[lane];
   }
 }
 

@@ -87,7 +87,15 @@ class FaceEnergy : public Energy, public ConstraintForm {
     });
   }
 
+  /// Whether a lane's triangle has a corner in focus.
+  bool is_in_focus(const Faces& faces, int lane) const {
+    const auto& [a, b, c] = faces.corners;
+    return focus_.has_any(std::array{a[lane], b[lane], c[lane]});
+  }
+
   std::vector<Faces> batches_;
+  /// The local triangle in each lane of each batch, without the spare lanes at the end.
+  std::vector<LocalIndex> triangles_;
 
  private:
   static void append_lanes(const Faces& faces, const std::array<Mat3Lanes, 3>& slopes,

@@ -4,7 +4,7 @@ namespace weft {
 namespace {
 
 /// Grinspun, Gingold, Reisman and Zorin (2006). For small deflections it is Morley's element.
-class Midedge final : public SimpleMaterial<Bending, CurvatureEnergy<true>> {
+class Midedge final : public SimpleMaterial<Bending, CurvatureEnergy<MidNormal::solved>> {
  public:
   bool uses_edges() const override { return true; }
 };

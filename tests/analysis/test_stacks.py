@@ -23,7 +23,7 @@ def test_each_layer_at_rest_bears_those_above(weft, root, tmp_path):
     assert [float(row["mean_pressure"]) for row in last] == pytest.approx(
         [3.5 * weight, 2.5 * weight, 1.5 * weight, 0.5 * weight], rel=0.01)
     assert [int(row["order"]) for row in last] == [0, 1, 2, 3]
-    assert 0.8e-3 < float(last[0]["thickness"]) < float(last[3]["thickness"]) < 1e-3
+    assert 0.31e-3 < float(last[0]["thickness"]) < float(last[3]["thickness"]) < 0.318e-3
 
 
 def test_fields_and_precision_can_be_chosen(weft, scene, small_run, tmp_path):

@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from runs import PROGRAM
 
-CHEAP = ["capstan", "end-shear", "momentum", "strip", "time-order"]
+CHEAP = ["capstan", "end-shear", "momentum", "pull-out", "strip", "time-order"]
 # Where ranks outnumber cores, each of the slope's many short steps waits for a turn.
-DEAR = ["cantilever", "cusick", "hemisphere", "sheared-membrane", "slit-plate", "slope",
+DEAR = ["cantilever", "cusick", "hemisphere", "layers", "sheared-membrane", "slit-plate", "slope",
         "stretched-sheet"]
 
 
@@ -33,13 +33,13 @@ def test_quick_sizes_pass(weft, tmp_path, cases, ranks):
 
 @pytest.mark.slow
 def test_full_sizes_pass(weft, tmp_path):
-    assert "12 of 12" in weft("validate", "-o", tmp_path, timeout=7200).stdout
+    assert "14 of 14" in weft("validate", "-o", tmp_path, timeout=7200).stdout
 
 
 @pytest.mark.slow
 def test_the_dear_cases_pass_on_three_ranks_too(weft, tmp_path):
     said = weft("validate", *DEAR, "--quick", "-o", tmp_path, ranks=3, timeout=3600).stdout
-    assert "7 of 7" in said
+    assert "8 of 8" in said
 
 
 def test_the_commands_that_it_leaves_repeat_its_runs(weft, tmp_path):

@@ -93,6 +93,7 @@ def test_petsc_takes_options(weft, scene, tmp_path):
 def test_vertices_of_no_triangle_keep_their_numbers(weft, tmp_path):
     (tmp_path / "m.obj").write_text("v 0 0 0\nv 9 9 9\nv 10 0 0\nv 0 0 10\nf 1 3 4\n")
     scene = "[time]\r\nDuration = 0.04\r\n[[cloth]]\r\nmesh = 'm.obj'\r\nunits = 'CM'\r\nup = 'y'"
+    scene += "\r\n[integrator]\r\nscheme = 'euler'"
     (tmp_path / "s.toml").write_text(scene, encoding="utf-8-sig")
     weft("run", tmp_path / "s.toml", "-o", tmp_path, ranks=2)
     with h5py.File(tmp_path / "cloth.vtkhdf") as file:

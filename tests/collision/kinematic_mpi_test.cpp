@@ -10,7 +10,8 @@ namespace {
 std::unique_ptr<Simulation> weightless(const std::string& objects, const Words& settings = {}) {
   return simulate(
       Comm::world(),
-      "integrator = 'explicit'\nworld.gravity = [0, 0, 0]\ncollision.response = 'kinematic'\n" +
+      "integrator = 'explicit'\nworld.gravity = [0, 0, 0]\ncollision.response = 'kinematic'\n"
+      "collision.distance = 1e-3\n" +
           objects,
       settings);
 }

@@ -42,7 +42,8 @@ TEST(Rebalancing, MovesEveryKindOfField) {
 
 TEST(Rebalancing, EvensOutContactThatIsAllInOneCorner) {
   // A small stack lies on the floor, beside a larger sheet that hangs in the air.
-  const std::string scene = R"([[cloth]]
+  const std::string scene = R"(collision.distance = 1e-3
+    [[cloth]]
     grid = { size = [0.1, 0.1], vertices = [9, 9] }
     translate = [-0.5, 0, 0.0009]
     repeat = { count = 4, translate = [0.002, 0.001, 0.0009] }

@@ -14,7 +14,8 @@ std::string vice() {
   append(jaws, capsule_mesh({0, 0, 0.022}, {0, 0, 0.022}, 0.02, 2));
   const std::filesystem::path file = scratch_file("jaws.obj", "");
   write_obj(file, jaws);
-  return R"([[cloth]]
+  return R"(collision.distance = 1e-3
+      [[cloth]]
       grid = { size = [0.06, 0.06], vertices = [5, 5] }
       [[obstacle]]
       name = "vice"

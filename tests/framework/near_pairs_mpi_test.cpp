@@ -48,8 +48,9 @@ TEST_P(Detectors, FindExactlyTheContactsOfACrumpleAsItMoves) {
   const std::string scene =
       "[[cloth]]\ngrid = { size = [0.08, 0.06], vertices = [8, 6] }\nrepeat = { count = 2, "
       "translate = [0, 0, 0.004] }";
-  const auto whole = simulate(Comm::self(), scene),
-             part = simulate(Comm::world(), scene, {"collision.detector=" + GetParam()});
+  const auto whole = simulate(Comm::self(), scene, {"collision.distance=1e-3"}),
+             part = simulate(Comm::world(), scene,
+                             {"collision.distance=1e-3", "collision.detector=" + GetParam()});
   const Model& model = part->model();
   std::set<VertexId> owned;
   for (LocalIndex v = 0; v < model.owned_count(); ++v) owned.insert(model.mesh.vertices[v].id);

@@ -21,7 +21,7 @@ std::vector<std::pair<std::array<VertexId, 4>, Vec3>> contacts_at(Simulation& si
 }
 
 TEST(RankCount, ContactPairsAndForcesHaveTheSameBits) {
-  for (const std::string bending : {"averaged", "hinge", "midedge"}) {
+  for (const std::string bending : {"averaged", "hinge", "midedge", "relaxed"}) {
     const auto serial = simulate(Comm::self(), touching_scene, {"cloth.0.bending=" + bending});
     const auto parallel = simulate(Comm::world(), touching_scene, {"cloth.0.bending=" + bending});
     for (Simulation* simulation : {serial.get(), parallel.get()}) {
@@ -61,7 +61,7 @@ translate = [0, 0, 0.01]
 [[obstacle]]
 plane = {})");
   take_steps(*simulation, 12);
-  for (const Vec3& x : positions(*simulation)) EXPECT_NEAR(x.z, 0.00075, 0.00025);
+  for (const Vec3& x : positions(*simulation)) EXPECT_NEAR(x.z, 0.318e-3 / 2, 2e-6);
 }
 
 TEST(RankCount, AFastPatchDoesNotPassThroughASheetFromAnotherRank) {

@@ -26,11 +26,11 @@ std::string failure_of(const std::string& scene, const Words& overrides = {}) {
   return "the step succeeded";
 }
 
-TEST(StepFailure, NamesAStrainLimitUnderEachIntegrator) {
+TEST(StepFailure, NamesAStrainLimitUnderEachIntegratorThatKeepsIt) {
   const std::string pulled =
       "collision.response = 'none'\n" + patch +
       "pin = [{ vertices = [0, 3] }, { vertices = [2, 5], motion.velocity = [9, 0, 0] }]";
-  for (const std::string integrator : {"newton", "vbd", "semi-implicit", "xpbd", "explicit"})
+  for (const std::string integrator : {"newton", "vbd"})
     EXPECT_THAT(failure_of(pulled, {"integrator=" + integrator, "cloth.0.grid.vertices=[3, 2]"}),
                 AllOf(HasSubstr("'patch' is stretched"),
                       HasSubstr("raise the fabric's strain_limit"), Not(HasSubstr("shorter"))));

@@ -61,12 +61,23 @@ def test_every_frame_and_field_is_read(weft, stored):
     assert status["checkpoint_time"] == 0.04
 
 
-@pytest.mark.parametrize("name, ranks", [
-    ("stack", 2), ("kinematic", 1), ("dressed", 2), ("stopped", 1), ("short", 1)])
+@pytest.mark.parametrize("name, ranks", [("kinematic", 1), ("dressed", 2), ("short", 1)])
 def test_a_stored_run_goes_on_as_its_release_did(weft, stored, name, ranks):
     assert_goes_on(weft, stored / name, 0.16, ranks)
     expected = np.load(STORED / "format-1-ends.npz")[name]
     assert np.abs(points(stored / name, 4) - expected).max() < 1e-3
+
+
+@pytest.mark.parametrize("name, ranks, scheme", [("stack", 2, "bdf2"), ("stopped", 1, "euler")])
+def test_a_stored_run_in_contact_keeps_its_settings(weft, stored, name, ranks, scheme):
+    """The laws of contact have changed since its release, so it only stays close on average."""
+    assert_goes_on(weft, stored / name, 0.16, ranks)
+    scene = record(stored / name)["scene"]
+    assert (scene["collision"]["distance"], scene["integrator"]["scheme"]) == (1e-3, scheme)
+    expected = np.load(STORED / "format-1-ends.npz")[name]
+    travel = np.abs(expected - points(stored / name, 1)).mean()
+    assert np.abs(points(stored / name, 4) - expected).mean() < max(0.1 * travel, 5e-4)
+    weft("audit", stored / name)
 
 
 def test_a_stored_run_is_known_as_wefts_own(weft, stored, tiny):

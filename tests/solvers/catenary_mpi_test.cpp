@@ -109,6 +109,25 @@ TEST(Catenary, RelaxationRestoresLengthsAndOnlyLifts) {
   }
 }
 
+TEST(Catenary, ABandHangsAsItsCatenaryWithoutKinks) {
+  const auto band = [](const std::string& options) {
+    return shape_at(0, "[integrator]\ntype = 'catenary'\n" + options + R"(
+[[cloth]]
+grid = { size = [1, 0.025], vertices = [41, 2] }
+pin = [{ vertices = [0, 41] }, { vertices = [40, 81], motion.keys = [{ time = 0, translate = [-0.23, 0, 0] }] }])");
+  };
+  for (const char* fill : {"at-once", "subdivision", "medians"}) {
+    const std::vector<Vec3> x = band(fmt::format("fill = '{}'", fill));
+    const Thread thread(x[0], x[40], 1);
+    for (int v = 0; v <= 40; ++v)
+      EXPECT_LT(norm(x[v] - thread.along(v / 40.0).point), 0.02 * 0.283) << fill;
+  }
+  const std::vector<Vec3> x = band("elasticity = 0.02");
+  EXPECT_LT(x[20].z, band("")[20].z - 0.005);
+  for (int v = 1; v < 40; ++v)
+    EXPECT_GT(dot(normalized(x[v + 1] - x[v]), normalized(x[v] - x[v - 1])), std::cos(radians(12)));
+}
+
 TEST(Catenary, ClothBeyondItsPinsHangsStraightDown) {
   const std::vector<Vec3> x =
       shape_at(0,

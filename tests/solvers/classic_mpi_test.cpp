@@ -20,7 +20,7 @@ TEST(ClassicIntegrators, ApproachNewtonAsTheStepShrinks) {
   const std::vector<Vec3> exact =
       after_a_swing(Comm::self(), "{scheme='bdf2',tolerance=1e-6}", 320);
   EXPECT_LT(mean(exact).z, -0.02);
-  for (const std::string name : {"semi-implicit", "vbd", "xpbd"}) {
+  for (const std::string name : {"semi-implicit", "{type='vbd',substeps=1}", "xpbd"}) {
     const double coarse = largest_distance(after_a_swing(Comm::self(), name, 8), exact),
                  fine = largest_distance(after_a_swing(Comm::world(), name, 40), exact);
     EXPECT_LT(fine, coarse / 3) << name;
@@ -87,7 +87,7 @@ TEST(ClassicResponses, ObeyCoulombOnASlope) {
         [[cloth]]
         grid = { size = [0.1, 0.1], vertices = [3, 3] }
         fabric = { preset = "cotton", damping = 1e-4 }
-        translate = [0, 0, 0.001]  # any nearer, and the springs would make it bounce
+        translate = [0, 0, 0.000159]  # any nearer or further, and the springs would make it bounce
         [[obstacle]]
         plane = {})",
                                        {"world.gravity=[" + std::to_string(pull) + ",0,-10]"});

@@ -60,7 +60,7 @@ fabric = { density = 500, thickness = 1e-3, young = 1.2e7, poisson = 0 }
 pin = [{ vertices = [0, 1, 12, 13] }]
 load = [{ vertices = [11, 23], force = [0, 0, 2e-4] }, { vertices = [11, 23], force = [0, 0, -2e-4], ramp = 0.05 }])";
   // The first step's load bends the root by about 3 /m, and the fifth has none.
-  for (const std::string bending : {"averaged", "hinge", "midedge"}) {
+  for (const std::string bending : {"averaged", "hinge", "midedge", "relaxed"}) {
     for (const bool yields : {false, true}) {
       const auto simulation =
           simulate(Comm::world(), strip,

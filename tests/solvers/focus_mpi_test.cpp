@@ -39,7 +39,8 @@ TEST_P(Focused, ValuesAndForcesInFocusAreThoseOfTheWhole) {
   for (LocalIndex v = 0; v < model.vertex_count(); ++v)
     move[v] = {model.mesh.vertices[v].id == 0 ? 1.0 : 0.0, 0, 0};
   Focusing focusing(model);
-  const Focus focus = focusing.around(move, 0.5, solver);
+  const Focus focus =
+      focusing.around(move, 0.5, std::vector<double>(model.owned_count()), 1, solver);
   EXPECT_FALSE(focus.is_whole);
 
   VertexField moved = state.x;
@@ -58,7 +59,7 @@ TEST_P(Focused, ValuesAndForcesInFocusAreThoseOfTheWhole) {
     EXPECT_TRUE(!focus.has(v) || gradient[v] == whole_gradient[v]) << v;
 }
 
-INSTANTIATE_TEST_SUITE_P(All, Focused, testing::Values("averaged", "hinge", "midedge"));
+INSTANTIATE_TEST_SUITE_P(All, Focused, testing::Values("averaged", "hinge", "midedge", "relaxed"));
 
 /// Stores nothing, and counts how often it is given a part of the cloth.
 struct FocusCounter final : Energy {
@@ -74,6 +75,7 @@ struct FocusCounter final : Energy {
 TEST(Focusing, ADescentThatNarrowsToOneCornerEndsWhereTheWholeIsAtRest) {
   const auto simulation = simulate(
       Comm::world(),
+      "collision.distance = 1e-3\n"
       "world.gravity = [0, 0, 0]\n[[cloth]]\ngrid = { size = [1, 1], vertices = [33, 33] }\n"
       "[[obstacle]]\nsphere = { center = [-0.46, -0.45, -0.0202], radius = 0.02 }");
   const Model& model = simulation->model();

@@ -1,6 +1,9 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include "analysis/validate/jittered_strip.hpp"
+#include "framework/model/stretch.hpp"
+#include "io/meshes/write_obj.hpp"
 #include "tests/support/scenes.hpp"
 
 namespace weft {
@@ -9,8 +12,9 @@ namespace {
 const std::string patch = "[[cloth]]\ngrid = { size = [0.1, 0.1], vertices = [4, 4] }\n";
 
 TEST(Newton, FallsAsImplicitEulerDoesWithDrag) {
-  const auto simulation = simulate(Comm::world(), patch + "velocity = [1, 0, 0]",
-                                   {"world.drag=2", "integrator.tolerance=1e-7"});
+  const auto simulation =
+      simulate(Comm::world(), patch + "velocity = [1, 0, 0]",
+               {"world.drag=2", "integrator.scheme=euler", "integrator.tolerance=1e-7"});
   take_steps(*simulation, 5);
   Vec3 x, v{1, 0, 0};
   for (int k = 0; k < 5; ++k) {
@@ -18,6 +22,75 @@ TEST(Newton, FallsAsImplicitEulerDoesWithDrag) {
     x += 0.01 * v;
   }
   EXPECT_LT(norm(mean(positions(*simulation)) - x), 1e-9);
+}
+
+TEST(Newton, ASwingingSheetKeepsItsAmplitudeWhileAnotherRestsOnTheFloor) {
+  const auto simulation = simulate(Comm::world(), R"([[cloth]]
+grid = { size = [0.1, 0.3], vertices = [2, 5] }
+rotate = { axis = [1, 0, 0], degrees = 80 }
+pin = [{ vertices = [8, 9] }]
+[[obstacle]]
+plane.point = [0, 0, -1]
+)" + patch + "translate = [0, 0, -0.9998]");
+  double widest = 0;
+  for (int step = 0; step < 290; ++step) {
+    const StepReport report = take_steps(*simulation, 1);
+    EXPECT_TRUE(step < 5 || report.order == 2);
+    const std::vector<Vec3> x = positions(*simulation);
+    const Vec3 arm = x[8] - mean(std::span(x).first(10));
+    if (step > 240) widest = std::max(widest, std::atan2(arm.y, arm.z));
+  }
+  EXPECT_NEAR(widest / radians(10), 1, 0.06);
+}
+
+TEST(Newton, ClothThatLandsDoesNotBounce) {
+  for (const double height : {0.02, 0.023, 0.026}) {
+    const auto simulation =
+        simulate(Comm::world(),
+                 patch + fmt::format("translate = [0, 0, {}]\n[[obstacle]]\nplane = {{}}", height));
+    double lowest = HUGE_VAL;
+    for (int step = 0; step < 14; ++step) {
+      const StepReport report = take_steps(*simulation, 1);
+      EXPECT_LE(report.residual.value_or(HUGE_VAL), 0.05);
+      const double z = mean(positions(*simulation)).z;
+      EXPECT_LT(z, lowest + 1e-5) << height;
+      lowest = std::min(lowest, z);
+    }
+    EXPECT_LT(lowest, 0.16e-3);
+  }
+}
+
+TEST(Newton, ASoftSheetAtItsStrainLimitStillSwingsFreely) {
+  // Its load would stretch it a hundredfold, so the limit alone holds it, as a rod would be.
+  const auto simulation = simulate(Comm::world(), R"([[cloth]]
+grid = { size = [0.02, 0.2], vertices = [2, 9] }
+fabric = { preset = "cotton", young = 100 }
+rotate = { axis = [1, 0, 0], degrees = 45 }
+pin = [{ vertices = [16, 17] }]
+load = [{ vertices = [0, 1], force = [0, 0, -0.03] }])");
+  take_steps(*simulation, 6);
+  const std::vector<Vec3> x = positions(*simulation);
+  EXPECT_GT(x[0].y, x[16].y - 0.05);
+  EXPECT_LT(nearest_to_strain_limit(simulation->model(), simulation->state().x).value().share(), 1);
+}
+
+TEST(Relaxed, BendsAnIrregularSheetAsMidedgeDoes) {
+  const auto file = scratch_file("strip.obj", "");
+  write_obj(file, jittered_strip({0.02, 0.004}, 0.001, 0.5));
+  const auto drop_with = [&](const std::string& bending) {
+    const auto simulation =
+        simulate(Comm::world(),
+                 fmt::format("[[cloth]]\nmesh = '{}'\npin = [{{ box = {{ min = [-1, -1, -1], max = "
+                             "[0, 1, 1] }} }}]\n{}",
+                             file.string(), bending),
+                 {"time.step=0.04", "integrator.scheme=euler", "integrator.tolerance=1e-4"});
+    take_steps(*simulation, 8);
+    const std::vector<Vec3> x = positions(*simulation);
+    return std::ranges::min(x, {}, &Vec3::z).z;
+  };
+  const double exact = drop_with("bending = 'midedge'");
+  EXPECT_NEAR(drop_with("") / exact, 1, 2e-3);
+  EXPECT_LT(drop_with("bending = 'averaged'") / exact, 0.98);
 }
 
 TEST(Newton, PinsLandExactlyOnTheirMotion) {
@@ -47,10 +120,11 @@ grid = { size = [5, 5], vertices = [6, 6] }
 fabric = { density = 8000, thickness = 0.05, young = 1e8, poisson = 0.3 }
 translate = [100, 0, 0]
 pin = [{ vertices = [0, 5] }])");
-  take_steps(*alone, 10);
-  take_steps(*beside, 10);
+  // In the next step it buckles, and may do so either way.
+  take_steps(*alone, 8);
+  take_steps(*beside, 8);
   const std::vector<Vec3> x = positions(*alone), with = positions(*beside);
-  EXPECT_LT(largest_distance(x, std::span(with).first(x.size())), 1e-2 * 0.1);
+  EXPECT_LT(largest_distance(x, std::span(with).first(x.size())), 1e-2 * 0.01);
 }
 
 TEST(Static, AColumnBucklesPastEulersLoadAndNotBefore) {

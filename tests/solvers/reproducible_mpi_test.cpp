@@ -21,7 +21,7 @@ void expect_same_bits(const std::string& scene, std::vector<std::string> setting
 }
 
 TEST(Reproducible, WithEveryMaterialAndEffect) {
-  for (const std::string bending : {"averaged", "hinge", "midedge"}) {
+  for (const std::string bending : {"averaged", "hinge", "midedge", "relaxed"}) {
     expect_same_bits(
         touching_scene,
         {"cloth.0.bending=" + bending, "cloth.0.grid.vertices=[7,6]", "integrator.scheme=bdf2",

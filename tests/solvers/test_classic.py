@@ -15,7 +15,7 @@ PAIRS = [("semi-implicit", "impulse", "additive"), ("vbd", "barrier", "additive"
 def test_a_stack_drapes_in_order_on_any_ranks(weft, scene, tmp_path, integrator, response, ccd):
     settings = [f"integrator={integrator}", f"collision.response={response}", "time.step=0.002",
                 f"collision.ccd={ccd}",
-                "cloth.0.fabric={preset='wool',strain_limit=0,damping=1e-4}"]
+                "cloth.0.fabric={preset='wool',damping=1e-4}"]
     words = ["run", scene, *EXACT, *(f"--set={setting}" for setting in settings), "-o"]
     weft(*words, tmp_path / "one")
     weft(*words, tmp_path / "three", "--set", "time.duration=0.08", ranks=3)
@@ -33,7 +33,7 @@ def test_a_stack_drapes_in_order_on_any_ranks(weft, scene, tmp_path, integrator,
     (["integrator=xpbd", "collision.response=penalty"], "to impulse, kinematic or none"),
     (["integrator=xpbd", "collision.response=kinematic", "collision.detector=curvature",
       "parallel.reproducible=true"], "set collision.detector to bvh"),
-    (["integrator=vbd", "cloth.0.bending=midedge"], "use averaged or hinge"),
+    (["integrator=vbd", "cloth.0.bending=midedge"], "use relaxed"),
 ])
 def test_a_pair_that_cannot_work_is_refused_with_those_that_can(weft, scene, settings, words):
     assert words in weft("check", scene, *(f"--set={each}" for each in settings), status=2).stderr

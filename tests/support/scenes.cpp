@@ -9,6 +9,7 @@
 namespace weft {
 
 const char* const touching_scene = R"(
+collision.distance = 1e-3
 [[cloth]]
 grid = { size = [0.1, 0.1], vertices = [11, 9] }
 repeat = { count = 2, translate = [0, 0, 0.0008], rotate = { axis = [0, 0, 1], degrees = 4 } }

@@ -13,8 +13,8 @@ SPLIT = weft.Mesh([[0, 0, 0], [0.1, 0, 0], [0.1, 0.1, 0], [0, 0.1, 0],
 
 
 def fall(steps):
-    """By implicit Euler from rest, in steps of 0.01 s."""
-    return -9.81 * 0.01**2 * steps * (steps + 1) / 2
+    """From rest, in steps of 0.01 s: one of implicit Euler, and then those of BDF2."""
+    return -9.81 * 0.01**2 * (steps**2 / 2 + 0.75 * (1 - 3.0**-steps))
 
 
 @pytest.mark.parametrize("bending, pinned", [("averaged", [42, 48]), ("midedge", range(49))])

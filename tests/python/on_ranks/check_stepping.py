@@ -4,10 +4,11 @@ import weft
 
 WEIGHTLESS = {"gravity": [0, 0, 0]}
 CORNERS = [{"vertices": [42, 48]}]
+EULER = {"scheme": "euler"}
 
 
 def test_a_fall_follows_eulers_method(sheet):
-    simulation = weft.Simulation(sheet(time={"duration": 0.08}))
+    simulation = weft.Simulation({**sheet(time={"duration": 0.08}), "integrator": EULER})
     start = simulation.positions()
     simulation.run()
     assert simulation.time == pytest.approx(0.08)
@@ -47,7 +48,7 @@ def test_an_obstacle_of_arrays_bears_the_weight(sheet):
 
 
 def test_a_dragged_vertex_arrives_stays_and_falls_once_released(sheet):
-    simulation = weft.Simulation(sheet())
+    simulation = weft.Simulation({**sheet(), "integrator": EULER})  # which calms it soon
     start = simulation.positions(24)
     simulation.drag(24, start + [0, 0, 0.04], seconds=0.04)
     simulation.advance(0.02)

@@ -1,0 +1,50 @@
+#include "framework/contact/intersection_count.hpp"
+
+#include "framework/contact/crossings.hpp"
+#include "framework/geometry/distance.hpp"
+#include "framework/geometry/predicates.hpp"
+
+namespace weft {
+namespace {
+
+/// The solid is a plane or a capsule, whose own vertices begin at `first`.
+bool reaches_into(const Object& solid, const Vec3* first, const std::array<Vec3, 3>& corners) {
+  const auto& [a, b, c] = corners;
+  if (solid.kind == Object::Kind::plane) {
+    return std::ranges::any_of(corners, [&](const Vec3& corner) {
+      return orientation(first[0], first[1], first[2], corner) <= 0;
+    });
+  }
+  const Vec3 &from = first[0], &to = first[solid.vertex_count - 1];
+  const auto is_inside = [&](const Closest& nearest) {
+    return norm(nearest.separation) < solid.radius;
+  };
+  return is_inside(point_triangle(from, a, b, c)) ||
+         (from != to &&
+          (is_inside(point_triangle(to, a, b, c)) || is_inside(edge_edge(from, to, a, b)) ||
+           is_inside(edge_edge(from, to, b, c)) || is_inside(edge_edge(from, to, c, a)) ||
+           segment_meets_triangle(from, to, a, b, c)));
+}
+
+}  // namespace
+
+std::int64_t count_intersections(const Model& model, std::span<const Vec3> x) {
+  const std::unique_ptr<Detector> detector = model.scene.collision.detector(),
+                                  backup = detector->backup();
+  std::int64_t count = 0;
+  CrossingSearch(model, backup ? *backup : *detector).scan(x, [&](const Crossing& crossing) {
+    count += model.mesh.owns(crossing.elements[0].vertices[0]) ? 1 : 0;
+    return count >= most_counted_intersections;
+  });
+  for (const Object& solid : model.objects) {
+    if (solid.kind != Object::Kind::plane && solid.kind != Object::Kind::capsule) continue;
+    count += std::ranges::count_if(model.mesh.triangles, [&](const Triangle& triangle) {
+      const auto [a, b, c] = triangle.vertices;
+      return model.mesh.counts(triangle) && model.is_cloth(a) &&
+             reaches_into(solid, &x[model.first_local(solid)], {x[a], x[b], x[c]});
+    });
+  }
+  return std::min(model.comm.sum(count), most_counted_intersections);
+}
+
+}  // namespace weft

@@ -1,0 +1,33 @@
+#include "solvers/integrators/residual.hpp"
+
+namespace weft {
+namespace {
+
+// The tension at this strain is added too, since it bounds the round-off of a very stiff sheet.
+constexpr double least_strain = 1e-8;
+
+}  // namespace
+
+Residual::Residual(const Model& model) : model_(model), scales_(model.owned_count()) {
+  for (LocalIndex v = 0; v < model.owned_count(); ++v) {
+    if (model.is_driven(v) || model.mass[v] == 0) continue;
+    const double stiffness = model.is_cloth(v)
+                                 ? model.fabric_of(v).membrane_stiffness() * model.spacing(v)
+                                 : model.fibre_of(v).young * model.fibre_of(v).area();
+    scales_[v] = Fabric::standard_gravity * model.mass[v] + least_strain * stiffness;
+  }
+}
+
+double Residual::measure(const Linearization& system) {
+  values_.assign(scales_.size(), 0);
+  double largest = 0;
+  system.focus.for_each_run(0, model_.owned_count(), [&](LocalIndex from, LocalIndex to) {
+    for (LocalIndex v = from; v < to; ++v) {
+      if (scales_[v] > 0) values_[v] = norm(system.gradient[v]) / (scales_[v] + system.loads[v]);
+      largest = std::max(largest, values_[v]);
+    }
+  });
+  return model_.comm.max(largest);
+}
+
+}  // namespace weft
