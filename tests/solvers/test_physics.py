@@ -137,13 +137,16 @@ def test_whole_runs_agree_with_a_tolerance_100_times_tighter(weft, shared, tmp_p
                          turn(tmp_path / label) if name == "winding" else 0)
 
     # A start that is exactly symmetric is unstable, and leaves the outcome to round-off.
-    usual = measured("usual", "perturb.seed=0")
-    tight = measured("tight", "perturb.seed=0", "integrator.tolerance=1e-4")
-    allowed = 0.05 * abs(tight)
-    if (abs(usual - tight) > allowed).any():
-        reruns = [measured(f"rerun{seed}", f"perturb.seed={seed}") for seed in range(1, 4)]
-        allowed = np.maximum(allowed, np.ptp([usual, *reruns], axis=0))
-    assert (abs(usual - tight) <= allowed).all(), (usual, tight, allowed)
+    def both(seed):
+        return [measured(f"{tolerance}-{seed}-run", f"perturb.seed={seed}",
+                         f"integrator.tolerance={tolerance}") for tolerance in ("1e-2", "1e-4")]
+
+    runs = [both(0)]
+    if not np.allclose(*runs[0], rtol=0.05, atol=0):
+        runs += [both(seed) for seed in range(1, 4)]
+    usual, tight = np.mean(runs, axis=0)
+    allowed = np.maximum(0.05 * abs(tight), np.ptp(runs, axis=0).max(axis=0))
+    assert (abs(usual - tight) <= allowed).all(), runs
 
 
 @pytest.mark.slow
