@@ -18,6 +18,12 @@ struct Setup {
                        step, pressure);
   }
 
+  /// Short steps damp little, so a deep stack rings for a while after it has landed.
+  double duration() const {
+    if (step < 0.01) return 0.6;
+    return pressure > 0 || step > 0.01 ? 0.2 : 0.08;
+  }
+
   Words overrides() const {
     constexpr double first = 0.00017, spacing = 0.00033;
     const std::string shape =
@@ -28,7 +34,7 @@ struct Setup {
       return fmt::format("rotate={{axis=[0,0,1],degrees={}}}", angle);
     };
     return {
-        fmt::format("time={{duration={},step={}}}", pressure > 0 || step > 0.01 ? 0.2 : 0.08, step),
+        fmt::format("time={{duration={},step={}}}", duration(), step),
         fmt::format("cloth.0={{{},translate=[0,0,{}],repeat={{count={},translate=[0,0,{}],{}}}}}",
                     shape, first, sheets - 1, spacing, turn(degrees)),
         fmt::format("cloth.1={{{},{},translate=[0,0,{}],load=[{{box={{min=[-1,-1,-1],max=[1,1,1]"
