@@ -1,7 +1,12 @@
 #include <fmt/format.h>
 
+#include <cctype>
+#include <ranges>
+
 #include "analysis/each_frame.hpp"
 #include "analysis/export/coarse_map.hpp"
+#include "analysis/export/obj_frames.hpp"
+#include "analysis/export/parts.hpp"
 #include "cli/command.hpp"
 #include "framework/core/setting.hpp"
 #include "framework/core/text.hpp"
@@ -19,30 +24,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Another series' obstacles or rest shape, in place of its cloth.
-class PartOf final : public Series {
- public:
-  PartOf(std::unique_ptr<Series> whole, bool is_rest)
-      : whole_(std::move(whole)), is_rest_(is_rest) {}
-
-  std::int64_t frame_count() const override { return is_rest_ ? 1 : whole_->frame_count(); }
-  double time(std::int64_t number) const override { return whole_->time(number); }
-  SeriesFrame frame(std::int64_t number) const override {
-    const SeriesFrame all = whole_->frame(number);
-    if (is_rest_ && all.panels) return {all.time, *all.panels, {}, {}, {}};
-    if (is_rest_) return {all.time, {all.rest, all.cloth.triangles, all.cloth.uv}, {}, {}, {}};
-    SeriesFrame frame{all.time, all.obstacles, {}, {}, {}};
-    frame.looks = all.looks;
-    for (Look& look : frame.looks) look.colour = look.colour.value_or(usual_obstacle_colour);
-    if (!all.obstacle_object.empty()) frame.object = all.obstacle_object;
-    return frame;
-  }
-
- private:
-  std::unique_ptr<Series> whole_;
-  bool is_rest_;
-};
-
 class Export final : public Command {
  public:
   std::vector<Argument> arguments() override {
@@ -52,7 +33,8 @@ class Export final : public Command {
          "obj, ply, vtp, npz, pc2 or gltf; or map, for the map to --coarse as CSV.", true},
         {"-o,--output", &output_,
          "A file; or for obj, ply and vtp, a folder of frames, or a file of the last one.", true},
-        {"--part", &part_, "cloth, obstacles or rest (cloth)."},
+        {"--part", &part_,
+         "cloth, obstacles, rest, or all of the cloth and the obstacles (cloth)."},
         {"--coarse", &coarse_,
          "For npz and map: a coarse series, on which each vertex is located."},
         {"--rest", &options_.rests,
@@ -63,12 +45,14 @@ class Export final : public Command {
 
   ExitStatus run(const Comm& comm) override {
     format_ = chosen_word(format_, "--format", {"obj", "ply", "vtp", "npz", "pc2", "gltf", "map"});
-    part_ = chosen_word(part_, "--part", {"cloth", "obstacles", "rest"});
+    part_ = chosen_word(part_, "--part", {"cloth", "obstacles", "rest", "all"});
     const bool is_folder =
         is_mesh_format() && lower_case(fs::path(output_).extension().string()) != "." + format_;
     collectively(comm, [&] { refuse_input_folder(is_folder); });
     if (is_folder) {
       export_frames(comm);
+    } else if (format_ == "obj") {
+      export_obj(comm);
     } else if (format_ == "pc2") {
       export_cache(comm);
     } else {
@@ -85,7 +69,7 @@ class Export final : public Command {
       throw InputError(
           "--coarse: the format map needs this, and npz is the only other that takes it");
     std::unique_ptr<Series> series = open_series(path_, options_);
-    if (part_ != "cloth") series = std::make_unique<PartOf>(std::move(series), part_ == "rest");
+    if (part_ != "cloth") series = part_of(std::move(series), part_);
     if (series->frame(0).cloth.points.empty())
       throw InputError(fmt::format("{}: this has no {}; choose another --part", path_, part_));
     return series;
@@ -112,7 +96,9 @@ class Export final : public Command {
     const std::int64_t count = comm.min(series->frame_count());
     check_each_frame(comm, count, [&](std::int64_t k) { series->frame(k); });
 
+    const Materials materials = reserve_materials(output, series.get());
     output.begin();
+    write_materials(output, materials);
     Words names;
     for (std::int64_t k = 0; k < count; ++k)
       names.push_back(fmt::format("frame_{:04}.{}", k, format_));
@@ -121,6 +107,50 @@ class Export final : public Command {
       for (std::int64_t k = comm.rank(); k < count; k += comm.size())
         write_frame(output.path() / names[k], series->frame(k));
     });
+  }
+
+  using Materials = std::map<std::string, std::string>;
+
+  /// Collective. Only the first rank needs the series, and gets the files.
+  Materials reserve_materials(OutputFolder& output, const Series* series) const {
+    Materials files;
+    on_root(output.comm(), [&] {
+      if (format_ == "obj") files = material_files(series->frame(0), library_);
+    });
+    const auto names = std::views::keys(files);
+    output.reserve({names.begin(), names.end()});
+    return files;
+  }
+
+  static void write_materials(OutputFolder& output, const Materials& files) {
+    on_root(output.comm(), [&] {
+      for (const auto& [name, content] : files) write_file(output.add(name), content);
+    });
+  }
+
+  /// One frame with looks needs a library of materials beside it, and its pictures.
+  void export_obj(const Comm& comm) {
+    const InputLog inputs;
+    std::unique_ptr<Series> series;
+    bool has_looks = false;
+    on_root(comm, [&] {
+      series = open();
+      check_output_file(output_, overwrite_, inputs);
+      has_looks = !series->frame(0).looks.empty();
+      make_folder(parent());
+    });
+    if (comm.any(has_looks)) {
+      std::string stem = fs::path(output_).stem();
+      std::ranges::replace_if(
+          stem, [](unsigned char c) { return std::isalnum(c) == 0 && c != '-'; }, '_');
+      library_ = stem + ".mtl";
+      OutputFolder output(comm, parent(), "looks of " + fs::path(output_).filename().string(),
+                          replace_if(overwrite_));
+      const Materials materials = reserve_materials(output, series.get());
+      output.begin();
+      write_materials(output, materials);
+    }
+    on_root(comm, [&] { write_frame(output_, series->frame(series->frame_count() - 1)); });
   }
 
   /// A PC2 file holds points alone, so an OBJ file of the same name goes with it. The user has not
@@ -170,15 +200,17 @@ class Export final : public Command {
     make_folder(parent());
     if (is_mesh_format()) return write_frame(output_, series->frame(series->frame_count() - 1));
     if (format_ == "map") return write_file(output_, map_csv(map));
-    format_ == "npz" ? write_npz(output_, *series, map) : write_gltf(output_, *series);
+    format_ == "npz" ? write_npz(output_, *series, map,
+                                 part_ == "cloth" ? body_poses(path_, *series) : BodyPoses{})
+                     : write_gltf(output_, *series);
   }
 
   void write_frame(const fs::path& file, const SeriesFrame& frame) const {
-    format_ == "vtp" ? write_vtp(file, frame)
-                     : (format_ == "obj" ? write_obj : write_ply)(file, frame.cloth);
+    if (format_ == "obj") return write_obj_frame(file, frame, library_);
+    format_ == "vtp" ? write_vtp(file, frame) : write_ply(file, frame.cloth);
   }
 
-  std::string path_, format_, output_, part_ = "cloth", coarse_;
+  std::string path_, format_, output_, part_ = "cloth", coarse_, library_ = "looks.mtl";
   SeriesOptions options_;
   bool overwrite_ = false;
 };

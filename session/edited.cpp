@@ -15,18 +15,23 @@ SharedMeshSource source_of(MeshShare share) {
       [held = std::make_shared<const MeshShare>(std::move(share))](const Comm&) { return *held; };
 }
 
-/// Returns the selections of a cloth's pins, and then of its loads.
+/// Returns the selections of a cloth's pins, then of its loads, and then of its regions.
 template <class Cloth>
 auto selections_of(Cloth& cloth) {
   std::vector<decltype(&cloth.pins.front().selection)> all;
-  all.reserve(cloth.pins.size() + cloth.loads.size());
+  all.reserve(cloth.pins.size() + cloth.loads.size() + cloth.regions.size());
   for (auto& pin : cloth.pins) all.push_back(&pin.selection);
   for (auto& load : cloth.loads) all.push_back(&load.selection);
+  for (auto& region : cloth.regions) all.push_back(&region.selection);
   return all;
 }
 
+bool needs_no_list(const Selection& selection) {
+  return selection.is_all() || std::holds_alternative<Group>(selection.region);
+}
+
 /// Returns the new numbers in each of those selections. A new vertex is selected if the old ones
-/// that were have over half of its weight. A selection of all gets no list.
+/// that were have over half of its weight. A selection of all or of a group gets no list.
 std::vector<std::vector<VertexId>> carry_selections(const Model& model, const MeshEdit& edit,
                                                     const MeshTransfer& transfer) {
   const Object& object = model.objects[edit.object];
@@ -37,7 +42,7 @@ std::vector<std::vector<VertexId>> carry_selections(const Model& model, const Me
   std::vector<std::vector<VertexId>> lists;
   for (const Selection* given : selections_of(model.scene.cloths[object.spec])) {
     std::vector<VertexId>& list = lists.emplace_back();
-    if (given->is_all()) continue;
+    if (needs_no_list(*given)) continue;
     const Selection selection = with_originals(model, object, *given);
     const std::vector<double> held = vertex_route(model, Held::own).collect([&](LocalIndex v) {
       const Vertex& vertex = model.mesh.vertices[v];
@@ -66,11 +71,12 @@ void put_in(const MeshEdit& edit, const std::vector<std::vector<VertexId>>& sele
     table.value().set("mesh", to_value("(edited)"));
 
   std::vector<Setting> tables = table.tables("pin");
-  std::ranges::copy(table.tables("load"), std::back_inserter(tables));
+  for (const char* key : {"load", "region"})
+    std::ranges::copy(table.tables(key), std::back_inserter(tables));
   for (std::size_t k = 0; Selection * selection : selections_of(cloth)) {
     const std::vector<VertexId>& numbers = selected[k];
     Value& keys = tables[k++].value();
-    if (selection->is_all()) continue;
+    if (needs_no_list(*selection)) continue;
     if (numbers.empty())
       throw Refusal(selection->place + ": this would be left with no vertex; spare one of them");
     selection->region = numbers;
@@ -85,7 +91,8 @@ void put_in(const MeshEdit& edit, const std::vector<std::vector<VertexId>>& sele
 SortedState carried_state(const Model& model, State state, const MeshEdit& edit,
                           const MeshTransfer& vertices) {
   std::erase_if(state.fields, [](const auto& entry) {
-    return entry.second.domain == Domain::pair || entry.second.domain == Domain::run ||
+    return entry.second.domain == Domain::pair ||
+           (entry.second.domain == Domain::run && entry.first != State::pin_time_field) ||
            entry.first == Simulation::repair_field;
   });
   const std::span<Vec3> starts = state.vectors(model, Simulation::shift_field);
@@ -98,6 +105,7 @@ SortedState carried_state(const Model& model, State state, const MeshEdit& edit,
   const MeshTransfer without_sides(model.comm, {edit.triangles.old_count, edit.triangles.new_count},
                                    object.first_element, model.mesh_element_count);
   for (auto& [name, field] : sorted.fields) {
+    if (field.domain == Domain::run) continue;
     field.block = (field.domain == Domain::vertex ? vertices : triangles)
                       .carry(field.block, field.components);
     if (field.domain != Domain::vertex) continue;
@@ -169,7 +177,7 @@ Edited edited(const Simulation& simulation, MeshEdit edit) {
 
   auto next = std::make_unique<Simulation>(model.comm, std::move(scene));
   const SortedState carried = carried_state(model, simulation.state(), edit, vertices);
-  next->recall_releases(carried);
+  next->recall_pins(carried);
   State state = unsort_state(next->model(), carried);
   place_vertices(next->model(), edit, state);
   next->restore(sort_state(next->model(), state), simulation.steps_taken());

@@ -21,6 +21,12 @@ namespace fs = std::filesystem;
 // Each holds a whole state, contacts included.
 constexpr std::size_t most_snapshots = 4;
 
+std::int64_t frames_to_come(const Simulation& simulation) {
+  const std::int64_t steps = simulation.steps_taken();
+  return simulation.schedule().last_frame() -
+         (steps > 0 ? steps / simulation.schedule().steps_per_frame() : -1);
+}
+
 class Reports final : public Observer {
  public:
   void on_step(const StepReport& report) override { all.push_back(report); }
@@ -43,10 +49,11 @@ Session::Session(const Comm& comm, const Scene& scene) {
   inputs_.stop();
 }
 
-Session::Session(const Comm& comm, const fs::path& checkpoint, const Words& overrides)
+Session::Session(const Comm& comm, const fs::path& checkpoint, const Words& overrides,
+                 Continuation how)
     : loaded_from_(absolute(checkpoint)), is_changed_(!overrides.empty()) {
   CheckpointNotes stored;
-  simulation_ = read_checkpoint(comm, checkpoint, overrides, &stored);
+  simulation_ = read_checkpoint(comm, checkpoint, overrides, &stored, how);
   for (const Json& command : stored.session.value("commands", Json::array()))
     commands_.push_back(command.dump());
   inputs_.stop();
@@ -69,13 +76,12 @@ void Session::begin_recording(OutputFolder& output, bool is_open_ended,
                               WallClock::time_point started) {
   const ModelFiles model_files(model());
   model_files.reserve_in(output);
-  if (!is_open_ended) refuse_bad_start(*simulation_, output);
+  if (!is_open_ended && simulation_->steps_taken() == 0) refuse_bad_start(*simulation_, output);
   output.begin();
   model_files.write(output.path());
   stop_recording();
   recording_ = std::make_unique<Recording>(
-      *simulation_,
-      SeriesTarget{output.path(), is_open_ended ? 0 : simulation_->schedule().last_frame() + 1},
+      *simulation_, SeriesTarget{output.path(), is_open_ended ? 0 : frames_to_come(*simulation_)},
       [this] { return notes(true); }, started, false);
 }
 
@@ -97,12 +103,10 @@ void Session::resume(OutputFolder& output, std::int64_t kept, std::span<Observer
       if (is_series ? kept == 0 : name == steps_file && steps == 0) fs::remove(folder / name);
     }
   });
-  const Schedule& schedule = simulation_->schedule();
-  const std::int64_t to_come =
-      schedule.last_frame() - (steps > 0 ? steps / schedule.steps_per_frame() : -1);
+
   recording_ = std::make_unique<Recording>(
-      *simulation_, SeriesTarget{folder, to_come, kept}, [this] { return notes(true); }, started,
-      !is_changed_);
+      *simulation_, SeriesTarget{folder, frames_to_come(*simulation_), kept},
+      [this] { return notes(true); }, started, !is_changed_);
   run_to_end(observers);
 }
 
@@ -246,7 +250,7 @@ void Session::undo() {
     throw Refusal("steps have been recorded since the last change; stop recording first");
   const auto earlier = std::make_shared<Simulation>(
       model().comm, last.changes_mesh ? last.scene : with_meshes_of(model(), last.scene));
-  earlier->recall_releases(last.state);
+  earlier->recall_pins(last.state);
   earlier->hold(last.drags);
   earlier->restore(last.state, last.steps);
   replace(earlier, last.changes_mesh);

@@ -29,9 +29,12 @@ class Session {
   /// Sews any patterns, and refuses a start that intersects.
   Session(const Comm& comm, const Scene& scene);
   /// Goes on from a checkpoint. See `read_checkpoint` for the overrides.
-  Session(const Comm& comm, const std::filesystem::path& checkpoint, const Words& overrides = {});
+  Session(const Comm& comm, const std::filesystem::path& checkpoint, const Words& overrides = {},
+          Continuation how = Continuation::resumed);
 
-  /// Runs to the scene's end, into a folder. A bad start is refused before any earlier run there is
+  /// Runs to the scene's end, into a folder. After a checkpoint that makes a branch, whose frames
+  /// begin
+  /// with the next. A bad start is refused before any earlier run there is
   /// touched. A run that fails keeps its frames and a checkpoint. So does one that a signal or its
   /// wall limit stops, which throws `Stopped`. That limit counts from `started`.
   void run(RunFolder& output, std::span<Observer* const> observers = {},

@@ -28,6 +28,10 @@ Scene stage_of(const Scene& scene, const std::string& time) {
                           item.key != "cloth" && item.key != "obstacle";
     return is_other || item.key == "track" || item.key == "perturb";
   });
+  // Free bodies wait where they start, as other obstacles do.
+  for (const Setting& obstacle : Setting(keys).tables("obstacle")) {
+    for (const char* key : {"mass", "velocity", "force", "free"}) obstacle.value().remove(key);
+  }
   Words overrides{"time=" + time};
   if (lower_case(Setting(keys).at("integrator").at("type").text()) != "newton")
     overrides.emplace_back("integrator=newton");
@@ -40,6 +44,7 @@ Scene stage_of(const Scene& scene, const std::string& time) {
   Scene stage = make_scene(std::move(keys), scene.file, overrides);
   stage.cloths = scene.cloths;
   for (ClothSpec& cloth : stage.cloths) cloth.velocity = {};
+
   return stage;
 }
 
@@ -102,6 +107,9 @@ Sewing::Sewing(const Comm& comm, Scene scene, std::function<void(const std::stri
   for (ObstacleSpec& obstacle : stage.obstacles) obstacle.friction = 0;
   for (ClothSpec& cloth : stage.cloths) {
     cloth.friction = 0;
+    // Elastic is sewn in stretched, and draws together in the fitting.
+    cloth.shrink.reset();
+    cloth.regions.clear();
     if (cloth.drape) cloth.copies = {{}};
     starch(cloth.fabric);
     for (PanelSpec& panel : cloth.panels) {

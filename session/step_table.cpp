@@ -31,6 +31,11 @@ std::vector<std::pair<std::string, std::string>> cells_of(const StepReport& repo
   add_vector("momentum", report.momentum);
   add_vector("angular_momentum", report.angular_momentum);
   add_vector("obstacle_force", report.obstacle_force);
+  for (int k = 0; k < std::ssize(report.obstacle_wrenches); ++k) {
+    add_vector(fmt::format("obstacle{}_force", k), report.obstacle_wrenches[k].force);
+    add_vector(fmt::format("obstacle{}_torque", k), report.obstacle_wrenches[k].torque);
+    if (report.centres.contains(k)) add_vector(fmt::format("obstacle{}", k), report.centres.at(k));
+  }
   for (std::size_t k = 0; k < report.pin_forces.size(); ++k)
     add_vector(fmt::format("pin{}_force", k), report.pin_forces[k]);
   if (report.deviation) cells.emplace_back("deviation", number(*report.deviation));

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "analysis/each_frame.hpp"
 #include "framework/geometry/body.hpp"
@@ -35,9 +36,56 @@ Box box_of(std::span<const Vec3> points, std::span<const VertexId> vertices) {
   return box;
 }
 
+/// Knows where the panels of a stitched cloth meet. They share no vertex there, but do touch.
+class StitchLines {
+ public:
+  explicit StitchLines(const SeriesFrame& frame)
+      : frame_(frame), is_on_line_(frame.stitched.begin(), frame.stitched.end()) {
+    if (is_on_line_.size() != frame.cloth.points.size()) is_on_line_.clear();
+    if (is_on_line_.empty()) return;
+    // A vertex of a panel's border may lie between two stitches.
+    std::map<Edge, int> uses;
+    for (const auto& t : frame.cloth.triangles) {
+      for (int k = 0; k < 3; ++k)
+        ++uses[{std::min(t[k], t[(k + 1) % 3]), std::max(t[k], t[(k + 1) % 3])}];
+    }
+    for (const auto& [edge, count] : uses) {
+      if (count == 1) is_on_line_[edge[0]] = is_on_line_[edge[1]] = true;
+    }
+  }
+
+  /// Whether the parts of an edge and of a triangle that lie on such lines are within about a side
+  /// of each other, and one of their vertices is stitched.
+  bool join(Edge edge, std::array<VertexId, 3> face) const {
+    const auto is_stitched = [&](VertexId v) { return frame_.stitched[v] != 0; };
+    if (is_on_line_.empty() ||
+        (std::ranges::none_of(edge, is_stitched) && std::ranges::none_of(face, is_stitched)))
+      return false;
+    const std::vector<Vec3>& x = frame_.cloth.points;
+    const double size = std::max({norm(x[edge[0]] - x[edge[1]]), norm(x[face[0]] - x[face[1]]),
+                                  norm(x[face[1]] - x[face[2]]), norm(x[face[2]] - x[face[0]])});
+    return keep_on_line(edge) && keep_on_line(face) &&
+           segment_triangle_gap(x[edge[0]], x[edge[1]], {x[face[0]], x[face[1]], x[face[2]]}) <
+               1.2 * size;
+  }
+
+ private:
+  /// Replaces the other vertices by one that is on a line, if there is one.
+  bool keep_on_line(std::span<VertexId> vertices) const {
+    const auto found = std::ranges::find_if(vertices, [&](VertexId v) { return is_on_line_[v]; });
+    if (found == vertices.end()) return false;
+    std::ranges::replace_if(
+        vertices, [&](VertexId v) { return !is_on_line_[v]; }, VertexId{*found});
+    return true;
+  }
+
+  const SeriesFrame& frame_;
+  std::vector<bool> is_on_line_;
+};
+
 /// The edges are between some `points`, which may be the mesh's own.
 void inspect(const std::vector<Vec3>& points, std::span<const Edge> edges, const Mesh& mesh,
-             FrameAudit& audit) {
+             FrameAudit& audit, const StitchLines* lines = nullptr) {
   if (edges.empty() || mesh.triangles.empty()) return;
   std::vector<Box> boxes(mesh.triangles.size());
   std::ranges::transform(mesh.triangles, boxes.begin(),
@@ -49,6 +97,7 @@ void inspect(const std::vector<Vec3>& points, std::span<const Edge> edges, const
     tree.near(box_of(points, edge), audit.smallest_gap, [&](std::int32_t t) {
       const auto& face = mesh.triangles[t];
       if (&points == &mesh.points && std::ranges::find_first_of(face, edge) != face.end()) return;
+      if (lines != nullptr && lines->join(edge, face)) return;
       const auto corners = corners_of(mesh.triangles, mesh.points, t);
       if (segment_meets_triangle(p, q, corners[0], corners[1], corners[2])) {
         ++audit.intersections;
@@ -99,7 +148,8 @@ FrameAudit audit_frame(const SeriesFrame& frame, const Mesh& rest) {
   audit.stretch =
       frame.stretch.empty() ? largest_stretch(frame.cloth, rest) : std::ranges::max(frame.stretch);
   const std::vector<Edge> edges = edges_of(frame.cloth);
-  inspect(frame.cloth.points, edges, frame.cloth, audit);
+  const StitchLines lines(frame);
+  inspect(frame.cloth.points, edges, frame.cloth, audit, &lines);
   inspect(frame.cloth.points, edges, frame.obstacles, audit);
   inspect(frame.obstacles.points, edges_of(frame.obstacles), frame.cloth, audit);
   inspect_hair(frame, audit);

@@ -12,7 +12,8 @@ const char* const material_scene = R"(world.wind = [1, 2, 3]
   [[cloth]]
   grid = { size = [0.1, 0.08], vertices = [6, 5] }
   fabric = { preset = "cotton", damping = 0.01, strain_limit = 1.25 }
-  load = [{ pressure = 10 }, { vertices = [7], force = [1, 2, 3] }])";
+  load = [{ pressure = 10 }, { vertices = [7], force = [1, 2, 3] }]
+  pin = [{ vertices = [3], stiffness = 20 }])";
 
 const char* const rod_scene = R"(world.wind = [1, 2, 3]
   collision.response = "none"

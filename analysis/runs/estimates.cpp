@@ -40,10 +40,15 @@ double cloth_bytes(const Model& model, const Frames& frames) {
              triangles = static_cast<double>(model.cloth_triangle_count);
   const double scalars = frames.count * frames.real * vertices;
   const std::map<std::string, double> of_field{
-      {"object", 4 * vertices},  {"rest", 3 * frames.real * vertices},
-      {"velocity", 3 * scalars}, {"contact_force", 3 * scalars},
-      {"pressure", scalars},     {"rank", frames.count * 4 * vertices},
-      {"ease", scalars},         {"stretch", frames.count * 2 * frames.real * triangles}};
+      {"object", 4 * vertices},
+      {"rest", 3 * frames.real * vertices},
+      {"velocity", 3 * scalars},
+      {"contact_force", 3 * scalars},
+      {"pressure", scalars},
+      {"rank", frames.count * 4 * vertices},
+      {"ease", scalars},
+      {"uv", 6 * frames.real * triangles},
+      {"stretch", frames.count * 2 * frames.real * triangles}};
   double bytes = frames.index_bytes() + 3 * scalars + bytes_per_triangle * triangles;
   for (const std::string& name : model.scene.output.fields) bytes += of_field.at(name);
   return bytes;
@@ -64,7 +69,7 @@ double obstacle_bytes(const Model& model, const Frames& frames) {
   for (const Object& object : model.objects) {
     if (!object.is_obstacle()) continue;
     moves |= !model.is_still(object);
-    if (object.element_count > 0) {
+    if (object.shape == Object::Shape::triangles && object.radius == 0) {
       vertices += static_cast<double>(object.vertex_count);
       triangles += static_cast<double>(object.element_count);
     } else {

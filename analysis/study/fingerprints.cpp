@@ -10,6 +10,7 @@
 #include "framework/interfaces/energy.hpp"
 #include "io/files.hpp"
 #include "io/input_log.hpp"
+#include "io/scenes/mesh_source.hpp"
 #include "io/scenes/read_scene.hpp"
 #include "io/scenes/toml_value.hpp"
 #include "io/series/run_files.hpp"
@@ -65,6 +66,8 @@ void Fingerprints::note_unread_files(Scene& scene, bool tracks_own_run) {
   for (const char* kind : {"cloth", "obstacle"}) {
     for (const Setting& table : root.tables(kind)) {
       if (const std::optional<Setting> mesh = table.find("mesh")) note_input(folder / mesh->text());
+      if (table.find("stitches")) note_input(folder / table.at("stitches").text());
+      if (has_own_rest(table)) note_input(folder / table.at("rest").text());
       for (const std::optional<Setting>& run : {table.find("garment"), table.find("drape")}) {
         if (run) note_input(folder / run->text() / checkpoint_file);
       }

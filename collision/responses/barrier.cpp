@@ -55,6 +55,10 @@ class Barrier final : public Response {
   }
 
   VertexField forces(const State& state) override { return friction_->forces(state); }
+  bool add_obstacle_forces(const State& state, ObstacleForces& sums) override {
+    friction_->add_obstacle_forces(state, sums);
+    return true;
+  }
   std::vector<double> pressing(const State& state) override { return friction_->pressing(state); }
 
  private:

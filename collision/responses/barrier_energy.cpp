@@ -274,8 +274,9 @@ void BarrierEnergy::linearize_touch(const Touch& touch, const Contact& contact,
   sum.couplings.push_back(
       {pair.vertices, weights, touch.share * line.stiffness * outer(normal, normal)});
   const int other = pair.kind == PairKind::point_triangle ? 0 : 3;
-  if (pair.kind != PairKind::point_edge &&
-      pairs_.surface().object_of(pair.vertices[other]).shape == Object::Shape::capsule)
+  if (const Object& round = pairs_.surface().object_of(pair.vertices[other]);
+      (pair.kind == PairKind::point_triangle || pair.kind == PairKind::edge_edge) &&
+      round.is_obstacle() && round.radius > 0)
     add_tilt_stiffness(contact, pair.points(pairs_.x()), line.force, sum.couplings);
 }
 
@@ -333,6 +334,16 @@ void BarrierEnergy::take_forces_for_loads(std::span<const Vec3> x) {
   for (Touch& touch : touches_) {
     touch.load = touch.force;
     loads_.push_back({touch.key, contacts[touch.contact].pair.vertices, touch.force});
+  }
+}
+
+void BarrierEnergy::add_obstacle_forces(std::span<const Vec3> x, ObstacleForces& sums) {
+  touches(x);
+  const std::vector<Contact>& contacts = nearby(x);
+  for (const Touch& touch : touches_) {
+    const Contact& contact = contacts[touch.contact];
+    sums.add(pairs_.surface(), contact.pair.vertices, contact.closest.weights,
+             touch.share * touch.load * direction_of(touch, contact));
   }
 }
 

@@ -60,6 +60,8 @@ class BarrierEnergy final : public Energy {
   /// Collective. Adds the loads, as forces and as sizes, to the owned vertices.
   void add_loads(std::span<const Vec3> x, std::span<Vec3> forces, std::span<double> sizes);
 
+  /// Collective. Adds the loads that obstacles exert.
+  void add_obstacle_forces(std::span<const Vec3> x, ObstacleForces& sums);
   const ContactLaws& laws() const { return laws_; }
 
  private:

@@ -9,6 +9,10 @@ namespace {
 constexpr double elastic_share = 0.1;
 
 double elastic_stiffness_of(const Scene& scene, const Object& object) {
+  if (object.is_free()) {
+    const ObstacleSpec& body = scene.obstacles[object.spec];
+    return (Fabric::standard_gravity * body.mass + norm(body.force)) / scene.collision.distance;
+  }
   if (object.is_obstacle()) return HUGE_VAL;
   if (object.is_cloth())
     return elastic_share * scene.cloths[object.spec].fabric.membrane_stiffness();
@@ -51,6 +55,12 @@ PairLaw ContactLaws::of(const Contact& contact) const {
   if (involves_matter(surface_, pair)) return {{factor_ * spring_of(pair) * reach / 6, reach}};
 
   const ContactVertex &a = surface_[first], &b = surface_[last];
+  // Between two obstacles there is no fabric, so the law goes by the weight of the free one.
+  if (a.area + b.area == 0) {
+    const bool is_guard = pair.kind == PairKind::edge_edge;
+    return {{factor_ * spring_of(pair) * reach, reach},
+            is_guard ? PairLaw::Kind::guard : PairLaw::Kind::pressure};
+  }
   const bool has_two_fabrics = a.area > 0 && b.area > 0;
   double modulus = a.compression + b.compression;
   if (has_two_fabrics) {
@@ -63,8 +73,7 @@ PairLaw ContactLaws::of(const Contact& contact) const {
   if (pair.kind != PairKind::edge_edge && a.area > 0)
     return {{modulus * (has_two_fabrics ? a.area / 2 : a.area), reach}};
   // A sphere is one point, which meets triangles and never vertices.
-  if (const Object& object = surface_.object_of(first);
-      object.shape == Object::Shape::capsule && object.vertex_count == 1) {
+  if (surface_.object_of(first).is_sphere()) {
     const double area = surface_[pair.vertices[1]].triangle_area +
                         surface_[pair.vertices[2]].triangle_area + b.triangle_area;
     return {{modulus * area / 3, reach}};

@@ -21,10 +21,16 @@ Friction::Friction(const CollisionContext& context, BarrierEnergy& barrier, doub
       pairs_(context.pairs),
       profile_(context.profile),
       barrier_(barrier),
-      stick_slip_(stick_speed * Schedule(model_.scene.time).step()) {}
+      stick_slip_(stick_speed * Schedule(model_.scene.time).step()),
+      rolling_(model_) {}
 
-inline Vec3 Friction::Anchor::slip(std::span<const Vec3> x) const {
-  return tangential(weighted_sum(vertices, weights, x) - origin);
+inline Vec3 Friction::separation(const Anchor& anchor, std::span<const Vec3> x) const {
+  Vec3 sum = weighted_sum(anchor.vertices, anchor.weights, x);
+  for (const int body : anchor.rolling) {
+    if (body >= 0) [[unlikely]]
+      sum += rolling_.arm(body, anchor.normal, x);
+  }
+  return sum;
 }
 
 void Friction::start_step(const State& state, double dt) {
@@ -43,8 +49,7 @@ void Friction::start_step(const State& state, double dt) {
   // A contact is expected to go on as it was.
   extend(state.v);
   for (Anchor& anchor : anchors_) {
-    const Vec3 slip = anchor.slip(pairs_.x()) +
-                      anchor.tangential(dt * weighted_sum(anchor.vertices, anchor.weights, x_));
+    const Vec3 slip = slip_of(anchor, pairs_.x()) + anchor.tangential(dt * separation(anchor, x_));
     anchor.expected = pull(slip);
     anchor.coasting = norm(slip);
   }
@@ -62,6 +67,7 @@ bool Friction::refresh(std::span<const Vec3> x) {
     return true;
   }
   next_renewal_ = refreshes_ + 1 + refreshes_ / steady_refreshes;
+  rolling_.renew(x);
   reserve_for_refill(fresh_anchors_, touches.size());
   fresh_anchors_.clear();
   SortedLookup earlier(anchors_);
@@ -73,19 +79,20 @@ bool Friction::refresh(std::span<const Vec3> x) {
     const Anchor* const before = earlier.find(touch.key);
     const double load = touch.load;
     if (load == 0 && touch.force == 0) continue;
-    Anchor& anchor = fresh_anchors_.emplace_back(
-        Anchor{touch.key,
-               contact.pair.vertices,
-               contact.closest.weights,
-               contact.normal(),
-               weighted_sum(contact.pair.vertices, contact.closest.weights, start_) + carried,
-               {},
-               load,
-               coefficient * touch.share * load,
-               counts_here(pairs_, contact.pair)});
+    Anchor& anchor = fresh_anchors_.emplace_back(Anchor{touch.key,
+                                                        contact.pair.vertices,
+                                                        contact.closest.weights,
+                                                        contact.normal(),
+                                                        {},
+                                                        {},
+                                                        load,
+                                                        coefficient * touch.share * load,
+                                                        counts_here(pairs_, contact.pair),
+                                                        rolling_.sides_of(surface, contact.pair)});
+    anchor.origin = separation(anchor, start_) + carried;
     if (const auto* const record = recalled.find(touch.key))
       anchor.origin -= stick_slip_ * record->memory.pull;
-    anchor.expected = before != nullptr ? before->expected : pull(anchor.slip(pairs_.x()));
+    anchor.expected = before != nullptr ? before->expected : pull(slip_of(anchor, pairs_.x()));
   }
   replace_active(anchors_, fresh_anchors_, pairs_.active());
   narrow({});
@@ -131,9 +138,8 @@ void Friction::expect(std::span<const Vec3> x, std::span<const Vec3> move) {
   const ActiveSet active = pairs_.active();
   for (Anchor& anchor : anchors_) {
     if (!active.has_any(anchor.vertices)) continue;
-    const Vec3 slip = anchor.slip(x);
-    const Vec3 force =
-        pull(slip) + stiffness(anchor, slip) * weighted_sum(anchor.vertices, anchor.weights, move);
+    const Vec3 slip = slip_of(anchor, x);
+    const Vec3 force = pull(slip) + stiffness(anchor, slip) * separation(anchor, move);
     anchor.expected = force / std::max(1.0, norm(force));
   }
 }
@@ -144,7 +150,7 @@ void Friction::add_value(std::span<const Vec3> x, Sum& sum) {
   for (const std::int32_t a : acting_) {
     const Anchor& anchor = anchors_[a];
     if (!anchor.counted) continue;
-    const double slip = norm(anchor.slip(x_));
+    const double slip = norm(slip_of(anchor, x_));
     sum += anchor.limit *
            (slip < stick_slip_ ? slip * slip / (2 * stick_slip_) : slip - stick_slip_ / 2);
   }
@@ -156,8 +162,13 @@ void Friction::linearize(std::span<const Vec3> x, Linearization& sum) {
   sum.guests = pairs_.surface().guests();
   for (const std::int32_t a : acting_) {
     const Anchor& anchor = anchors_[a];
-    const Vec3 slip = anchor.slip(x_);
+    const Vec3 slip = slip_of(anchor, x_);
     add_weighted(anchor.vertices, anchor.weights, anchor.limit * pull(slip), sum.gradient);
+    for (const int body : anchor.rolling) {
+      if (body >= 0)
+        sum.levers.push_back({static_cast<std::int32_t>(sum.couplings.size()), body,
+                              rolling_.arm(body, anchor.normal, x_), anchor.limit * pull(slip)});
+    }
     sum.couplings.push_back(
         {anchor.vertices, anchor.weights, anchor.limit * stiffness(anchor, slip)});
   }
@@ -185,7 +196,7 @@ void Friction::store(State& state) {
     if (touch.load == 0) continue;
     const Anchor* const anchor = anchors.find(touch.key);
     records.push_back(
-        {touch.key, {touch.load, anchor != nullptr ? pull(anchor->slip(pairs_.x())) : Vec3{}}});
+        {touch.key, {touch.load, anchor != nullptr ? pull(slip_of(*anchor, pairs_.x())) : Vec3{}}});
   }
   remember_pairs(state, memory_field, records);
 }
@@ -196,10 +207,19 @@ VertexField Friction::forces(const State& state) {
   barrier_.add_loads(state.x, force, {});
   for (const std::int32_t a : acting_) {
     const Anchor& anchor = anchors_[a];
-    add_weighted(anchor.vertices, anchor.weights, -anchor.limit * pull(anchor.slip(pairs_.x())),
+    add_weighted(anchor.vertices, anchor.weights, -anchor.limit * pull(slip_of(anchor, pairs_.x())),
                  force);
   }
   return force;
+}
+
+void Friction::add_obstacle_forces(const State& state, ObstacleForces& sums) {
+  barrier_.add_obstacle_forces(state.x, sums);
+  for (const std::int32_t a : acting_) {
+    const Anchor& anchor = anchors_[a];
+    sums.add(pairs_.surface(), anchor.vertices, anchor.weights,
+             -anchor.limit * pull(slip_of(anchor, pairs_.x())));
+  }
 }
 
 std::vector<double> Friction::pressing(const State& state) {

@@ -4,6 +4,7 @@
 
 #include "collision/responses/barrier_energy.hpp"
 #include "collision/responses/friction_law.hpp"
+#include "collision/responses/rolling.hpp"
 
 namespace weft {
 
@@ -36,6 +37,7 @@ class Friction final : public Energy {
   /// Collective. As `Response::forces` and `Response::pressing`, for it and the barrier together.
   VertexField forces(const State& state);
   std::vector<double> pressing(const State& state);
+  void add_obstacle_forces(const State& state, ObstacleForces& sums);
 
  private:
   /// What a contact keeps from step to step.
@@ -56,13 +58,19 @@ class Friction final : public Energy {
     /// The normal force that it goes by, and the largest force of friction.
     double load, limit;
     bool counted;
+    Rolling::Sides rolling;
     /// How far it would slip at its present speed, until the step's first move. An integrator that
     /// linearises only at the start would otherwise find every contact stuck.
     double coasting = 0;
 
     Vec3 tangential(const Vec3& v) const { return v - dot(v, normal) * normal; }
-    Vec3 slip(std::span<const Vec3> x) const;
   };
+
+  /// The vector from the second point of contact to the first, which is linear in `x`.
+  Vec3 separation(const Anchor& anchor, std::span<const Vec3> x) const;
+  Vec3 slip_of(const Anchor& anchor, std::span<const Vec3> x) const {
+    return anchor.tangential(separation(anchor, x) - anchor.origin);
+  }
 
   /// Collective. Brings the anchors up to date with the state that a step has ended in.
   void finish_step(const State& state);
@@ -78,6 +86,7 @@ class Friction final : public Energy {
   Profile& profile_;
   BarrierEnergy& barrier_;
   double stick_slip_;
+  Rolling rolling_;
   /// These three members describe the step that is under way, or has just ended.
   std::optional<FrictionLaw> law_;
   std::vector<PairRecord<Memory>> recalled_;

@@ -66,12 +66,17 @@ class Impulse final : public Response {
     }
     for (LocalIndex v = 0; v < model.owned_count(); ++v)
       forces_[v] = model.mass[v] / dt * (state.v[v] - before[v]);
+    last_dt_ = dt;
     std::ranges::fill(pressing_, 0);
     solver_->add_pressing(1 / dt, pressing_);
   }
 
   Sweeps take_sweeps() override { return solver_->take_sweeps(); }
   VertexField forces(const State& /*state*/) override { return forces_; }
+  bool add_obstacle_forces(const State& /*state*/, ObstacleForces& sums) override {
+    solver_->add_obstacle_forces(1 / last_dt_, sums);
+    return true;
+  }
   std::vector<double> pressing(const State& /*state*/) override { return pressing_; }
 
  private:
@@ -134,6 +139,7 @@ class Impulse final : public Response {
   /// Of the last step.
   VertexField forces_;
   std::vector<double> pressing_;
+  double last_dt_ = 1;
 };
 
 const Registration<Response, Impulse> entry{

@@ -102,6 +102,12 @@ void ImpulseSolver::solve(VertexField& velocities, int most_sweeps, double toler
 
 Sweeps ImpulseSolver::take_sweeps() { return std::exchange(sweeps_, {}); }
 
+void ImpulseSolver::add_obstacle_forces(double factor, ObstacleForces& sums) const {
+  for (const Link& link : links_)
+    sums.add(surface_, link.vertices, link.weights,
+             factor * (link.along * link.normal + link.across));
+}
+
 void ImpulseSolver::add_pressing(double factor, std::vector<double>& sums) const {
   for (const Link& link : links_) {
     for (int k = 0; k < 4; ++k) {

@@ -46,6 +46,8 @@ class ImpulseSolver {
 
   /// Adds the sizes of the normal impulses so far, times a factor, at owned vertices.
   void add_pressing(double factor, std::vector<double>& sums) const;
+  /// Adds the impulses so far, times a factor, as forces.
+  void add_obstacle_forces(double factor, ObstacleForces& sums) const;
 
  private:
   double inverse_mass(LocalIndex v) const {

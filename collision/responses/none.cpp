@@ -12,6 +12,9 @@ class None final : public Response {
   bool needs_clean_start() const override { return false; }
   VertexField forces(const State& /*state*/) override { return VertexField(owned_count_); }
 
+  bool add_obstacle_forces(const State& /*state*/, ObstacleForces& /*sums*/) override {
+    return true;
+  }
   std::vector<double> pressing(const State& /*state*/) override {
     return std::vector<double>(owned_count_);
   }

@@ -47,9 +47,7 @@ inline void add_corners_on_spheres(const Surface& surface, std::vector<ContactPa
   std::vector<ContactPair> corners;
   for (const ContactPair& pair : pairs) {
     const LocalIndex centre = pair.vertices[0];
-    if (const Object& object = surface.object_of(centre);
-        object.shape != Object::Shape::capsule || object.vertex_count > 1)
-      continue;
+    if (!surface.object_of(centre).is_sphere()) continue;
     for (const LocalIndex v : std::span(pair.vertices).subspan(1)) {
       if (surface.model().mesh.owns(v))
         corners.push_back({{centre, v, v, v}, PairKind::point_edge});

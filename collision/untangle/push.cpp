@@ -103,7 +103,7 @@ double open_gaps(const Model& model, NearPairs& pairs, VertexField& x) {
                       : 0;
     for (int k = 0; k < 4 && mobility > 0; ++k) {
       const LocalIndex v = contact.pair.vertices[k];
-      if (!model.mesh.owns(v) || model.mass[v] == 0) continue;
+      if (!model.mesh.owns(v) || model.spacing(v) == 0) continue;
       sums[v] += contact.closest.weights[k] * (opened_gap - gap) * contact.range.distance /
                  mobility * contact.normal();
       shares[v] += std::abs(contact.closest.weights[k]);
@@ -170,7 +170,7 @@ class Push final : public Untangler {
     for (LocalIndex v = 0; v < model.owned_count(); ++v) {
       Vec3 sum = pushes[v];
       for (const LocalIndex w : rings[v]) sum += pushes[w] / static_cast<double>(rings[v].size());
-      if (model.mass[v] > 0)
+      if (model.spacing(v) > 0)
         x[v] += options_.step / std::max(1.0, norm(sum)) *
                 (sum + 0.1 * norm(sum) * noise_vector(round, model.mesh.vertices[v].id));
     }

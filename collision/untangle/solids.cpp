@@ -33,7 +33,7 @@ Solids::Solids(const Model& model, std::span<const Vec3> x) : model_(model) {
       shapes_.emplace_back(Plane{placed(plane->point), placed.linear * plane->normal});
     } else if (const Capsule* capsule = std::get_if<Capsule>(&shape)) {
       shapes_.emplace_back(Capsule{placed(capsule->from), placed(capsule->to), capsule->radius});
-    } else if (Mesh mesh = model.rest_mesh(object); !mesh.triangles.empty()) {
+    } else if (Mesh mesh = display_mesh(model, object, {}); !mesh.triangles.empty()) {
       mesh.points = wanted_points(model, object, mesh, 0);
       add_shell(index, std::move(mesh), x);
     }
@@ -48,7 +48,7 @@ void Solids::add_shell(std::int32_t object, Mesh mesh, std::span<const Vec3> x) 
       shells_.emplace_back(Shell{object, MeshSearch(std::move(mesh)), std::move(normals),
                                  std::move(parts), std::vector<double>(votes.size(), 1)});
   for (LocalIndex v = 0; v < model_.owned_count(); ++v) {
-    if (model_.mass[v] == 0) continue;
+    if (model_.spacing(v) == 0) continue;
     const Foot foot = shell.foot(x[v]);
     votes[foot.part] += std::llround(1e6 * std::clamp(foot.height, -voting_reach, voting_reach));
   }
@@ -76,7 +76,7 @@ void Solids::clear_shapes(double gap, VertexField& x) const {
   for (const auto& shape : shapes_) {
     for (LocalIndex v = 0; v < model_.owned_count(); ++v) {
       if (const auto [height, normal] = height_above(shape, x[v]);
-          model_.mass[v] > 0 && height <= model_.scene.collision.offset)
+          model_.spacing(v) > 0 && height <= model_.scene.collision.offset)
         x[v] += (gap - height) * normal;
     }
   }

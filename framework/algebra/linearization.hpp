@@ -19,6 +19,20 @@ struct Coupling {
   Mat3 stiffness;
 };
 
+/// Says that a coupling acts on a round free body at a point of its surface, which the body's own
+/// vertices do not show. A small turn t of the body then adds t x `arm` to the coupling's weighted
+/// sum.
+struct Lever {
+  /// Indices into `Linearization::couplings` and into the model's free bodies.
+  std::int32_t coupling = 0, body = 0;
+  Vec3 arm;
+  /// The energy's gradient by the weighted sum.
+  Vec3 gradient;
+};
+
+/// Adds the product of a matrix with `x` to `result`, both by owned vertex.
+using WideTerm = std::function<void(std::span<const Vec3> x, std::span<Vec3> result)>;
+
 /// The pairs of vertices that the energies couple, as `Energy::declare` lists them.
 struct HessianPattern {
   /// With `is_diagonal`, the Hessian gets no storage but for the block of each vertex with itself.
@@ -57,12 +71,13 @@ struct Linearization {
   SparseMatrix<double> scalars;
   /// The Hessian of contact. Its pairs change at every iteration, so it is kept apart.
   std::vector<Coupling> couplings;
+  /// In the order of their couplings.
+  std::vector<Lever> levers;
   /// The owners of the collision halo's vertices, which `couplings` numbers after the model's own.
   std::vector<Address> guests;
-  /// Parts of the Hessian that couple too many vertices to be stored. Each is collective, and adds
-  /// its product with `x` to `result`, both by owned vertex. A solver may leave them out, so the
-  /// rest of the Hessian must be no softer without them.
-  std::vector<std::function<void(std::span<const Vec3> x, std::span<Vec3> result)>> wide_terms;
+  /// Parts of the Hessian that couple too many vertices to be stored. Each is collective. A solver
+  /// may leave them out, so the rest of the Hessian must be no softer without them.
+  std::vector<WideTerm> wide_terms;
   /// Only the rows of these vertices are valid.
   ActiveSet active;
   /// Whatever an energy adds beyond this is ignored, so it may leave that out.
@@ -95,6 +110,7 @@ struct Linearization {
     });
     reserve_for_refill(couplings, couplings.size() * 3 / 2);
     couplings.clear();
+    levers.clear();
     guests.clear();
     wide_terms.clear();
     came_from = {};

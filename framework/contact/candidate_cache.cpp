@@ -167,7 +167,7 @@ void CandidateCache::add_planes() {
     if (still)
       candidate.point_along(normalized(cross(origin_[b] - origin_[a], origin_[c] - origin_[a])));
     for (LocalIndex v = 0; v < model.owned_count(); ++v) {
-      if (model.mass[v] == 0 || is_rooted(surface_, v) ||
+      if (surface_[v].mass == 0 || !surface_[v].collides || is_rooted(surface_, v) ||
           (fresh_[v] | fresh_[a] | fresh_[b] | fresh_[c]) == 0)
         continue;
       candidate.pair.vertices[0] = v;

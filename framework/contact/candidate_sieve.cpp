@@ -152,15 +152,17 @@ CandidateSieve::CandidateSieve(const Surface& surface, std::span<const MovingBal
       range_(static_cast<float>(surface.model().scene.collision.range())) {}
 
 void CandidateSieve::sift(const ElementGroup& other, std::span<const ElementPair> pairs) {
-  if (const Model& model = surface_.model(); model.has_yielding()) {
-    // Real bodies cross themselves, so obstacles never meet.
-    with_cloth_.clear();
-    std::ranges::copy_if(pairs, std::back_inserter(with_cloth_),
-                         [&, &own = surface_.groups().own.ids](const ElementPair& pair) {
-                           return std::min(own[pair.own], other.ids[pair.other]) <
-                                  model.simulated_element_count;
-                         });
-    pairs = with_cloth_;
+  if (const Model& model = surface_.model();
+      model.mesh_vertex_count > model.simulated_vertex_count) {
+    const ElementGroup& own = surface_.groups().own;
+    touching_.clear();
+    std::ranges::copy_if(pairs, std::back_inserter(touching_), [&](const ElementPair& pair) {
+      return std::min(own.ids[pair.own], other.ids[pair.other]) < model.simulated_element_count ||
+             (!model.free_bodies.empty() &&
+              can_touch(surface_.object_of(own.elements[pair.own].vertices[0]),
+                        surface_.object_of(other.elements[pair.other].vertices[0])));
+    });
+    pairs = touching_;
   }
   for (std::size_t first = 0; first < pairs.size(); first += batch_size)
     sift_batch(other, pairs.subspan(first, std::min(batch_size, pairs.size() - first)));
@@ -223,6 +225,7 @@ template <PairKind Kind>
   if (c == d) pair.kind = PairKind::point_edge;
   if (!surface_.model().stitching.stitches.empty() && is_joined(surface_, pair)) return;
   if (surface_.model().has_others() && is_root_on_obstacle(surface_, pair)) return;
+  if (is_exempt(surface_, pair)) return;
   if (order_by_id(surface_, pair)) {
     for (float& component : candidate.direction) component = -component;
   }

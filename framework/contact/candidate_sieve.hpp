@@ -35,7 +35,7 @@ class CandidateSieve {
   std::span<const std::uint8_t> fresh_;
   std::vector<Candidate>& candidates_;
   float range_;
-  std::vector<ElementPair> with_cloth_;
+  std::vector<ElementPair> touching_;
   std::array<Corners, batch_size> corners_{};
 };
 

@@ -12,8 +12,10 @@ namespace {
 
 bool may_cross(const Surface& surface, const Element& first, const Element& second) {
   if (first.corners == 1) return false;
-  if (!surface.object_of(second.vertices[0]).is_obstacle()) return true;
-  return second.corners == 3 && !surface.object_of(first.vertices[0]).is_obstacle() &&
+  const Object& other = surface.object_of(second.vertices[0]);
+  if (!other.is_obstacle()) return true;
+  return other.shape == Object::Shape::triangles &&
+         can_touch(surface.object_of(first.vertices[0]), other) &&
          !(is_rooted(surface, first.vertices[0]) && is_rooted(surface, first.vertices[1]));
 }
 
@@ -64,7 +66,15 @@ bool CrossingSearch::pierces(const Element& edges, int k, const Element& face) c
       return false;
   }
   const auto [a, b, c] = face.vertices;
-  return segment_meets_triangle(x_[p], x_[q], x_[a], x_[b], x_[c]);
+  const auto is_spared = [&](PairKind kind, const std::array<LocalIndex, 4>& vertices) {
+    return is_exempt(surface_, {vertices, kind});
+  };
+  return segment_meets_triangle(x_[p], x_[q], x_[a], x_[b], x_[c]) &&
+         !is_spared(PairKind::point_triangle, {p, a, b, c}) &&
+         !is_spared(PairKind::point_triangle, {q, a, b, c}) &&
+         !is_spared(PairKind::edge_edge, {p, q, a, b}) &&
+         !is_spared(PairKind::edge_edge, {p, q, b, c}) &&
+         !is_spared(PairKind::edge_edge, {p, q, c, a});
 }
 
 bool is_buried(const Model& model, const Object& plane, std::span<const LocalIndex> vertices,

@@ -11,7 +11,8 @@
 namespace weft {
 
 /// Two triangles that intersect, other than at a vertex that they share or that a stitch will join.
-/// The one with the lower id comes first, so the first is never an obstacle's.
+/// The one with the lower id comes first, so the first is an obstacle's only if that yields or is
+/// free.
 struct Crossing {
   std::array<Element, 2> elements;
   std::array<TriangleId, 2> ids;

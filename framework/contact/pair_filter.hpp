@@ -24,16 +24,21 @@ inline bool involves_matter(const Surface& surface, const ContactPair& pair) {
                                           surface.object_of(pair.vertices[3]).has_matter());
 }
 
+/// The share of the largest distance that contact acts over between two obstacles. It is small, so
+/// that a dish does not feel the table through the cloth that lies between them.
+inline constexpr double bare_share = 0.25;
+
 /// Returns a pair's range before `ContactPair::scale` shrinks it.
 inline PairRange full_range_of(const Surface& surface, const ContactPair& pair) {
   const CollisionSpec& collision = surface.model().scene.collision;
   const LocalIndex first = pair.vertices[0], last = pair.vertices[3];
   const Thickness &a = surface.thicknesses()[first], &b = surface.thicknesses()[last];
 
-  return {a.radius + b.radius + collision.offset,
-          collision.by_thickness && !involves_matter(surface, pair)
-              ? collision.distance_for((a.fabric + b.fabric) / 2)
-              : collision.distance};
+  double distance = collision.distance;
+  if (collision.by_thickness && !involves_matter(surface, pair))
+    distance = a.fabric + b.fabric > 0 ? collision.distance_for((a.fabric + b.fabric) / 2)
+                                       : bare_share * distance;
+  return {a.radius + b.radius + collision.offset, distance};
 }
 
 inline PairRange range_of(const Surface& surface, const ContactPair& pair) {
@@ -67,6 +72,45 @@ inline bool is_joined(const Surface& surface, const ContactPair& pair) {
     }
   }
   return false;
+}
+
+/// Says whether two primitives of one cloth meet along a line of lasting stitches. That is so if,
+/// with the stitches shut, their parts on that line are within about one edge of each
+/// other. Such pairs are exempt from contact, as those that share a vertex are.
+inline bool meet_at_stitches(const Surface& surface, const ContactPair& pair) {
+  const auto number = [&](int k) { return surface[pair.vertices[k]].sewn; };
+  if (std::max({number(0), number(1), number(2), number(3)}) < SewnPlaces::between ||
+      surface[pair.vertices[0]].vertex.object != surface[pair.vertices[3]].vertex.object)
+    return false;
+  const int split = pair.kind == PairKind::edge_edge ? 2 : 1;
+  PairPoints points;
+  double area = 0;
+  for (const auto& [first, end] : {std::pair{0, split}, {split, 4}}) {
+    int stand_in = first;
+    while (stand_in < end && number(stand_in) == SewnPlaces::inside) ++stand_in;
+    if (stand_in == end) return false;
+    for (int k = first; k < end; ++k) {
+      const ContactVertex& vertex =
+          surface[pair.vertices[number(k) == SewnPlaces::inside ? stand_in : k]];
+      points[k] = vertex.sewn < 0 ? vertex.vertex.rest : surface.sewn_places()[vertex.sewn];
+      area = std::max(area, vertex.triangle_area);
+    }
+  }
+  return squared_norm(closest(pair.kind, points).separation) < 3 * area;
+}
+
+/// Says whether a pair is exempt from contact by its stitches, or by a region that does not
+/// collide.
+inline bool is_exempt(const Surface& surface, const ContactPair& pair) {
+  return surface.has_exemptions() &&
+         (std::ranges::any_of(pair.vertices, [&](LocalIndex v) { return !surface[v].collides; }) ||
+          meet_at_stitches(surface, pair));
+}
+
+/// Says whether two objects can touch. Real bodies cross themselves, so two obstacles meet only if
+/// one is free.
+inline bool can_touch(const Object& a, const Object& b) {
+  return !a.is_obstacle() || !b.is_obstacle() || (&a != &b && (a.is_free() || b.is_free()));
 }
 
 /// Says whether a vertex is driven and its object has `Matter::is_rooted`. A primitive with only

@@ -4,6 +4,8 @@
 #include <set>
 #include <utility>
 
+#include "framework/model/selected.hpp"
+
 namespace weft {
 namespace {
 
@@ -24,13 +26,11 @@ ElementGroup own_elements(const Model& model) {
   const LocalMesh& mesh = model.mesh;
   ElementGroup group;
   std::vector<bool> met(mesh.vertices.size(), false);
-  for (LocalIndex t = 0; t < std::ssize(mesh.triangles); ++t) {
-    const Triangle& triangle = mesh.triangles[t];
-    Element element{triangle.vertices};
+  for (const Triangle& triangle : mesh.triangles) {
+    Element element{triangle.vertices, 3, 0, triangle.leading_sides};
     for (int k = 0; k < 3; ++k) {
       if (!met[triangle.vertices[k]]) element.points |= 1U << k;
-      if (triangle.neighbours[k] == no_index || triangle.neighbours[k] > t)
-        element.edges |= 1U << k;
+
       met[triangle.vertices[k]] = true;
     }
 
@@ -48,7 +48,9 @@ ElementGroup own_elements(const Model& model) {
   }
   for (LocalIndex v = 0; v < mesh.owned_vertex_count; ++v) {
     const Object& object = model.object_of(v);
-    if (object.shape != Object::Shape::points) continue;
+    if (object.shape != Object::Shape::points &&
+        !(object.is_sphere() && mesh.vertices[v].id == object.first_vertex))
+      continue;
     group.elements.push_back({{v, v, v}, 1, 1, 0});
     group.ids.push_back(object.first_element + mesh.vertices[v].id - object.first_vertex);
   }
@@ -71,6 +73,7 @@ ElementGroup obstacle_elements(const Model& model) {
   std::set<std::pair<LocalIndex, LocalIndex>> edges;
   for (const auto& corners : model.obstacle_triangles) {
     Element element{corners};
+    if (model.object_of(corners[0]).radius > 0) element.corners = corner_count(corners);
     for (int k = 0; k < 3; ++k) {
       const LocalIndex a = corners[k], b = corners[(k + 1) % 3];
       if (!met[a]) element.points |= 1U << k;
@@ -81,7 +84,7 @@ ElementGroup obstacle_elements(const Model& model) {
     group.elements.push_back(element);
   }
   for (const Object& object : model.objects) {
-    if (object.shape != Object::Shape::capsule) continue;
+    if (object.shape != Object::Shape::capsule || object.is_free()) continue;
     const LocalIndex a = model.first_local(object);
     group.elements.push_back(object.vertex_count == 1 ? Element{{a, a, a}, 1, 0b1, 0}
                                                       : Element{{a, a + 1, a + 1}, 2, 0b11, 0b1});
@@ -101,6 +104,7 @@ void mark_fresh(ElementGroup& group, std::span<const std::uint8_t> fresh) {
 
 Surface::Surface(const Model& model)
     : model_(model),
+      sewn_places_(model),
       groups_{own_elements(model), obstacle_elements(model), {}},
       collision_halo_(model),
       guest_halo_(model.comm) {
@@ -117,19 +121,47 @@ Surface::Surface(const Model& model)
     widest = std::max(widest, padding_of(model, v));
     rest_.push_back(model.mesh.vertices[v].rest);
   }
+  describe_regions();
   describe_fabrics();
   // A moving obstacle needs room too, or each iteration would call for a new sweep.
   widest_padding_ = model.comm.max(widest);
   for (LocalIndex v = 0; v < model.first_obstacle_vertex(); ++v) {
-    if (model.is_obstacle(v)) thicknesses_[v].padding = widest_padding_;
+    const Object& object = model.object_of(v);
+    if (object.is_obstacle())
+      thicknesses_[v].padding =
+          object.is_mass_point(model.mesh.vertices[v].id) ? 1e9 : widest_padding_;
+    // A free body mostly rests on several contacts.
+    if (object.is_free()) vertices_[v].mass = model.scene.obstacles[object.spec].mass / 4;
   }
   for (LocalIndex v = model.first_obstacle_vertex(); v < model.vertex_count(); ++v) {
     const Vertex& vertex = model.mesh.vertices[v];
-    vertices_.push_back({vertex, {}, 0, vertex.id});
+    vertices_.push_back({.vertex = vertex,
+                         .address = {},
+                         .group = vertex.id,
+                         .friction = model.object_of(v).friction});
     thicknesses_.push_back(
         {model.object_of(v).radius, model.is_still(model.object_of(v)) ? 0 : widest_padding_});
   }
   dismiss_guests();
+}
+
+void Surface::describe_regions() {
+  const std::vector<std::uint32_t> regions = vertex_regions(model_);
+  const std::vector<std::int32_t> sewn = sewn_places_.numbers(model_);
+  has_exemptions_ = !model_.stitching.lasting.empty() ||
+                    std::ranges::any_of(model_.scene.cloths, [](const ClothSpec& cloth) {
+                      return !cloth.regions.empty();
+                    });
+  for (LocalIndex v = 0; v < model_.first_obstacle_vertex(); ++v) {
+    const Object& object = model_.object_of(v);
+    const RegionSpec *const rough = model_.region_with(object, regions[v], &RegionSpec::friction),
+                            *const solid =
+                                model_.region_with(object, regions[v], &RegionSpec::collides);
+    vertices_[v].friction = rough != nullptr ? *rough->friction : object.friction;
+    vertices_[v].collides =
+        (solid == nullptr || *solid->collides) && !object.is_mass_point(model_.mesh.vertices[v].id);
+    vertices_[v].sewn = sewn[v];
+  }
 }
 
 void Surface::describe_fabrics() {

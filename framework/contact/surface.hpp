@@ -6,6 +6,7 @@
 
 #include "framework/contact/collision_halo.hpp"
 #include "framework/contact/element.hpp"
+#include "framework/contact/sewn_places.hpp"
 #include "framework/model/model.hpp"
 
 namespace weft {
@@ -21,6 +22,12 @@ struct ContactVertex {
   double area = 0, triangle_area = 0;
   /// `Fabric::compression` of the thickest fabric at a vertex of cloth.
   double compression = 0;
+  /// The coefficient of its region, or else of its object.
+  double friction = 0;
+  /// Its number in `SewnPlaces`, or one of that class's marks.
+  std::int32_t sewn = SewnPlaces::inside;
+  /// No primitive with this vertex collides if it is false.
+  bool collides = true;
 };
 
 /// The sizes that the search for pairs needs at one vertex, in metres.
@@ -69,10 +76,14 @@ class Surface {
   const ContactVertex& operator[](LocalIndex v) const { return vertices_[v]; }
   const Object& object_of(LocalIndex v) const { return model_.objects[vertices_[v].vertex.object]; }
   std::span<const Thickness> thicknesses() const { return thicknesses_; }
+  const SewnPlaces& sewn_places() const { return sewn_places_; }
+  /// Whether some pairs may be exempt from contact, by lasting stitches or by their regions.
+  bool has_exemptions() const { return has_exemptions_; }
   std::vector<Address> guests() const;
   std::size_t guest_count() const { return vertices_.size() - model_.mesh.vertices.size(); }
 
  private:
+  void describe_regions();
   void describe_fabrics();
   void box_vertices(std::span<const Vec3> x, std::span<const Vec3> move, double share,
                     LocalIndex from, LocalIndex to);
@@ -83,6 +94,8 @@ class Surface {
                      std::vector<std::uint8_t>& fresh, double share);
 
   const Model& model_;
+  SewnPlaces sewn_places_;
+  bool has_exemptions_ = false;
   std::vector<ContactVertex> vertices_;
   std::vector<Thickness> thicknesses_;
   std::vector<Vec3> rest_;

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "framework/driver/simulation.hpp"
+#include "framework/model/pin_schedule.hpp"
 #include "framework/model/routes.hpp"
 #include "framework/model/stretch.hpp"
 #include "framework/model/sudden_change.hpp"
@@ -70,7 +71,30 @@ void Simulation::release_pins(std::span<const VertexId> vertices) {
   throw Refusal("without these pins, " + problem);
 }
 
-void Simulation::recall_releases(const SortedState& state) {
+void Simulation::switch_pins() {
+  const double now = model_.clock(state_.time);
+  if (has_load_change(model_.scene, state_.time - schedule_.step(), state_.time))
+    note_sudden_change(model_, state_);
+  if (!has_pin_change(model_.scene, model_.pin_time, now)) return;
+  const std::vector<std::int32_t> before = scheduled_pins(model_, model_.pin_time),
+                                  after = scheduled_pins(model_, now);
+  const std::span<double> grips = state_.field(model_, State::grip_field, State::Domain::vertex, 4);
+  for (std::size_t v = 0; v < after.size(); ++v) {
+    if (const auto [x, y, z] = state_.x[v]; after[v] != before[v])
+      std::ranges::copy(std::array{x, y, z, now}, &grips[4 * v]);
+  }
+  state_.field(model_, State::pin_time_field, State::Domain::run, 1)[0] = now;
+  follow_pin_schedule(model_, now,
+                      state_.field(model_, State::released_field, State::Domain::vertex, 1));
+  rebalance();
+  note_sudden_change(model_, state_);
+}
+
+void Simulation::recall_pins(const SortedState& state) {
+  if (const auto time = state.fields.find(State::pin_time_field);
+      time != state.fields.end() && time->second.common.size() == 1 &&
+      follow_pin_schedule(model_, time->second.common[0], {}))
+    rebalance();
   const auto field = state.fields.find(State::released_field);
   if (field == state.fields.end() || field->second.domain != State::Domain::vertex) return;
   std::vector<double> released(model_.owned_count());

@@ -36,7 +36,9 @@ std::int64_t count_intersections(const Model& model, std::span<const Vec3> x) {
     return count >= most_counted_intersections;
   });
   for (const Object& solid : model.objects) {
-    if (solid.shape != Object::Shape::plane && solid.shape != Object::Shape::capsule) continue;
+    if (solid.is_free() ||
+        (solid.shape != Object::Shape::plane && solid.shape != Object::Shape::capsule))
+      continue;
     count += std::ranges::count_if(model.mesh.triangles, [&](const Triangle& triangle) {
       const auto [a, b, c] = triangle.vertices;
       if (!model.mesh.counts(triangle) || !model.is_cloth(a)) return false;

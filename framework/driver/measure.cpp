@@ -39,6 +39,24 @@ double largest_deviation(const Model& model, double time, std::span<const Vec3> 
   return model.comm.max(largest);
 }
 
+void measure_obstacles(const Dynamics& dynamics, const State& state, StepReport& report) {
+  const Model& model = dynamics.model;
+  // Forces between cloth and cloth cancel in the sum, so this is as if one obstacle caused them
+  // all.
+  ObstacleForces together(model, state.x), apart(model, state.x);
+  const VertexField forces = dynamics.response.forces(state);
+  for (LocalIndex v = 0; v < model.owned_count(); ++v) together.add(0, v, forces[v]);
+  report.obstacle_wrenches = together.totals();
+  report.obstacle_force = report.obstacle_wrenches.front().force;
+  if (const Vec3 unknown{NAN, NAN, NAN}; model.scene.obstacles.size() > 1)
+    report.obstacle_wrenches =
+        dynamics.response.add_obstacle_forces(state, apart)
+            ? apart.totals()
+            : std::vector(model.scene.obstacles.size(), Wrench{unknown, unknown});
+  for (const FreeBody& body : model.free_bodies)
+    report.centres[model.objects[body.object].spec] = body.centre(state.x);
+}
+
 void measure_contacts(const Model& model, const State& state, NearPairs& pairs,
                       StepReport& report) {
   for (const Contact& contact : pairs.contacts(state.x)) {
@@ -63,21 +81,17 @@ VertexField internal_forces(const Dynamics& dynamics, const State& state) {
 void measure_forces(const Dynamics& dynamics, const State& state, const VertexField& before,
                     StepReport& report) {
   const Model& model = dynamics.model;
-  if (!model.scene.obstacles.empty()) {
-    // Forces between cloth and cloth cancel in the sum.
-    VectorSums sum(model, 1);
-    const VertexField forces = dynamics.response.forces(state);
-    for (LocalIndex v = 0; v < model.owned_count(); ++v) {
-      if (!model.is_obstacle(v)) sum.add(0, forces[v]);
-    }
-    report.obstacle_force = sum.totals().front();
-  }
+  if (!model.scene.obstacles.empty()) measure_obstacles(dynamics, state, report);
   if (model.pin_count == 0) return;
   VectorSums sums(model, model.pin_count);
+  VertexField targets(model.soft_pins.size());
+  if (!targets.empty()) model.set_soft_targets(state.time, targets);
   const VertexField forces = internal_forces(dynamics, state);
   for (LocalIndex v = 0; v < model.owned_count(); ++v) {
-    const int pin = model.mesh.vertices[v].motion;
-    if (pin < 0 || pin >= model.pin_count) continue;
+    const int pin = model.pin_of(v);
+    if (pin >= 0 && !model.is_driven(v))
+      sums.add(pin, model.pin_spec(v).stiffness * (targets[v] - state.x[v]));
+    if (!model.is_pinned(v)) continue;
     const Vec3 acceleration = (state.v[v] - before[v]) / report.dt;
     sums.add(pin, model.mass[v] * (acceleration + model.scene.drag * state.v[v] - model.gravity) -
                       forces[v]);

@@ -106,6 +106,14 @@ void Simulation::untangle() {
 }
 
 void Simulation::recall_start() {
+  if (state_.fields.contains(State::grip_field)) {
+    const std::span<const double> grips =
+        state_.field(model_, State::grip_field, State::Domain::vertex, 4);
+    model_.grips.clear();
+    for (std::size_t k = 0; k < grips.size(); k += 4)
+      model_.grips.push_back({{grips[k], grips[k + 1], grips[k + 2]}, grips[k + 3]});
+    model_.set_start(model_.start_shifts);
+  }
   for (const char* name : {repair_field, shift_field}) {
     if (!state_.fields.contains(name)) continue;
     const std::span<Vec3> shifts = state_.vectors(model_, name);
@@ -147,6 +155,7 @@ bool Simulation::step(std::span<Observer* const> observers,
 bool Simulation::try_step(std::span<Observer* const> observers) {
   if (interrupt_.check()) return false;
   if (are_plugins_stale_) make_plugins();
+  switch_pins();
   if (balancer_.is_due(model_)) rebalance();
   StepReport report;
   try {
@@ -171,12 +180,14 @@ void Simulation::recover_plugins() {
 
 void Simulation::restore(const SortedState& state, std::int64_t steps) {
   const auto timer = profile_.time(Phase::setup);
-  recall_releases(state);
+  recall_pins(state);
   state_ = unsort_state(model_, state);
   steps_taken_ = steps;
+  model_.step_end = state_.time;
   if (steps > 0 && model_.comm.size() > 1) return rebalance();
   recall_start();
-  if (state_.fields.contains(repair_field) || state_.fields.contains(shift_field)) make_plugins();
+  if (steps > 0 || state_.fields.contains(repair_field) || state_.fields.contains(shift_field))
+    make_plugins();
 }
 
 void Simulation::rebalance() {
@@ -238,6 +249,7 @@ bool Simulation::advance_to(double end, int halvings, StepReport& report,
                             std::span<Observer* const> observers) {
   const double began = profile_.elapsed(), dt = end - state_.time;
   const State before = state_;
+  model_.step_end = end;
   if (model_.scene.time.settle > 0)
     model_.gravity = std::min(1.0, end / gravity_ramp) * model_.scene.gravity;
   bool has_arrived = false;

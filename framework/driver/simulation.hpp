@@ -77,9 +77,9 @@ class Simulation {
   /// through edits and checkpoints. If the cloth could not go on so, this refuses and changes
   /// nothing.
   void release_pins(std::span<const VertexId> vertices);
-  /// Frees the pinned vertices that were released in another simulation's state. `restore` does so
-  /// itself.
-  void recall_releases(const SortedState& state);
+  /// Pins and frees the same vertices as another simulation had done in its state. `restore` does
+  /// so itself.
+  void recall_pins(const SortedState& state);
 
   /// Returns the force on each owned vertex, without gravity and drag, in newtons.
   VertexField internal_forces();
@@ -118,8 +118,11 @@ class Simulation {
   /// Gives each of these vertices its motion, where -1 releases it, and partitions the cloth again.
   void set_pins(std::span<const VertexId> vertices, std::span<const std::int64_t> motions);
 
+  /// Has pins take hold or let go, if the next step is the first with that change.
+  void switch_pins();
   void untangle();
-  /// Tells the model how far the start was moved, if the state says that it was.
+  /// Tells the model how far the start was moved and where pins have taken hold, if the state says
+  /// so.
   void recall_start();
 
   /// Returns false if the step was interrupted.

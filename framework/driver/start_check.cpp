@@ -50,12 +50,14 @@ std::vector<Fault> find_crossings(const Model& model, std::span<const Vec3> star
 }
 
 /// Cloth triangles with a corner behind a plane, which is solid there.
-void add_buried(const Model& model, std::span<const Vec3> x, std::vector<Fault>& faults) {
+void add_buried(const Surface& surface, std::span<const Vec3> x, std::vector<Fault>& faults) {
+  const Model& model = surface.model();
   for (std::int64_t index = 0; index < std::ssize(model.objects); ++index) {
     if (model.objects[index].shape != Object::Shape::plane) continue;
     model.mesh.for_each_cell([&](const auto& cell) {
       const LocalIndex a = cell.vertices[0], b = cell.vertices[1], c = cell.vertices.back();
       if (faults.size() > most_faults || !model.mesh.counts(cell) || model.is_obstacle(a) ||
+          !surface[a].collides || !surface[b].collides || !surface[c].collides ||
           (model.object_of(a).matter.is_rooted && model.is_rigid(cell)) ||
           !is_buried(model, model.objects[index], cell.vertices, x))
         return;
@@ -181,7 +183,7 @@ std::optional<BadStart> check_start(const Model& model, std::span<const Vec3> x,
                                     BroadPhase& detector, NearPairs& pairs) {
   const LongPhase phase("checking the start");
   std::vector<Fault> faults = find_crossings(model, x, detector);
-  add_buried(model, x, faults);
+  add_buried(pairs.surface(), x, faults);
   const auto count = model.comm.sum<std::int64_t>(std::ssize(faults));
   if (count > 0) return report_crossings(model, std::move(faults), count);
   return check_gaps(model, x, pairs);

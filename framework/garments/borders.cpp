@@ -14,6 +14,13 @@ constexpr double snap_share = 0.3;
 constexpr double most_sag = 0.1;
 constexpr int curve_halvings = 4;
 
+std::vector<double> knot_between(std::vector<double> a, const std::vector<double>& b,
+                                 double share) {
+  for (std::size_t side = 0; side < a.size(); ++side)
+    a[side] = (1 - share) * a[side] + share * b[side];
+  return a;
+}
+
 }  // namespace
 
 void Borders::Chain::add(const PanelEdge* edge) {
@@ -32,33 +39,92 @@ bool Borders::Chain::is_bent_between(double from, double to) const {
 }
 
 Borders::Borders(const SewingPattern& pattern) : pattern_(pattern) {
-  for (const Seam& seam : pattern.seams) {
-    Track track{{chain_of(seam, 0), chain_of(seam, 1)}};
-    for (int side = 0; side < 2; ++side) {
-      for (int k = 0; const PanelEdge* edge : track.sides[side].edges) {
-        if (!uses_.try_emplace(edge, std::array{static_cast<int>(tracks_.size()), side, k++})
-                 .second)
-          throw InputError(fmt::format(
-              "{}: the edge '{}' of panel '{}' is sewn twice; keep one seam, or divide the edge",
-              seam.place, printable(edge->name),
-              printable(pattern.panels[seam.sides[side].panel].name)));
-      }
-    }
-    lay_knots(track, is_reversed(seam, track));
-    tracks_.push_back(std::move(track));
-  }
+  for (int seam = 0; seam < std::ssize(pattern.seams); ++seam) add_seam(seam);
   for (const Panel& panel : pattern.panels) {
-    for (const PanelLoop& loop : panel.loops) {
-      for (const PanelEdge& edge : loop) {
+    panel.for_each_row([&](const PanelLoop& row, bool) {
+      for (const PanelEdge& edge : row) {
         if (!uses_.try_emplace(&edge, std::array{static_cast<int>(tracks_.size()), 0, 0}).second)
           continue;
         Track& track = tracks_.emplace_back(Track{{Chain{}}});
         track.sides[0].add(&edge);
         lay_knots(track, false);
       }
-    }
+    });
   }
   for (int round = 0; round < curve_halvings; ++round) follow_curves();
+}
+
+void Borders::add_seam(int number) {
+  const Seam& seam = pattern_.seams[number];
+  const std::array chains{chain_of(seam, 0), chain_of(seam, 1)};
+  lengths_.push_back({chains[0].length(), chains[1].length()});
+  tracks_.emplace_back();
+  for (int side = 0; side < 2; ++side) {
+    const auto use = uses_.find(chains[side].edges[0]);
+    if (use == uses_.end()) continue;
+    const auto [earlier, known, place] = use->second;
+    Track& track = tracks_[earlier];
+    if (track.sides[known].edges != chains[side].edges) continue;
+    track.sides.push_back(chains[1 - side]);
+    track.seams.push_back(number);
+    claim(seam, 1 - side, earlier);
+    return extend_knots(track, known, is_reversed(seam, chains));
+  }
+  Track& track = tracks_.back();
+  for (int side = 0; side < 2; ++side) {
+    track.sides.push_back(chains[side]);
+    track.seams.push_back(number);
+    claim(seam, side, number);
+  }
+  lay_knots(track, is_reversed(seam, chains));
+}
+
+/// Gives the edges of a track's last side to it.
+void Borders::claim(const Seam& seam, int side, int track) {
+  const std::vector<Chain>& sides = tracks_[track].sides;
+  for (int k = 0; const PanelEdge* edge : sides.back().edges) {
+    if (!uses_.try_emplace(edge, std::array{track, static_cast<int>(sides.size()) - 1, k++}).second)
+      throw InputError(
+          fmt::format("{}: the edge '{}' of panel '{}' is sewn twice; a later seam may repeat one "
+                      "whole side of an earlier one, so keep one seam, or divide the edge",
+                      seam.place, printable(edge->name),
+                      printable(pattern_.panels[seam.sides[side].panel].name)));
+  }
+}
+
+void Borders::extend_knots(Track& track, int known, bool is_reversed) const {
+  const Chain& chain = track.sides.back();
+  auto& knots = track.knots;
+  for (std::vector<double>& knot : knots) {
+    const double share = knot[known] / track.sides[known].length();
+    knot.push_back(chain.length() * (is_reversed ? 1 - share : share));
+  }
+  // Each corner of the new side takes a knot that is near it, or else gets one of its own.
+  const auto is_break = [&](double distance) {
+    return std::ranges::count(chain.breaks, distance) > 0;
+  };
+  for (const double corner : std::span(chain.breaks).subspan(1, chain.breaks.size() - 2)) {
+    const auto before = std::ranges::adjacent_find(
+                   knots,
+                   [&](const auto& a, const auto& b) {
+                     return (a.back() - corner) * (b.back() - corner) <= 0;
+                   }),
+               after = before + 1;
+    const double share = (corner - before->back()) / (after->back() - before->back());
+    if (const auto near = share < 0.5 ? before : after;
+        std::min(share, 1 - share) < snap_share &&
+        (!is_break(near->back()) || near->back() == corner)) {
+      near->back() = corner;
+    } else {
+      knots.insert(after, knot_between(*before, *after, share))->back() = corner;
+    }
+  }
+  // A side that is gathered onto the others needs more knots than they do.
+  for (std::size_t k = 1; k < knots.size(); ++k) {
+    while (std::abs(knots[k].back() - knots[k - 1].back()) > 1.3 * pattern_.edge_length)
+      knots.insert(knots.begin() + static_cast<std::ptrdiff_t>(k),
+                   knot_between(knots[k - 1], knots[k], 0.5));
+  }
 }
 
 Borders::Chain Borders::chain_of(const Seam& seam, int side) const {
@@ -67,12 +133,12 @@ Borders::Chain Borders::chain_of(const Seam& seam, int side) const {
   for (const std::string& name : seam.sides[side].edges) {
     std::vector<const PanelEdge*>& pieces = named.emplace_back();
     std::vector<std::string> known;
-    for (const PanelLoop& loop : panel.loops) {
-      for (const PanelEdge& edge : loop) {
+    panel.for_each_row([&](const PanelLoop& row, bool) {
+      for (const PanelEdge& edge : row) {
         if (edge.name == name) pieces.push_back(&edge);
         if (std::ranges::count(known, edge.name) == 0) known.push_back(edge.name);
       }
-    }
+    });
     if (pieces.empty())
       throw InputError(fmt::format("{}: panel '{}' has no edge '{}'; {}", seam.place,
                                    printable(panel.name), printable(name),
@@ -91,10 +157,10 @@ Borders::Chain Borders::chain_of(const Seam& seam, int side) const {
   return chain;
 }
 
-bool Borders::is_reversed(const Seam& seam, const Track& track) const {
+bool Borders::is_reversed(const Seam& seam, const std::array<Chain, 2>& sides) const {
   if (seam.ends != Seam::Ends::nearest) return seam.ends == Seam::Ends::opposite;
   const auto placed = [&](int side, double share) {
-    const Chain& chain = track.sides[side];
+    const Chain& chain = sides[side];
     const double distance = share * chain.length();
     const std::size_t k =
         std::ranges::upper_bound(chain.breaks, distance) - chain.breaks.begin() - 1;
@@ -121,7 +187,7 @@ void Borders::lay_knots(Track& track, bool is_reversed) const {
   for (std::size_t i = 1, j = 1; i < first.breaks.size();) {
     const bool ends_first = i + 1 == first.breaks.size(), ends_second = j + 1 == others.size();
     const double lead = share_of(others[j]) - first.breaks[i] / first.length();
-    const auto [a, b] = track.knots.back();
+    const double a = track.knots.back()[0], b = track.knots.back()[1];
     std::array next{first.breaks[i], others[j]};
     if (ends_first == ends_second && std::abs(lead) <= snap) {
       ++i;
@@ -140,14 +206,14 @@ void Borders::lay_knots(Track& track, bool is_reversed) const {
         std::ceil(std::max(next[0] - a, std::abs(next[1] - b)) / pattern_.edge_length - 1e-9));
     for (int k = 1; k < count; ++k)
       track.knots.push_back({a + (next[0] - a) * k / count, b + (next[1] - b) * k / count});
-    track.knots.push_back(next);
+    track.knots.push_back({next[0], next[1]});
   }
 }
 
 void Borders::follow_curves() {
   std::set<Span> bent;
   for (int t = 0; t < std::ssize(tracks_); ++t) {
-    const auto& [sides, knots] = tracks_[t];
+    const auto& [sides, knots, seams] = tracks_[t];
     for (int k = 0; k + 1 < std::ssize(knots); ++k) {
       for (std::size_t side = 0; side < sides.size(); ++side) {
         if (std::abs(knots[k + 1][side] - knots[k][side]) > pattern_.edge_length / 4 &&
@@ -162,18 +228,18 @@ void Borders::follow_curves() {
 void Borders::halve(const std::set<Span>& spans) {
   for (auto span = spans.rbegin(); span != spans.rend(); ++span) {
     auto& knots = tracks_[span->first].knots;
-    const auto a = knots[span->second], b = knots[span->second + 1];
-    knots.insert(knots.begin() + span->second + 1, {(a[0] + b[0]) / 2, (a[1] + b[1]) / 2});
+    knots.insert(knots.begin() + span->second + 1,
+                 knot_between(knots[span->second], knots[span->second + 1], 0.5));
   }
 }
 
 std::vector<std::vector<Borders::Sample>> Borders::samples(int panel) const {
   std::vector<std::vector<Sample>> loops;
-  for (const PanelLoop& loop : pattern_.panels[panel].loops) {
+  pattern_.panels[panel].for_each_row([&](const PanelLoop& loop, bool is_line) {
     std::vector<Sample>& samples = loops.emplace_back();
     for (const PanelEdge& edge : loop) {
       const auto [track, side, number] = uses_.at(&edge);
-      const auto& [sides, knots] = tracks_[track];
+      const auto& [sides, knots, seams] = tracks_[track];
       const int count = static_cast<int>(knots.size()),
                 way = knots.back()[side] > knots.front()[side] ? 1 : -1;
       const double begin = sides[side].breaks[number], end = sides[side].breaks[number + 1];
@@ -182,7 +248,10 @@ std::vector<std::vector<Borders::Sample>> Borders::samples(int panel) const {
           samples.push_back({edge.at(knots[k][side] - begin), track, side, k, k + way});
       }
     }
-  }
+    if (!is_line || is_closed(loop)) return;
+    const Sample last = samples.back();
+    samples.push_back({loop.back().points.back(), last.track, last.side, last.to, last.to});
+  });
   return loops;
 }
 

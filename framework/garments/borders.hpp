@@ -7,7 +7,8 @@
 
 namespace weft {
 
-/// Divides the borders of a pattern's panels into segments, both sides of each seam alike.
+/// Divides the borders of a pattern's panels into segments, and the lines inside them, with all
+/// sides of each seam alike.
 class Borders {
  public:
   /// A point of a border, and the segment from it to the next.
@@ -16,7 +17,8 @@ class Borders {
     /// The track that it lies on: a seam's number, or a higher number for a free edge.
     int track;
     int side;
-    /// The track's knots at the start and at the end of the segment.
+    /// The track's knots at the start and at the end of the segment. They are equal at the last
+    /// point of a line that is open.
     int from, to;
   };
   /// Names a segment by its track and its lower knot.
@@ -25,14 +27,14 @@ class Borders {
   /// The pattern must outlive it. Throws `InputError` for a seam that cannot be sewn.
   explicit Borders(const SewingPattern& pattern);
 
-  /// Returns the samples of each loop of a panel, in order.
+  /// Returns the samples of each loop of a panel, and then of each line, in order.
   std::vector<std::vector<Sample>> samples(int panel) const;
   /// Splits each of these segments in two, on both sides of its seam.
   void halve(const std::set<Span>& spans);
   /// Returns the lengths of the two sides of a seam, in metres.
-  std::array<double, 2> lengths(int seam) const {
-    return {tracks_[seam].sides[0].length(), tracks_[seam].sides[1].length()};
-  }
+  std::array<double, 2> lengths(int seam) const { return lengths_[seam]; }
+  /// Returns the seam that sews one side of a track to an earlier one.
+  int seam_of(int track, int side) const { return tracks_[track].seams[side]; }
 
  private:
   /// A row of edges that are sewn end to end. It has gaps where there are darts.
@@ -45,20 +47,29 @@ class Borders {
     void add(const PanelEdge* edge);
     bool is_bent_between(double from, double to) const;
   };
-  /// A seam, or one edge that is not sewn.
+  /// A seam with all that share a side with it, or one edge that is not sewn. A seam that has
+  /// joined
+  /// an earlier one's track has an empty one of its own.
   struct Track {
-    std::vector<Chain> sides;
-    /// Each knot's distance along each side. On the second side it may decrease.
-    std::vector<std::array<double, 2>> knots = {};
+    std::vector<Chain> sides = {};
+    /// Each knot's distance along each side. On any side but the first it may decrease.
+    std::vector<std::vector<double>> knots = {};
+    /// For each side, the seam that has added it.
+    std::vector<int> seams = {};
   };
 
   Chain chain_of(const Seam& seam, int side) const;
-  bool is_reversed(const Seam& seam, const Track& track) const;
+  void add_seam(int number);
+  void claim(const Seam& seam, int side, int track);
+  bool is_reversed(const Seam& seam, const std::array<Chain, 2>& sides) const;
+  /// Gives the knots a distance along the track's last side, which is sewn to the side `known`.
+  void extend_knots(Track& track, int known, bool is_reversed) const;
   void lay_knots(Track& track, bool is_reversed) const;
   void follow_curves();
 
   const SewingPattern& pattern_;
   std::vector<Track> tracks_;
+  std::vector<std::array<double, 2>> lengths_;
   /// For each edge: its track, its side of the track, and its place in that chain.
   std::map<const PanelEdge*, std::array<int, 3>> uses_;
 };

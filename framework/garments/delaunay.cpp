@@ -33,7 +33,8 @@ Box extent_of(const std::vector<std::vector<RimPoint>>& rims) {
 
 class Filler {
  public:
-  Filler(const std::vector<std::vector<RimPoint>>& rims, double edge)
+  Filler(const std::vector<std::vector<RimPoint>>& rims, double edge,
+         const std::vector<bool>& are_lines_closed)
       : edge_(edge),
         extent_(extent_of(rims)),
         mesh_(extent_),
@@ -45,15 +46,17 @@ class Filler {
         is_sewn_.push_back(is_sewn);
       }
     }
-    std::int32_t first = 0;
-    for (const auto& rim : rims) {
+    std::int32_t first = 0, first_inner = 0;
+    for (std::int64_t line = std::ssize(are_lines_closed) - std::ssize(rims);
+         const auto& rim : rims) {
       const auto count = static_cast<std::int32_t>(rim.size()),
                  base = first + Triangulation::first_point;
-      for (std::int32_t k = 0; k < count; ++k)
+      for (std::int32_t k = 0; k < count - (line < 0 || are_lines_closed[line] ? 0 : 1); ++k)
         mesh_.build_wall(base + k, base + (k + 1) % count, first + k);
       first += count;
+      if (line++ < 0) first_inner = first;
     }
-    mesh_.enclose();
+    mesh_.enclose(first_inner);
     find_sharp_corners();
   }
 
@@ -182,8 +185,9 @@ class Filler {
 
 }  // namespace
 
-PlaneMesh fill_polygons(const std::vector<std::vector<RimPoint>>& rims, double edge_length) {
-  Filler filler(rims, edge_length);
+PlaneMesh fill_polygons(const std::vector<std::vector<RimPoint>>& rims, double edge_length,
+                        const std::vector<bool>& are_lines_closed) {
+  Filler filler(rims, edge_length, are_lines_closed);
   filler.seed();
   filler.refine();
   return filler.result();

@@ -28,6 +28,10 @@ struct PlaneMesh {
 /// constrained Delaunay mesh has edges of about `edge_length` and angles of at least 25 degrees,
 /// except in sharper corners and beside `crowded` sides (Ruppert 1995). It never splits a side,
 /// because the caller may have to split the other side of a seam with it.
-PlaneMesh fill_polygons(const std::vector<std::vector<RimPoint>>& rims, double edge_length);
+///
+/// The last rows of `rims` may be lines inside that region, which become edges of the mesh too.
+/// Each has a flag in `are_lines_closed`, and one that is open has no side from its last point.
+PlaneMesh fill_polygons(const std::vector<std::vector<RimPoint>>& rims, double edge_length,
+                        const std::vector<bool>& are_lines_closed = {});
 
 }  // namespace weft

@@ -133,7 +133,7 @@ void PatternEditor::renumber() {
     t.id = mesh_.triangle_count++;
     for (VertexId& v : t.vertices) v = numbers[v];
   }
-  auto& [stitches, tacks, since] = mesh_.stitching;
+  auto& [stitches, tacks, since, lasting] = mesh_.stitching;
   for (Stitch& stitch : stitches) stitch = {numbers[stitch.a], numbers[stitch.b], stitch.row};
   for (Tack& held : tacks) held.vertex = numbers[held.vertex];
   std::erase_if(stitches, [](const Stitch& stitch) { return stitch.a < 0 || stitch.b < 0; });

@@ -32,6 +32,7 @@ class Mesher {
       faults_.clear();
       crowded_.clear();
       for (int panel = 0; panel < std::ssize(pattern_.panels); ++panel) add_panel(panel);
+      std::erase_if(pieces_, [](const Piece& piece) { return piece.is_end(); });
       if (faults_.empty()) {
         stitch();
         find_collapses();
@@ -57,6 +58,10 @@ class Mesher {
     Borders::Sample sample;
     int panel;
     VertexId from, to;
+    /// Whether it is inside its panel, and so has two triangles.
+    bool is_inner;
+    /// The last point of an open line begins no segment.
+    bool is_end() const { return sample.from == sample.to; }
 
     Borders::Span span() const { return {sample.track, std::min(sample.from, sample.to)}; }
   };
@@ -66,7 +71,7 @@ class Mesher {
   }
 
   void blame(const Piece& segment) {
-    faults_.insert(segment.span());
+    if (!segment.is_end()) faults_.insert(segment.span());
     faulty_panel_ = segment.panel;
   }
 
@@ -76,24 +81,27 @@ class Mesher {
     std::vector<std::vector<RimPoint>> rims;
     std::vector<Polygon> polygons;
     VertexId next = first;
+    const Panel& panel = pattern_.panels[number];
+    std::vector<bool> are_lines_closed;
+    for (const PanelLoop& line : panel.lines) are_lines_closed.push_back(is_closed(line));
     for (const auto& loop : borders_.samples(number)) {
       rims.emplace_back();
       polygons.emplace_back();
       for (VertexId k = 0, n = std::ssize(loop); k < n; ++k) {
         rims.back().push_back({loop[k].point, is_sewn(loop[k]) || is_sewn(loop[(k + n - 1) % n])});
         polygons.back().push_back(loop[k].point);
-        pieces_.push_back({loop[k], number, next + k, next + (k + 1) % n});
+        pieces_.push_back(
+            {loop[k], number, next + k, next + (k + 1) % n, rims.size() > panel.loops.size()});
       }
       next += std::ssize(loop);
     }
-    const std::vector<std::int32_t> touching = touching_sides(polygons);
+    const std::vector<std::int32_t> touching = touching_sides(polygons, are_lines_closed);
     for (const std::int32_t side : touching) blame(pieces_[first_segment + side]);
     if (!touching.empty()) return;
 
-    const PlaneMesh plane = fill_polygons(rims, pattern_.edge_length);
+    const PlaneMesh plane = fill_polygons(rims, pattern_.edge_length, are_lines_closed);
     for (const std::int32_t side : plane.crowded)
       crowded_.insert(pieces_[first_segment + side].span());
-    const Panel& panel = pattern_.panels[number];
     for (const Vec3& point : plane.points)
       mesh_.vertices.push_back({std::ssize(mesh_.vertices), panel.position(point)});
     const Mat3 to_grain = rotation({0, 0, 1}, -panel.grain);
@@ -110,7 +118,7 @@ class Mesher {
   }
 
   void stitch() {
-    std::map<Borders::Span, std::array<std::array<VertexId, 2>, 2>> ends;
+    std::map<Borders::Span, std::map<int, std::array<VertexId, 2>>> ends;
     for (const Piece& s : pieces_) {
       if (is_sewn(s.sample))
         ends[s.span()][s.sample.side] =
@@ -118,12 +126,27 @@ class Mesher {
     }
     std::set<std::pair<VertexId, VertexId>> made;
     for (const auto& [span, sides] : ends) {
-      for (int k = 0; k < 2; ++k) {
-        const VertexId a = sides[0][k], b = sides[1][k];
-        if (a != b && made.insert(std::minmax(a, b)).second)
-          mesh_.stitching.stitches.push_back({a, b, span.first});
+      for (int side = 1; side < std::ssize(sides); ++side) {
+        for (int k = 0; k < 2; ++k) {
+          const VertexId a = sides.at(0)[k], b = sides.at(side)[k];
+          if (a != b && made.insert(std::minmax(a, b)).second)
+            mesh_.stitching.stitches.push_back({a, b, borders_.seam_of(span.first, side)});
+        }
       }
     }
+  }
+
+  struct Sharing {
+    const Piece* piece = nullptr;
+    int triangles = 0;
+  };
+
+  /// For each segment, one of its sides, and how many triangles all of them have.
+  std::map<Borders::Span, Sharing> triangles_by_span() const {
+    std::map<Borders::Span, Sharing> spans;
+    for (const Piece& s : pieces_)
+      spans[s.span()] = {&s, spans[s.span()].triangles + (s.is_inner ? 2 : 1)};
+    return spans;
   }
 
   /// Welding must not shrink an edge to a point, nor join two that no seam joins.
@@ -138,9 +161,9 @@ class Mesher {
       for (int k = 0; k < 3; ++k)
         spare.try_emplace(welded(t.vertices[k], t.vertices[(k + 1) % 3]), 2).first->second -= 1;
     }
-    for (const Piece& s : pieces_) {
-      if (!is_sewn(s.sample)) spare[welded(s.from, s.to)] -= 1;
-    }
+    // Each edge may have two triangles, or as many as the sides of its one segment bring.
+    for (const auto& [span, sharing] : triangles_by_span())
+      spare[welded(sharing.piece->from, sharing.piece->to)] += sharing.triangles - 2;
     std::set<VertexId> crushed;
     for (const auto& [edge, count] : spare) {
       if (count < 0 || edge.first == edge.second) crushed.insert({edge.first, edge.second});
@@ -201,8 +224,10 @@ class Mesher {
       if (adjacency.twins[side] < 0)
         borders.insert(std::minmax(corners[side % 3], corners[(side + 1) % 3]));
     }
-    for (const Piece& s : pieces_) {
-      if (!is_sewn(s.sample)) borders.erase(std::minmax({joins.group(s.from), joins.group(s.to)}));
+    for (const auto& [span, sharing] : triangles_by_span()) {
+      if (sharing.triangles != 2)
+        borders.erase(
+            std::minmax({joins.group(sharing.piece->from), joins.group(sharing.piece->to)}));
     }
     if (borders.empty()) return;
     const auto twist = [&](const Stitch& stitch) {

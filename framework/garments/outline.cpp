@@ -53,13 +53,22 @@ bool encloses(const Polygon& polygon, const Vec3& point) {
 }
 
 std::vector<std::int32_t> touching_sides(std::span<const Polygon> polygons) {
+  return touching_sides(polygons, {});
+}
+
+std::vector<std::int32_t> touching_sides(std::span<const Polygon> rows,
+                                         const std::vector<bool>& are_lines_closed) {
   std::vector<Segment> sides;
   std::vector<Box> boxes;
-  for (const Polygon& polygon : polygons) {
+  for (std::int64_t line = std::ssize(are_lines_closed) - std::ssize(rows);
+       const Polygon& polygon : rows) {
+    const bool is_open = line >= 0 && !are_lines_closed[line];
+    ++line;
     for (std::size_t k = 0; k < polygon.size(); ++k) {
       const auto [a, b] =
           sides.emplace_back(Segment{polygon[k], polygon[(k + 1) % polygon.size()]});
-      boxes.push_back({min(a, b), max(a, b)});
+      // An empty box is near nothing.
+      boxes.push_back(is_open && k + 1 == polygon.size() ? Box{} : Box{min(a, b), max(a, b)});
     }
   }
   const BoxTree tree(boxes);
@@ -73,6 +82,28 @@ std::vector<std::int32_t> touching_sides(std::span<const Polygon> polygons) {
   }
   return found;
 }
+
+namespace {
+
+/// `rows` has the panel's loops, which are sound.
+void check_lines(const Panel& panel, std::vector<Polygon> rows) {
+  std::vector<bool> are_closed;
+  for (const PanelLoop& line : panel.lines) {
+    are_closed.push_back(is_closed(line));
+    rows.push_back(polygon_of(line));
+    if (!is_closed(line)) rows.back().push_back(line.back().points.back());
+    const auto around =
+        std::ranges::count_if(std::span(rows).first(panel.loops.size()),
+                              [&](const Polygon& loop) { return encloses(loop, rows.back()[0]); });
+    if (around != 1 || !touching_sides(rows, are_closed).empty())
+      throw InputError(
+          fmt::format("{}: the line '{}' of panel '{}' leaves the fabric, or touches a border or a "
+                      "line; keep it a little inside",
+                      panel.place, printable(line[0].name), printable(panel.name)));
+  }
+}
+
+}  // namespace
 
 void check_outline(const Panel& panel) {
   const auto fail = [&](const std::string& problem) {
@@ -99,6 +130,7 @@ void check_outline(const Panel& panel) {
                     "apart, or put them in order",
                     printable(edge->name), point.x, point.y));
   }
+  check_lines(panel, polygons);
   for (std::size_t hole = 1; hole < polygons.size(); ++hole) {
     for (std::size_t other = 0; other < polygons.size(); ++other) {
       if (other != hole && encloses(polygons[other], polygons[hole][0]) != (other == 0))

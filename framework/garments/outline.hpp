@@ -20,7 +20,16 @@ bool encloses(const Polygon& polygon, const Vec3& point);
 /// corner. Sides are numbered through all the polygons in turn.
 std::vector<std::int32_t> touching_sides(std::span<const Polygon> polygons);
 
-/// Throws `InputError`, naming the panel, if its loops cross or a hole is not inside it.
+/// Like `touching_sides`, where the last rows are lines; see `fill_polygons`.
+std::vector<std::int32_t> touching_sides(std::span<const Polygon> rows,
+                                         const std::vector<bool>& are_lines_closed);
+
+inline bool is_closed(const PanelLoop& line) {
+  return line.front().points.front() == line.back().points.back();
+}
+
+/// Throws `InputError`, naming the panel, if its loops or lines cross, or a hole or a line is not
+/// inside it.
 void check_outline(const Panel& panel);
 
 // The points of a curve from one end to the other.

@@ -33,13 +33,22 @@ struct Panel {
   /// axis at that radius. It is then moved along its normal by `lift`, and finally by `placement`.
   double wrap = 0, lift = 0;
   Transform placement = {};
+  /// Lines inside the panel that edges can be sewn to. Each is a row of edges, which need not
+  /// close.
+  std::vector<PanelLoop> lines = {};
 
+  /// Calls `visit(row, is_line)` for each loop, and then for each line.
+  template <class Visit>
+  void for_each_row(Visit visit) const {
+    for (const PanelLoop& loop : loops) visit(loop, false);
+    for (const PanelLoop& line : lines) visit(line, true);
+  }
   /// Returns the starting position in space of a point of the flat panel.
   Vec3 position(const Vec3& flat) const;
 };
 
 struct Seam {
-  /// Edges of one panel, which are sewn end to end.
+  /// Edges or lines of one panel, which are sewn end to end. Several seams may have the same side.
   struct Side {
     int panel = 0;
     std::vector<std::string> edges;

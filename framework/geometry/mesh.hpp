@@ -8,6 +8,9 @@
 
 namespace weft {
 
+/// For each corner of a triangle, bit k is set if it is in the k-th of some named groups.
+using CornerGroups = std::array<std::uint32_t, 3>;
+
 /// A whole triangle mesh in one process: a file's content, an obstacle, or a frame under analysis.
 struct Mesh {
   std::vector<Vec3> points;
@@ -15,6 +18,8 @@ struct Mesh {
   /// Texture coordinates at each triangle's corners, or empty. The vertices are not split where the
   /// texture is.
   std::vector<std::array<Vec2, 3>> uv;
+  /// For each triangle, if the reader was asked for any groups.
+  std::vector<CornerGroups> groups = {};
 };
 
 }  // namespace weft

@@ -91,6 +91,13 @@ struct Sculpt {
   std::vector<Vec3> points;
 };
 
+/// A shape that one joint's turn adds before skinning, as in SMPL (Loper et al. 2015).
+struct Corrective {
+  int joint = 0;
+  /// For each entry of the turn's matrix less the identity, by rows, a shift of each vertex.
+  std::vector<std::vector<Vec3>> shifts;
+};
+
 /// A skinned mesh and its animation, in metres with z up. Every rank has all of it.
 struct Rig {
   std::vector<Joint> joints;
@@ -109,6 +116,11 @@ struct Rig {
   /// What lies under the skin, for the skinning methods that model it. It may be null.
   std::shared_ptr<const Anatomy> anatomy;
 
+  std::vector<Corrective> correctives;
+  /// If it has points, a lead-in begins in this stance in place of the bind pose, and with these
+  /// shifts added to the vertices of the bind pose.
+  Sculpt start;
+
   /// Returns the index of a joint by its name in any letter case, or -1.
   int find_joint(const std::string& name) const;
   /// Adds a joint at a point of the bind pose, with the rig's own axes, and returns its index.
@@ -121,7 +133,7 @@ struct Rig {
 struct Pose {
   /// For each joint, the transform that takes its part of the bind pose to this pose.
   std::vector<Transform> moves;
-  /// The vertices of the bind pose, with the morphs added.
+  /// The vertices of the bind pose, with the morphs and the correctives added.
   std::vector<Vec3> points;
   /// From 0 to 1, for each part of the anatomy that can tense. It is empty if all are slack.
   std::vector<double> tensions = {};

@@ -1,5 +1,7 @@
 #include "framework/geometry/shapes.hpp"
 
+#include <map>
+
 #include "framework/geometry/transform.hpp"
 
 namespace weft {
@@ -39,6 +41,23 @@ Mesh square_mesh(const Vec3& centre, const Vec3& normal, double side) {
   const Vec3 u = side / 2 * perpendicular(normal), v = cross(normalized(normal), u);
   return {
       {centre - u - v, centre + u - v, centre + u + v, centre - u + v}, {{0, 1, 2}, {0, 2, 3}}, {}};
+}
+
+Mesh merge_coincident(const Mesh& given) {
+  Mesh mesh;
+  std::map<std::array<double, 3>, VertexId> numbers;
+  for (std::array<VertexId, 3> corners : given.triangles) {
+    const Vec3 &a = given.points[corners[0]], &b = given.points[corners[1]],
+               &c = given.points[corners[2]];
+    if (a == b || b == c || c == a) continue;
+    for (VertexId& v : corners) {
+      const Vec3& point = given.points[v];
+      v = numbers.try_emplace({point.x, point.y, point.z}, std::ssize(mesh.points)).first->second;
+      if (v == std::ssize(mesh.points)) mesh.points.push_back(point);
+    }
+    mesh.triangles.push_back(corners);
+  }
+  return mesh;
 }
 
 void append(Mesh& whole, const Mesh& part) {

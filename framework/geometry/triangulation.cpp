@@ -96,7 +96,7 @@ void Triangulation::build_wall(std::int32_t a, std::int32_t b, std::int32_t numb
   sides_[side].wall = sides_[sides_[side].twin].wall = number;
 }
 
-void Triangulation::enclose() {
+void Triangulation::enclose(std::int32_t first_inner) {
   std::vector<std::int32_t> all(sides_.size());
   for (std::int32_t side = 0; side < std::ssize(all); ++side) all[side] = side;
   legalise(std::move(all));
@@ -110,7 +110,7 @@ void Triangulation::enclose() {
       const std::int32_t twin = sides_[side].twin;
       if (twin == none || is_met[twin / 3]) continue;
       is_met[twin / 3] = true;
-      is_inside_[twin / 3] = is_inside_[t] != (wall(side) != none);
+      is_inside_[twin / 3] = is_inside_[t] != (wall(side) != none && wall(side) < first_inner);
       waiting.push_back(twin / 3);
     }
   }

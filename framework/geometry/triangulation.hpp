@@ -23,7 +23,8 @@ class Triangulation {
   /// Adds a wall, which is a constrained edge and is never flipped. It may cross no point or wall.
   void build_wall(std::int32_t a, std::int32_t b, std::int32_t number);
   /// Restores the Delaunay property and marks the inside triangles. Call it after the last wall.
-  void enclose();
+  /// Walls with numbers from `first_inner` on have the same region on both sides.
+  void enclose(std::int32_t first_inner = INT32_MAX);
   /// Says whether `holds` is true for each side around the cavity that inserting `p` would open.
   /// The search begins at triangle `t`.
   bool all_around(std::int32_t t, const Vec3& p,

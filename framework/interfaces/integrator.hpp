@@ -64,6 +64,8 @@ class Integrator {
   static constexpr const char* checks_moves = "an integrator that checks every move";
   /// The integrator solves for the vertices of obstacles that yield.
   static constexpr const char* moves_yielding_obstacles = "an integrator that lets bodies yield";
+  /// The integrator solves for free rigid bodies.
+  static constexpr const char* moves_free_bodies = "an integrator that moves free bodies";
   /// The integrator keeps cloth off the body by its own means, so the default response is `none`.
   static constexpr const char* has_own_contact = "an integrator with its own contact";
 

@@ -14,6 +14,8 @@ struct SolveReport {
   int iterations = 0;
   /// If the solver knows why it has failed, a clause that says so, and what the user can do.
   std::string failure = {}, remedy = {};
+  /// Whether the solution takes `SystemRows::wide_terms` into account.
+  bool has_wide_terms = false;
 };
 
 /// A plugin that solves the linear systems of an implicit integrator. It is made anew after each

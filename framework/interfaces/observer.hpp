@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "framework/contact/obstacle_forces.hpp"
 #include "framework/geometry/lines.hpp"
 #include "framework/interfaces/cuts.hpp"
 #include "framework/model/state.hpp"
@@ -35,12 +36,17 @@ struct StepReport {
   std::optional<double> deviation;
   /// The energies in joules, by `Energy::name`.
   std::map<std::string, double> energies;
-  /// Totals over all the cloth. The angular momentum is about the origin.
+  /// Totals over all that is simulated, free bodies included. The angular momentum is about the
+  /// origin.
   Vec3 momentum, angular_momentum;
   /// The force on the cloth from all obstacles together, and from each of the scene's pins, in
   /// newtons.
   Vec3 obstacle_force;
   std::vector<Vec3> pin_forces;
+  /// What each of the scene's obstacles exerts on the cloth. It is NaN if the response cannot tell.
+  std::vector<Wrench> obstacle_wrenches;
+  /// The centre of mass of each free body, by its number among the scene's obstacles.
+  std::map<int, Vec3> centres;
   double seconds = 0;
 };
 

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "framework/contact/near_pairs.hpp"
+#include "framework/contact/obstacle_forces.hpp"
 #include "framework/interfaces/ccd.hpp"
 #include "framework/interfaces/energy.hpp"
 #include "framework/model/state.hpp"
@@ -87,6 +88,12 @@ class Response {
   /// Returns the force of contact, friction included, on each owned vertex at the end of the last
   /// step, in newtons. It is used for output, and may be asked for before any step has been taken.
   virtual VertexField forces(const State& state) = 0;
+  /// Adds the same forces to `sums` contact by contact, so that steps.csv can tell the obstacles
+  /// apart, and returns true. It is called just after `forces`, with the same state. If it returns
+  /// false, a scene with several obstacles gets only their total.
+  virtual bool add_obstacle_forces(const State& /*state*/, ObstacleForces& /*sums*/) {
+    return false;
+  }
   /// Returns, for each owned vertex, the sum of the sizes of its normal forces, in newtons. Unlike
   /// in `forces`, pushes on the two faces of a layer add up and do not cancel.
   virtual std::vector<double> pressing(const State& state) = 0;

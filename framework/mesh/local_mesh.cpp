@@ -136,12 +136,49 @@ struct Numbering {
   }
 };
 
-void link_neighbours(std::vector<Triangle>& triangles) {
-  struct Side {
-    LocalIndex low, high, triangle;
-    int k;
+struct LocalSide {
+  LocalIndex low, high, triangle;
+  int k;
+};
+
+/// The cosine of the angle at rest between two triangles on one edge, which is -1 where they are
+/// flat. It is 2 if they are of different panels.
+double fold_between(const std::vector<Triangle>& triangles, const LocalSide& first,
+                    const LocalSide& second) {
+  const auto corners = [&](const LocalSide& side) {
+    const Triangle& t = triangles[side.triangle];
+    return std::array{t.rest[t.corner(side.low)], t.rest[t.corner(side.high)],
+                      t.rest[(side.k + 2) % 3]};
   };
-  std::vector<Side> sides;
+  const auto [a, b, c] = corners(first);
+  const auto [p, q, r] = corners(second);
+  if (a != p || b != q) return 2;
+  return dot(normalized(cross(b - a, c - a)), normalized(cross(b - a, r - a)));
+}
+
+/// Makes neighbours of the triangles on one edge, two at a time.
+void pair_off(std::span<const LocalSide> sides, std::vector<Triangle>& triangles) {
+  // Only the first few are compared, so that a bad mesh takes no quadratic time.
+  const std::size_t count = std::min<std::size_t>(sides.size(), 16);
+  const auto across = [&](std::size_t i) -> LocalIndex& {
+    return triangles[sides[i].triangle].neighbours[sides[i].k];
+  };
+  for (std::size_t round = 0; round < count / 2; ++round) {
+    std::tuple<double, std::size_t, std::size_t> best{HUGE_VAL, 0, 1};
+    for (std::size_t i = 0; i < count && count > 2; ++i) {
+      for (std::size_t j = i + 1; j < count; ++j) {
+        if (across(i) == no_index && across(j) == no_index)
+          best = std::min(best, {fold_between(triangles, sides[i], sides[j]), i, j});
+      }
+    }
+    const auto [fold, i, j] = best;
+    across(i) = sides[j].triangle;
+    across(j) = sides[i].triangle;
+  }
+}
+
+void link_neighbours(std::vector<Triangle>& triangles) {
+  std::vector<LocalSide> sides;
   sides.reserve(3 * triangles.size());
   for (LocalIndex t = 0; t < std::ssize(triangles); ++t) {
     for (int k = 0; k < 3; ++k) {
@@ -149,12 +186,15 @@ void link_neighbours(std::vector<Triangle>& triangles) {
       sides.push_back({std::min(a, b), std::max(a, b), t, k});
     }
   }
-  std::ranges::sort(sides, {}, [](const Side& s) { return std::tie(s.low, s.high); });
-  for (std::size_t i = 1; i < sides.size(); ++i) {
-    const Side &a = sides[i - 1], &b = sides[i];
-    if (a.low != b.low || a.high != b.high) continue;
-    triangles[a.triangle].neighbours[a.k] = b.triangle;
-    triangles[b.triangle].neighbours[b.k] = a.triangle;
+  std::ranges::sort(sides, {},
+                    [](const LocalSide& s) { return std::tie(s.low, s.high, s.triangle); });
+  for (auto first = sides.begin(); first != sides.end();) {
+    const auto end = std::find_if(first, sides.end(), [&](const LocalSide& s) {
+      return s.low != first->low || s.high != first->high;
+    });
+    triangles[first->triangle].leading_sides |= 1U << first->k;
+    pair_off({first, end}, triangles);
+    first = end;
   }
 }
 
@@ -201,6 +241,7 @@ LocalMesh distribute(const Comm& comm, MeshShare share, const std::vector<int>& 
     mesh.triangles.push_back({.id = t.id,
                               .vertices = numbering.corners(located),
                               .panel = static_cast<std::int32_t>(t.panel),
+                              .groups = t.groups,
                               .rest = t.rest,
                               .uv = t.uv});
   }

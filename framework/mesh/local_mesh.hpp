@@ -13,15 +13,23 @@ struct Triangle {
   TriangleId id = 0;
   std::array<LocalIndex, 3> vertices{};
   /// The triangle across the side from corner k to the next. Past the rim of the halo, as past the
-  /// rim of the cloth, there is none.
+  /// rim of the cloth, there is none. Over two triangles on one edge are paired off: first those
+  /// that continue each other most flatly at rest, and then those with the lowest ids.
   std::array<LocalIndex, 3> neighbours{no_index, no_index, no_index};
   /// The unknown on each side, if it has one.
   std::array<LocalIndex, 3> edges{no_index, no_index, no_index};
   /// Which of a garment's panels it is in.
   std::int32_t panel = 0;
+  /// Bit k is set if it lies in its cloth's region k.
+  std::uint32_t regions = 0;
+  CornerGroups groups = {};
+  /// Bit k is set if it has the lowest id of the triangles at side k.
+  std::uint8_t leading_sides = 0;
   std::array<Vec3, 3> rest;
   std::array<Vec2, 3> uv;
 
+  /// Whether side k stands for its edge, so that a loop over such sides meets each edge once.
+  bool leads(int k) const { return (leading_sides >> k & 1U) != 0; }
   double rest_area() const { return norm(cross(rest[1] - rest[0], rest[2] - rest[0])) / 2; }
   /// Returns which corner a vertex is, or 3 if it is none.
   int corner(LocalIndex vertex) const {

@@ -46,8 +46,12 @@ std::vector<Midpoint> collect_midpoints(const Comm& comm, const MeshShare& mesh,
 }
 
 TriangleRecord record_of(const Mesh& mesh, TriangleId id) {
-  return {id, mesh.triangles[id], corners_of(mesh.triangles, mesh.points, id),
-          mesh.uv.empty() ? std::array<Vec2, 3>{} : mesh.uv[id]};
+  return {id,
+          mesh.triangles[id],
+          corners_of(mesh.triangles, mesh.points, id),
+          mesh.uv.empty() ? std::array<Vec2, 3>{} : mesh.uv[id],
+          0,
+          mesh.groups.empty() ? CornerGroups{} : mesh.groups[id]};
 }
 
 /// Collective. Sends each record to the home of its id.
@@ -61,16 +65,56 @@ std::vector<Record> send_home(const Comm& comm, std::int64_t count, std::vector<
   return deliver(comm, std::move(mail));
 }
 
+/// Collective. Sews the middle of each edge between two stitched vertices too, and then has each
+/// stitch end on the half of its edge that it lies on. `ids` has the midpoints of this rank's
+/// sides.
+template <class MidpointsOf>
+std::vector<EdgeStitch> refine_stitches(const Comm& comm, const MeshShare& coarse,
+                                        std::span<const VertexId> ids, MidpointsOf midpoints_of) {
+  const std::vector<EdgeStitch>& given = coarse.stitching.lasting;
+  const auto of = [&](VertexId v) {
+    return std::ranges::equal_range(given, v, {}, &EdgeStitch::vertex);
+  };
+  std::vector<EdgeStitch> added;
+  for (std::size_t k = 0; k < ids.size(); ++k) {
+    const EdgeKey edge = side(coarse.triangles[k / 3], static_cast<int>(k % 3));
+    for (const EdgeStitch& first : of(edge.low)) {
+      for (const EdgeStitch& second : of(edge.high)) {
+        std::ranges::copy(stitches_between(first, second, ids[k]), std::back_inserter(added));
+      }
+    }
+  }
+  std::vector<EdgeStitch> all = given, fine;
+  std::ranges::copy(all_gather(comm, std::move(added)), std::back_inserter(all));
+  std::vector<EdgeKey> targets(all.size());
+  std::ranges::transform(all, targets.begin(),
+                         [](const EdgeStitch& s) { return EdgeKey{s.a, s.b}; });
+  const std::vector<VertexId> middles = midpoints_of(targets);
+  for (std::size_t k = 0; k < all.size(); ++k) {
+    const auto [vertex, a, b, share] = all[k];
+    if (middles[k] >= 0) {
+      fine.push_back(share < 0.5 ? EdgeStitch{vertex, a, middles[k], 2 * share}
+                                 : EdgeStitch{vertex, middles[k], b, 2 * share - 1});
+    } else if (k < given.size()) {
+      fine.push_back(all[k]);
+    }
+  }
+  return tidied(std::move(fine));
+}
+
 void split(const TriangleRecord& parent, const VertexId* midpoints,
            std::vector<TriangleRecord>& out) {
   std::array<VertexId, 6> ids{};
   std::array<Vec3, 6> rest;
   std::array<Vec2, 6> uv;
+  std::array<std::uint32_t, 6> groups{};
   for (int k = 0; k < 3; ++k) {
     const int next = (k + 1) % 3;
     ids[k] = parent.vertices[k];
     rest[k] = parent.rest[k];
     uv[k] = parent.uv[k];
+    groups[k] = parent.groups[k];
+    groups[3 + k] = parent.groups[k] & parent.groups[next];
     ids[3 + k] = midpoints[k];
     rest[3 + k] = 0.5 * (parent.rest[k] + parent.rest[next]);
     uv[3 + k] = {(parent.uv[k].x + parent.uv[next].x) / 2,
@@ -82,7 +126,8 @@ void split(const TriangleRecord& parent, const VertexId* midpoints,
                    {ids[a], ids[b], ids[c]},
                    {rest[a], rest[b], rest[c]},
                    {uv[a], uv[b], uv[c]},
-                   parent.panel});
+                   parent.panel,
+                   {groups[a], groups[b], groups[c]}});
   }
 }
 
@@ -175,13 +220,17 @@ MeshShare refine(const Comm& comm, MeshShare coarse) {
   std::vector<EdgeKey> sides;
   for (const TriangleRecord& t : coarse.triangles)
     sides.insert(sides.end(), {side(t, 0), side(t, 1), side(t, 2)});
-  const std::vector<VertexId> ids = ask(
-      comm, sides, [&](const EdgeKey& edge) { return blocks.home(edge.low); },
-      [&](const EdgeKey& edge) -> VertexId {
-        return first +
-               (std::ranges::lower_bound(midpoints, edge, {}, &Midpoint::edge) - midpoints.begin());
-      });
-
+  const auto midpoints_of = [&](const std::vector<EdgeKey>& edges) {
+    return ask(
+        comm, edges, [&](const EdgeKey& edge) { return blocks.home(edge.low); },
+        [&](const EdgeKey& edge) -> VertexId {
+          const auto found = std::ranges::lower_bound(midpoints, edge, {}, &Midpoint::edge);
+          return found != midpoints.end() && found->edge == edge
+                     ? first + (found - midpoints.begin())
+                     : -1;
+        });
+  };
+  const std::vector<VertexId> ids = midpoints_of(sides);
   stop_if_asked(comm);
 
   MeshShare fine{coarse.vertex_count + comm.sum<std::int64_t>(std::ssize(midpoints)),
@@ -189,6 +238,8 @@ MeshShare refine(const Comm& comm, MeshShare coarse) {
                  std::move(coarse.vertices),
                  {}};
   fine.aliases = std::move(coarse.aliases);
+  if (!coarse.stitching.lasting.empty())
+    fine.stitching.lasting = refine_stitches(comm, coarse, ids, midpoints_of);
   for (VertexId k = 0; k < std::ssize(midpoints); ++k)
     fine.vertices.push_back({first + k, midpoints[k].rest});
   fine.triangles.reserve(4 * coarse.triangles.size());

@@ -36,6 +36,8 @@ struct TriangleRecord {
   std::array<Vec2, 3> uv;
   /// Which of a garment's panels it is in.
   std::int64_t panel = 0;
+  /// The bits stand for the names in `ClothSpec::groups`.
+  CornerGroups groups = {};
 };
 
 /// A segment, as `Segment` describes it, by permanent ids.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -25,12 +26,31 @@ struct Tack {
   Vec3 to;
 };
 
-/// What is still to be sewn. Every rank has all of it.
+/// A vertex that stays sewn to the point (1 - share) a + share b, and keeps its own number.
+struct EdgeStitch {
+  VertexId vertex = 0, a = 0, b = 0;
+  double share = 0;
+
+  auto operator<=>(const EdgeStitch&) const = default;
+};
+
+/// Sorts stitches, and drops those that repeat another or sew a vertex to itself. Afterwards a <=
+/// b, and the two are equal exactly if the stitch ends on a vertex.
+std::vector<EdgeStitch> tidied(std::vector<EdgeStitch> stitches);
+/// Returns the stitches from a vertex that may lead to halfway between the ends of two tidied
+/// stitches. Only one that ends on an edge of the mesh is right.
+std::vector<EdgeStitch> stitches_between(const EdgeStitch& first, const EdgeStitch& second,
+                                         VertexId vertex);
+
+/// How a mesh is sewn. Every rank has all of it.
 struct Stitching {
+  /// These are drawn shut, and then welded.
   std::vector<Stitch> stitches;
   std::vector<Tack> tacks;
   /// The time at which the stitches began to close, in seconds.
   double since = 0;
+  /// These are never welded. They are `tidied`.
+  std::vector<EdgeStitch> lasting = {};
 };
 
 /// The groups of vertices that stitches join. Each is named by its lowest id.
@@ -53,7 +73,12 @@ class Joins {
   std::vector<std::pair<VertexId, VertexId>> members_;
 };
 
-/// Collective. Adds to the mesh halo the far end of each stitch of an owned vertex.
-void add_stitch_ghosts(const Comm& comm, const std::vector<Stitch>& stitches, LocalMesh& mesh);
+/// Returns the sorted ids of all vertices that take part in some stitches.
+std::vector<VertexId> members_of(const std::vector<EdgeStitch>& stitches);
+
+/// Collective. Adds to the mesh halo the other vertices of each stitch that has an owned one, and
+/// the vertices in `everywhere`.
+void add_far_ghosts(const Comm& comm, const Stitching& stitching,
+                    const std::vector<VertexId>& everywhere, LocalMesh& mesh);
 
 }  // namespace weft

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "framework/model/routes.hpp"
+
 namespace weft {
 namespace {
 
@@ -16,7 +18,8 @@ std::uint64_t priority(VertexId id) {
 }
 
 /// For each owned vertex, the neighbours that choose before it.
-std::vector<std::vector<LocalIndex>> elders_of(const LocalMesh& mesh) {
+std::vector<std::vector<LocalIndex>> elders_of(const Model& model) {
+  const LocalMesh& mesh = model.mesh;
   std::vector<std::vector<LocalIndex>> elders(mesh.owned_count);
   const auto couple = [&](std::initializer_list<LocalIndex> members) {
     for (const LocalIndex v : members) {
@@ -30,13 +33,15 @@ std::vector<std::vector<LocalIndex>> elders_of(const LocalMesh& mesh) {
   for (const Triangle& t : mesh.triangles)
     couple({t.vertices[0], t.vertices[1], t.vertices[2], t.edges[0], t.edges[1], t.edges[2]});
   for (const Segment& s : mesh.segments) couple({s.vertices[0], s.vertices[1], s.unknown});
+  for (const auto& [vertices, share] : local_stitches(model))
+    couple({vertices[0], vertices[1], vertices[2]});
   return elders;
 }
 
 }  // namespace
 
 Colouring colour_vertices(const Model& model) {
-  const std::vector<std::vector<LocalIndex>> elders = elders_of(model.mesh);
+  const std::vector<std::vector<LocalIndex>> elders = elders_of(model);
   std::vector<std::int32_t> colours(model.first_obstacle_vertex(), uncoloured);
   std::vector<LocalIndex> waiting(model.owned_count());
   std::iota(waiting.begin(), waiting.end(), 0);

@@ -20,14 +20,51 @@ Fabric isotropic(double density, double thickness, double young, double poisson,
 
 }  // namespace
 
+Curve TensionCurve::at(double strain) const {
+  double energy = 0;
+  for (std::size_t k = 1;; ++k) {
+    const Vec2 &from = points[k - 1], &to = points[k];
+    if (strain <= to.x || k + 1 == points.size()) {
+      const double slope = (to.y - from.y) / (to.x - from.x), past = strain - from.x;
+      return {energy + past * (from.y + slope * past / 2), from.y + slope * past, slope};
+    }
+    energy += (to.x - from.x) * (from.y + to.y) / 2;
+  }
+}
+
+double TensionCurve::strain_under(double tension) const {
+  const auto to = std::ranges::lower_bound(points.begin() + 1, points.end() - 1, tension, {},
+                                           &Vec2::y),
+             from = to - 1;
+  return from->x + (tension - from->y) / (to->y - from->y) * (to->x - from->x);
+}
+
+double TensionCurve::steepest() const {
+  double slope = 0;
+  for (std::size_t k = 1; k < points.size(); ++k)
+    slope = std::max(slope, (points[k].y - points[k - 1].y) / (points[k].x - points[k - 1].x));
+  return slope;
+}
+
 Mat3 Fabric::membrane_law() const { return thickness * plane_stress(young, poisson); }
+
+Moduli Fabric::friction_moduli() const {
+  const double weft = bending_young.warp * std::pow(bending_friction_weft / bending_friction, 2);
+  return {bending_young.warp, weft, bending_young.shear * std::sqrt(weft / bending_young.weft)};
+}
+
+double Fabric::friction_gain() const {
+  if (bending_friction == 0) return 1;
+  return 1 + 2 * std::max(1.0, friction_moduli().weft / bending_young.weft) * bending_friction /
+                 (bending_stiffness() * friction_curvature);
+}
 
 Mat3 Fabric::bending_law() const {
   return thickness * thickness * thickness / 12 * plane_stress(bending_young, poisson);
 }
 
 bool Fabric::is_isotropic() const {
-  return young.warp == young.weft &&
+  return !tension && young.warp == young.weft &&
          std::abs(young.shear - usual_shear(young.warp, young.weft, poisson)) <=
              1e-12 * young.shear;
 }

@@ -4,13 +4,15 @@
 #include <numeric>
 
 #include "framework/mesh/extra_unknowns.hpp"
+#include "framework/model/free_bodies.hpp"
 #include "framework/model/routes.hpp"
+#include "framework/model/selected.hpp"
 #include "framework/parallel/partition.hpp"
 
 namespace weft {
 
 double Model::spacing(LocalIndex vertex) const {
-  if (mass[vertex] == 0) return 0;
+  if (mass[vertex] == 0 || is_obstacle(vertex)) return 0;
   const Object& object = object_of(vertex);
   if (object.is_cloth()) return std::sqrt(mass[vertex] / fabric_of(vertex).area_density());
   if (object.shape == Object::Shape::points) return 2 * object.radius;
@@ -33,13 +35,17 @@ void weigh_vertices(Model& model) {
       model.mass[v] += density(v) * segment.rest_length() / 2;
   }
   for (LocalIndex v = 0; v < model.owned_vertex_count(); ++v) {
-    if (model.object_of(v).shape == Object::Shape::points) model.mass[v] = density(v);
+    const Object& object = model.object_of(v);
+    if (object.shape == Object::Shape::points) model.mass[v] = density(v);
+    if (object.is_mass_point(model.mesh.vertices[v].id))
+      model.mass[v] = model.scene.obstacles[object.spec].mass / 4;
   }
   model.mesh.halo.update(model.mass);
 }
 
 void lay_out(Model& model, MeshShare share, const std::vector<int>& owners) {
   model.mesh = distribute(model.comm, std::move(share), owners);
+  mark_regions(model);
   if (!model.with_edge_unknowns.empty() || model.has_others()) {
     add_extra_unknowns(
         model.comm, model.mesh,
@@ -50,7 +56,8 @@ void lay_out(Model& model, MeshShare share, const std::vector<int>& owners) {
           return model.object_of(s.vertices[0]).has_segment_unknowns && !model.is_rigid(s);
         });
   }
-  add_stitch_ghosts(model.comm, model.stitching.stitches, model.mesh);
+  add_far_ghosts(model.comm, model.stitching, mass_point_ids(model), model.mesh);
+  find_free_bodies(model);
   weigh_vertices(model);
 }
 
@@ -74,6 +81,7 @@ void repartition(Model& model, std::span<const Vec3> x, std::span<const double> 
   for (std::array<LocalIndex, 3>& corners : model.obstacle_triangles) {
     for (LocalIndex& v : corners) v += model.first_obstacle_vertex() - first_obstacle;
   }
+  model.grips.clear();
   model.set_start({});
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <map>
 #include <memory>
 #include <set>
@@ -13,6 +14,31 @@
 
 namespace weft {
 
+/// A free rigid body. Its last four vertices are mass points: each has a quarter of the mass, and
+/// together they have the body's centre of mass and its inertia. The others have no mass.
+/// Integrators treat all as ordinary vertices, but may move them only together, as one rigid body.
+struct FreeBody {
+  /// Which of the model's objects.
+  std::int32_t object = 0;
+  /// Every rank has these, as its own or as ghosts.
+  std::array<LocalIndex, 4> points{};
+
+  Vec3 centre(std::span<const Vec3> x) const {
+    return (x[points[0]] + x[points[1]] + x[points[2]] + x[points[3]]) / 4;
+  }
+  /// Returns a matrix whose columns lead from the first mass point to the others.
+  Mat3 frame(std::span<const Vec3> x) const {
+    return transpose(Mat3{
+        {x[points[1]] - x[points[0]], x[points[2]] - x[points[0]], x[points[3]] - x[points[0]]}});
+  }
+};
+
+/// Where and when a pin has taken hold of a vertex. The time is 0 if that was at the start.
+struct PinGrip {
+  Vec3 point;
+  double time = 0;
+};
+
 /// Everything about a simulation that does not change within a step, as one rank sees it. Plugins
 /// only read it. Arrays by `LocalIndex` have the rows of `LocalMesh`, and then the vertices of all
 /// obstacles that do not yield.
@@ -25,6 +51,10 @@ struct Model {
   /// The gravity of the present step, in m/s^2. It is the scene's, but comes on gradually in a run
   /// that only settles.
   Vec3 gravity = scene.gravity;
+  /// The time at which the present step ends, or the last one has ended, in seconds.
+  double step_end = 0;
+  /// The time at which pins last took hold or let go.
+  double pin_time = 0;
   /// In the order of `Object::Role`, with all obstacles in the scene's order.
   std::vector<Object> objects;
   /// The motions of the pins, in the order of their objects, and then of all else that is driven.
@@ -34,7 +64,7 @@ struct Model {
   std::vector<int> followed;
 
   /// Counts over all ranks, of the cloth alone, of all objects but the obstacles, and of those
-  /// together with the obstacles that yield. Ids run through them in that order.
+  /// together with the obstacles that yield or are free. Ids run through them in that order.
   VertexId cloth_vertex_count = 0, simulated_vertex_count = 0, mesh_vertex_count = 0;
   TriangleId cloth_triangle_count = 0, simulated_element_count = 0, mesh_element_count = 0;
 
@@ -49,6 +79,11 @@ struct Model {
   Stitching stitching;
   /// How far each local vertex starts from where its mesh has it, as after a repair; or empty.
   std::vector<Vec3> start_shifts;
+  /// These two are by local vertex, or empty. The first has the soft pin that holds each, or -1.
+  std::vector<std::int32_t> soft_pins;
+  std::vector<PinGrip> grips;
+  /// In the order of their objects.
+  std::vector<FreeBody> free_bodies;
   /// Vertices that a program holds for a while. Their motion is `still_motion`.
   std::map<VertexId, Drag> drags;
   /// The `MeshShare::weld_map` of each of the scene's cloths that was welded.
@@ -59,8 +94,9 @@ struct Model {
   /// Returns the motion that holds a vertex still, as a vertex of no triangle must be.
   std::int32_t still_motion() const { return pin_count; }
   bool is_still(const Object& obstacle) const {
-    return scene.time.settle > 0 ||
-           (!obstacle.deforming && scene.obstacles[obstacle.spec].motion.is_still());
+    return !obstacle.is_free() &&
+           (scene.time.settle > 0 ||
+            (!obstacle.deforming && scene.obstacles[obstacle.spec].motion.is_still()));
   }
 
   LocalIndex owned_count() const { return mesh.owned_count; }
@@ -78,12 +114,28 @@ struct Model {
   const Object& object_of(LocalIndex vertex) const { return objects[mesh.vertices[vertex].object]; }
   bool is_cloth(LocalIndex vertex) const { return object_of(vertex).is_cloth(); }
   bool is_obstacle(LocalIndex vertex) const { return object_of(vertex).is_obstacle(); }
-  bool has_yielding() const { return mesh_vertex_count > simulated_vertex_count; }
+  bool has_yielding() const { return std::ranges::any_of(objects, &Object::yields); }
+  /// Returns the free body that an object is.
+  const FreeBody& body_of(const Object& object) const {
+    return *std::ranges::find(free_bodies, &object - objects.data(), &FreeBody::object);
+  }
+  /// Returns the last of a cloth's regions among `mask` that sets a property, or null.
+  template <class Property>
+  const RegionSpec* region_with(const Object& cloth, std::uint32_t mask,
+                                std::optional<Property> RegionSpec::* property) const {
+    for (; mask != 0; mask -= std::bit_floor(mask)) {
+      const RegionSpec& region = scene.cloths[cloth.spec].regions[std::bit_width(mask) - 1];
+      if ((region.*property).has_value()) return &region;
+    }
+    return nullptr;
+  }
   bool has_others() const { return simulated_vertex_count > cloth_vertex_count; }
   /// Which of the scene's cloths gives a triangle its material, or -1 if it is not of cloth.
   int material_of(const Triangle& triangle) const {
     const Object& object = object_of(triangle.vertices[0]);
     if (!object.is_cloth()) return -1;
+    if (const RegionSpec* const region = region_with(object, triangle.regions, &RegionSpec::fabric))
+      return region->material;
     return object.materials.empty() ? object.spec : object.materials[triangle.panel];
   }
   const Fabric& fabric_of(const Triangle& triangle) const {
@@ -93,7 +145,7 @@ struct Model {
   bool belongs_to(LocalIndex vertex, int cloth) const {
     return is_cloth(vertex) && object_of(vertex).spec == cloth;
   }
-  /// Returns the fabric of a vertex's cloth. It ignores any fabric that its panel has.
+  /// Returns the fabric of a vertex's cloth. It ignores any fabric that its panel or region has.
   const Fabric& fabric_of(LocalIndex vertex) const {
     return scene.cloths[object_of(vertex).spec].fabric;
   }
@@ -124,6 +176,17 @@ struct Model {
 
   /// Sets the entries of driven vertices to where they should be at a time.
   void set_targets(double time, std::span<Vec3> x) const;
+  /// Like `set_targets`, for the vertices that soft pins hold.
+  void set_soft_targets(double time, std::span<Vec3> x) const;
+  /// Returns the pin that holds a vertex, whether it is rigid or soft, or -1.
+  int pin_of(LocalIndex vertex) const {
+    if (is_driven(vertex)) return is_pinned(vertex) ? mesh.vertices[vertex].motion : -1;
+    return soft_pins.empty() ? -1 : soft_pins[vertex];
+  }
+  /// Returns what the scene says of the pin that holds a vertex.
+  const PinSpec& pin_spec(LocalIndex vertex) const {
+    return object_of(vertex).spec_in(scene).pins[pin_of(vertex) - object_of(vertex).first_pin];
+  }
   /// Returns, for each pinned vertex, the rotation of its pin or carrier since the start.
   std::vector<Mat3> driven_turns(double time) const;
   /// Like `set_targets`, for the vertices of obstacles that yield.
@@ -140,7 +203,7 @@ struct Model {
     const Vec3 placed = object_of(vertex).placement(mesh.vertices[vertex].rest);
     return start_shifts.empty() ? placed : placed + start_shifts[vertex];
   }
-  /// Sets `start_shifts`, and binds pins to what they follow.
+  /// Collective. Sets `start_shifts` and `soft_pins`, and binds pins to what they follow.
   void set_start(std::vector<Vec3> shifts);
 };
 

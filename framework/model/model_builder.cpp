@@ -4,27 +4,34 @@
 #include <cassert>
 #include <iterator>
 
+#include "framework/model/selected.hpp"
 #include "framework/parallel/long_phase.hpp"
 #include "framework/parallel/partition.hpp"
 
 namespace weft {
 namespace {
 
-/// A `Material` is told which of the scene's cloths it serves. So each panel with a fabric of its
-/// own gets a cloth with no copies, after those of the user.
+/// A `Material` is told which of the scene's cloths it serves. So each panel or region with a
+/// fabric of its own gets a cloth with no copies, after those of the user.
 Scene with_panel_materials(Scene scene) {
   std::erase_if(scene.cloths, [](const ClothSpec& cloth) { return cloth.host >= 0; });
   std::vector<ClothSpec> materials;
   for (int spec = 0; spec < std::ssize(scene.cloths); ++spec) {
-    const ClothSpec& host = scene.cloths[spec];
-    for (const PanelSpec& panel : host.panels) {
-      if (!panel.fabric) continue;
+    ClothSpec& host = scene.cloths[spec];
+    const auto add = [&](const Fabric& fabric, const Factory<Membrane>& membrane) {
       ClothSpec& material = materials.emplace_back();
-      material.fabric = *panel.fabric;
-      material.membrane = panel.membrane ? panel.membrane : host.membrane;
+      material.fabric = fabric;
+      material.membrane = membrane ? membrane : host.membrane;
       material.bending = host.bending;
       material.grain = host.grain;
       material.host = spec;
+      return static_cast<int>(scene.cloths.size() + materials.size()) - 1;
+    };
+    for (const PanelSpec& panel : host.panels) {
+      if (panel.fabric) add(*panel.fabric, panel.membrane);
+    }
+    for (RegionSpec& region : host.regions) {
+      if (region.fabric) region.material = add(*region.fabric, region.membrane);
     }
   }
   std::ranges::move(materials, std::back_inserter(scene.cloths));
@@ -54,21 +61,24 @@ std::int32_t ModelBuilder::add_motion(const PinSpec& pin) {
   return model_.pin_count++;
 }
 
-void ModelBuilder::apply_pins(std::span<const PinSpec> pins, MeshShare& mesh) {
+int ModelBuilder::apply_pins(std::span<const PinSpec> pins, MeshShare& mesh) {
+  const int first = model_.pin_count;
   const Aliases aliases(comm(), mesh.vertex_count, mesh.aliases);
   for (const PinSpec& pin : pins) {
-    const Selection selection = with_originals(comm(), pin.selection, mesh.vertices, aliases, 0);
+    const Selection selection =
+        with_originals(comm(), listed(comm(), pin.selection, mesh), mesh.vertices, aliases, 0);
     const std::int32_t motion = add_motion(pin);
     bool found = false;
     Box extent;
     for (Vertex& vertex : mesh.vertices) {
       extent.add(vertex.rest);
       if (!selection.holds(vertex.id, vertex.rest)) continue;
-      vertex.motion = motion;
+      if (pin.period.covers(0)) vertex.motion = pin.stiffness > 0 ? -1 : motion;
       found = true;
     }
     require_selected(comm(), selection, mesh.vertex_count, found, "vertex", extent);
   }
+  return first;
 }
 
 Object& ModelBuilder::append(Object object) {
@@ -88,6 +98,7 @@ void ModelBuilder::add(Object object, const MeshShare& mesh) {
   added.element_count = added.shape == Object::Shape::points
                             ? mesh.vertex_count
                             : mesh.triangle_count + mesh.segment_count;
+  if (added.is_sphere()) added.element_count = 1;
   for (Vertex vertex : mesh.vertices) {
     vertex.id += first;
     vertex.object = static_cast<std::int32_t>(model_.objects.size()) - 1;
@@ -102,6 +113,8 @@ void ModelBuilder::add(Object object, const MeshShare& mesh) {
     stitching.stitches.push_back({first + a, first + b, row});
   for (const auto& [vertex, to] : mesh.stitching.tacks)
     stitching.tacks.push_back({first + vertex, added.placement(to)});
+  for (const auto [vertex, a, b, share] : mesh.stitching.lasting)
+    stitching.lasting.push_back({first + vertex, first + a, first + b, share});
   stitching.since = std::max(stitching.since, mesh.stitching.since);
 
   all_.vertex_count = model_.mesh_vertex_count += added.vertex_count;
@@ -164,6 +177,7 @@ Model ModelBuilder::finish() {
   const std::vector<int> owners = partition(comm(), points);
   stop_if_asked(comm());
   lay_out(model_, std::move(all_), owners);
+  require_regions(model_);
   stop_if_asked(comm());
 
   // A vertex of no triangle keeps its number, and stays where it is.

@@ -21,8 +21,10 @@ class ModelBuilder {
   /// Adds a pin's motion to the model, and returns the number to put in `Vertex::motion`.
   std::int32_t add_motion(const PinSpec& pin);
 
-  /// Has each pin drive the vertices that it selects. A pin that selects none is refused.
-  void apply_pins(std::span<const PinSpec> pins, MeshShare& mesh);
+  /// Has each pin that holds at the start drive the vertices that it selects, unless it is soft. A
+  /// pin
+  /// that selects none is refused. Returns the first pin's motion, for `Object::first_pin`.
+  int apply_pins(std::span<const PinSpec> pins, MeshShare& mesh);
 
   /// Adds an object whose vertices are unknowns. The mesh has ids from 0, and only the primitives
   /// that the object's shape names. The object's name and friction default to those of its spec.

@@ -37,7 +37,9 @@ struct Object {
     /// It follows a given motion, and every rank has all of it.
     obstacle,
     /// An obstacle whose vertices are unknowns, and are dealt out with the cloth's.
-    yielding
+    yielding,
+    /// A rigid obstacle that forces move, which is dealt out too; see `FreeBody`.
+    free
   };
   /// Its primitives. A capsule has one or two vertices, and a plane has three that span it.
   enum class Shape { triangles, segments, points, capsule, plane };
@@ -59,6 +61,10 @@ struct Object {
   std::vector<int> materials = {};
   /// Set for an obstacle that changes its shape.
   std::shared_ptr<const DeformingMesh> deforming = {};
+  /// The whole mesh of a free body that has triangles, before placement.
+  std::shared_ptr<const Mesh> surface = {};
+  /// Which of the model's motions its first pin has, or -1 if its pins do not apply yet.
+  int first_pin = -1;
 
   // The model fills in the rest.
   VertexId first_vertex = 0, vertex_count = 0;
@@ -72,6 +78,12 @@ struct Object {
   bool is_obstacle() const { return role >= Role::obstacle; }
   bool yields() const { return role == Role::yielding; }
 
+  bool is_free() const { return role == Role::free; }
+  bool is_sphere() const { return shape == Shape::capsule && vertex_count == (is_free() ? 5 : 1); }
+  /// Whether one of its vertices is a mass point of a free body, and so no part of its surface.
+  bool is_mass_point(VertexId id) const {
+    return is_free() && id >= first_vertex + vertex_count - 4;
+  }
   const ObjectSpec& spec_in(const Scene& scene) const {
     if (is_cloth()) return scene.cloths[spec];
     if (has_matter()) return scene.others[spec];

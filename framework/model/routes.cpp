@@ -1,5 +1,7 @@
 #include "framework/model/routes.hpp"
 
+#include <unordered_map>
+
 namespace weft {
 
 IdRoute vertex_route(const Model& model, Held held) {
@@ -40,6 +42,21 @@ Selection with_originals(const Model& model, const Object& object, const Selecti
                         object.first_vertex);
 }
 
+std::vector<LocalStitch> local_stitches(const Model& model) {
+  std::unordered_map<VertexId, LocalIndex> index;
+  for (const VertexId id : members_of(model.stitching.lasting)) index[id] = no_index;
+  for (LocalIndex v = 0; v < model.first_obstacle_vertex() && !index.empty(); ++v) {
+    if (const auto found = index.find(model.mesh.vertices[v].id); found != index.end())
+      found->second = v;
+  }
+  std::vector<LocalStitch> stitches;
+  for (const auto [vertex, a, b, share] : model.stitching.lasting) {
+    if (const std::array vertices{index[vertex], index[a], index[b]}; model.mesh.touches(vertices))
+      stitches.push_back({vertices, share});
+  }
+  return stitches;
+}
+
 MeshShare own_share(const Model& model) {
   Object all;
   all.vertex_count = model.mesh_vertex_count;
@@ -61,14 +78,23 @@ MeshShare own_share(const Model& model, const Object& object) {
   for (const Triangle& t : mesh.triangles) {
     const auto [a, b, c] = t.vertices;
     if (is_own(t))
-      share.triangles.push_back(
-          {t.id - object.first_element, {number(a), number(b), number(c)}, t.rest, t.uv, t.panel});
+      share.triangles.push_back({t.id - object.first_element,
+                                 {number(a), number(b), number(c)},
+                                 t.rest,
+                                 t.uv,
+                                 t.panel,
+                                 t.groups});
   }
   for (const Segment& s : mesh.segments) {
     const auto [a, b] = s.vertices;
     if (is_own(s))
       share.segments.push_back(
           {s.id - object.first_element, {number(a), number(b)}, s.rest, s.director_tip, s.part});
+  }
+  for (const auto [vertex, a, b, along] : model.stitching.lasting) {
+    if (const VertexId first = object.first_vertex;
+        vertex >= first && vertex < first + object.vertex_count)
+      share.stitching.lasting.push_back({vertex - first, a - first, b - first, along});
   }
   for (const auto [vertex, original] : model.aliases.held()) {
     if (const VertexId id = vertex - object.first_vertex; id >= 0 && id < share.vertex_count)

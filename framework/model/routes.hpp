@@ -26,6 +26,14 @@ std::vector<Vertex> own_vertices(const Model& model, const Object& object);
 /// Collective. Returns a selection in an object that also holds the originals of its aliases.
 Selection with_originals(const Model& model, const Object& object, const Selection& selection);
 
+/// An `EdgeStitch` by local indices: its vertex, and then the two ends of its edge.
+struct LocalStitch {
+  std::array<LocalIndex, 3> vertices;
+  double share;
+};
+/// Returns the lasting stitches that have an owned vertex, in their order.
+std::vector<LocalStitch> local_stitches(const Model& model);
+
 /// Return this rank's own part of the whole mesh, or of one object with ids from 0.
 MeshShare own_share(const Model& model);
 MeshShare own_share(const Model& model, const Object& object);

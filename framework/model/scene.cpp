@@ -17,6 +17,8 @@ void fit_contact_distance(Scene& scene) {
     thickest = std::max(thickest, cloth.fabric.thickness);
     for (const PanelSpec& panel : cloth.panels)
       thickest = std::max(thickest, panel.fabric ? panel.fabric->thickness : 0);
+    for (const RegionSpec& region : cloth.regions)
+      thickest = std::max(thickest, region.fabric ? region.fabric->thickness : 0);
   }
   scene.collision.distance = scene.collision.distance_for(thickest);
   for (const OtherSpec& other : scene.others)

@@ -31,11 +31,27 @@ class Untangler;
 struct Look;
 struct SewingPattern;
 
+/// The time for which a pin holds or a load acts, in seconds. Each end takes effect with the first
+/// step that begins at or after it.
+struct Period {
+  double from = 0, until = HUGE_VAL;
+
+  bool is_always() const { return from == 0 && std::isinf(until); }
+  /// Whether it covers the step that begins at a time.
+  bool covers(double start) const { return start + slop >= from && start + slop < until; }
+
+  /// Keeps rounding from moving an end to the next step.
+  static constexpr double slop = 1e-11;
+};
+
 struct PinSpec {
   Selection selection;
   Motion motion;
   /// Which of the scene's obstacles carries it, in place of the motion, or -1.
   int follow = -1;
+  Period period = {};
+  /// Of a spring at each vertex, in N/m, or 0 if the pin is rigid.
+  double stiffness = 0;
 };
 
 /// A force on some of a cloth. Directions are in world space.
@@ -51,8 +67,40 @@ struct LoadSpec {
   Vec3 spring;
   /// The time over which the load grows from zero, in seconds.
   double ramp = 0;
+  Period period = {};
 
-  double share_at(double time) const { return time < ramp ? time / ramp : 1; }
+  /// The share of the load that acts at the end of a step.
+  double share_at(double start, double end) const {
+    if (!period.covers(start)) return 0;
+    return end - period.from < ramp ? std::max(0.0, end - period.from) / ramp : 1;
+  }
+};
+
+/// Rest lengths that go linearly from 1 to some factors between two times.
+struct Shrink {
+  /// Along the warp and along the weft.
+  Vec2 factors{1, 1};
+  double start = 0, stop = 0;
+
+  Vec2 at(double time) const {
+    const double share =
+        time >= stop ? 1 : std::max(0.0, time - start) / std::max(stop - start, 1e-300);
+    return {1 + share * (factors.x - 1), 1 + share * (factors.y - 1)};
+  }
+};
+
+/// A part of a cloth with properties of its own. Where regions overlap, each property comes from
+/// the last one that sets it.
+struct RegionSpec {
+  Selection selection;
+  std::optional<Fabric> fabric = {};
+  /// Set if its fabric needs another membrane than the cloth's.
+  Factory<Membrane> membrane = {};
+  std::optional<double> friction = {};
+  std::optional<Shrink> shrink = {};
+  std::optional<bool> collides = {};
+  /// The model sets this to the cloth that it adds for the fabric; see `ClothSpec::host`.
+  int material = -1;
 };
 
 struct Air {
@@ -78,7 +126,7 @@ struct ObjectSpec {
   double friction = 0;
   /// How it is drawn, or null if the scene does not say.
   std::shared_ptr<const Look> look;
-  /// An obstacle has neither of these.
+  /// An obstacle has no pins, and a velocity only if it is free.
   Vec3 velocity;
   std::vector<PinSpec> pins;
 };
@@ -94,14 +142,19 @@ struct ClothSpec : ObjectSpec {
   /// The direction of the warp, in radians from the texture's u axis towards its v axis.
   double grain = 0;
   std::vector<LoadSpec> loads;
-  /// The panels, if the cloth is a garment or a pattern.
+  std::vector<RegionSpec> regions;
+  std::optional<Shrink> shrink;
+  /// The names of the groups that its pins, loads and regions select.
+  Words groups;
+  /// The panels, if the cloth is a pattern or a garment. A garment is any cloth that does not start
+  /// in its rest shape.
   std::vector<PanelSpec> panels;
   /// The pattern, if the cloth has not been sewn yet.
   std::shared_ptr<const SewingPattern> pattern;
   /// An earlier garment, on which that pattern's panels start.
   SharedMeshSource drape;
-  /// The model adds a cloth with no copies for each panel that has its own fabric. This is the
-  /// cloth that such a panel is of, or else -1.
+  /// The model adds a cloth with no copies for each panel or region that has its own fabric. This
+  /// is the cloth that such a part is of, or else -1.
   int host = -1;
 };
 
@@ -128,12 +181,26 @@ struct Capsule {
   double radius = 0;
 };
 
+/// The motions that are left to a free rigid body.
+struct Freedom {
+  /// Along x, y and z.
+  std::array<bool, 3> shifts{true, true, true};
+  bool turns = true;
+};
+
 struct ObstacleSpec : ObjectSpec {
   std::variant<Plane, Capsule, MeshSource, std::shared_ptr<const DeformingSource>> shape;
   Transform placement;
   Motion motion;
   /// Above 0, a deforming mesh yields to the cloth, with this stiffness in Pa/m.
   double yield_stiffness = 0;
+  /// Above 0, a mesh may have lines and lone points, and its surface lies this far out, in metres.
+  double radius = 0;
+  /// Above 0, it is a free rigid body with this mass in kilograms.
+  double mass = 0;
+  /// On the centre of mass of a free body, in newtons.
+  Vec3 force = {};
+  Freedom freedom = {};
 
   /// Returns null unless the obstacle changes its shape.
   const DeformingSource* deforming() const {

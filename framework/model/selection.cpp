@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "framework/parallel/exchange.hpp"
 
 namespace weft {
@@ -19,6 +21,21 @@ Selection with_originals(const Comm& comm, Selection selection, std::span<const 
   }
   selection.through_aliases = all_gather(comm, std::move(added));
   std::ranges::sort(selection.through_aliases);
+  return selection;
+}
+
+Selection listed(const Comm& comm, Selection selection, const MeshShare& mesh) {
+  const Group* const group = std::get_if<Group>(&selection.region);
+  if (group == nullptr) return selection;
+  std::set<VertexId> mine;
+  for (const TriangleRecord& t : mesh.triangles) {
+    for (int k = 0; k < 3; ++k) {
+      if ((t.groups[k] & group->bits) != 0) mine.insert(t.vertices[k]);
+    }
+  }
+  std::vector<VertexId> all = all_gather(comm, std::vector(mine.begin(), mine.end()));
+  std::ranges::sort(all);
+  selection.region = std::move(all);
   return selection;
 }
 

@@ -17,9 +17,15 @@ struct Ball {
   double radius = 0;
 };
 
-/// Some vertices of a cloth: all, those in a closed region before placement, or a sorted list.
+/// The corners of triangles that have any of these bits in their `CornerGroups`.
+struct Group {
+  std::uint32_t bits = 0;
+};
+
+/// Some vertices of a cloth: all, those in a closed region before placement, a sorted list, or a
+/// group.
 struct Selection {
-  std::variant<std::monostate, Box, Ball, std::vector<VertexId>> region;
+  std::variant<std::monostate, Box, Ball, std::vector<VertexId>, Group> region;
   /// Where it was given, for messages.
   std::string place;
   /// The originals of the aliases that the region holds, in order. They are selected too. A scene
@@ -29,13 +35,14 @@ struct Selection {
   bool is_all() const { return std::holds_alternative<std::monostate>(region); }
 
   /// Says whether a vertex is selected, given its number within the cloth and its rest position.
+  /// Only the triangles know who is in a group, so for one of those it returns false.
   bool holds(VertexId number, const Vec3& rest) const {
     if (std::ranges::binary_search(through_aliases, number)) return true;
     if (const Box* box = std::get_if<Box>(&region)) return box->contains(rest);
     if (const Ball* ball = std::get_if<Ball>(&region))
       return norm(rest - ball->centre) <= ball->radius;
     const auto* list = std::get_if<std::vector<VertexId>>(&region);
-    return list == nullptr || std::ranges::binary_search(*list, number);
+    return list != nullptr ? std::ranges::binary_search(*list, number) : is_all();
   }
 };
 
@@ -43,6 +50,10 @@ struct Selection {
 /// `owned` has this rank's vertices of one object, whose ids in `aliases` begin at `first`.
 Selection with_originals(const Comm& comm, Selection selection, std::span<const Vertex> owned,
                          const Aliases& aliases, VertexId first);
+
+/// Collective. Turns a selection by group into the list of its vertices, and returns any other as
+/// it is.
+Selection listed(const Comm& comm, Selection selection, const MeshShare& mesh);
 
 /// Collective. Refuses a selection that lists a vertex which does not exist, or for which no rank
 /// has `found` anything. `what` names the thing sought. `extent` bounds this rank's share of the

@@ -53,12 +53,12 @@ State initial_state(const Model& model) {
   state.x.resize(model.vertex_count());
   state.v.resize(model.vertex_count());
   for (LocalIndex i = 0; i < model.first_obstacle_vertex(); ++i) {
-    if (model.mesh.vertices[i].is_extra() || model.is_obstacle(i)) continue;
+    if (model.mesh.vertices[i].is_extra() || model.object_of(i).yields()) continue;
 
     state.x[i] = model.start(i);
     if (model.is_driven(i)) continue;
     state.v[i] = model.object_of(i).spec_in(model.scene).velocity;
-    if (const auto [size, seed] = model.scene.perturb; size > 0)
+    if (const auto [size, seed] = model.scene.perturb; size > 0 && !model.is_obstacle(i))
       state.x[i] += size * noise_vector(seed, model.mesh.vertices[i].id);
   }
   model.set_targets(0, state.x);

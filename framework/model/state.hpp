@@ -29,6 +29,10 @@ struct State {
   /// The name of a field that is 1 at each vertex whose pin has been released.
   static constexpr const char* released_field = "pin.released";
 
+  /// The names of two fields that a run has once a pin has taken hold or let go. They hold each
+  /// vertex's `PinGrip`, and `Model::pin_time`.
+  static constexpr const char *grip_field = "pin.grip", *pin_time_field = "pin.time";
+
   double time = 0;
   /// The positions and the velocities of all local vertices. Between steps, those of ghosts and
   /// obstacles are up to date.

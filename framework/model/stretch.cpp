@@ -4,6 +4,7 @@
 
 #include "framework/core/text.hpp"
 #include "framework/geometry/strain.hpp"
+#include "framework/model/rest_frame.hpp"
 #include "framework/parallel/exchange.hpp"
 
 namespace weft {
@@ -11,13 +12,13 @@ namespace weft {
 double strain_allowance(const Model& model, const Triangle& triangle) {
   if (std::ranges::count_if(triangle.vertices, [&](LocalIndex v) { return model.is_follower(v); }) >
       1)
-    return 100;
+    return unlimited_allowance;
   const auto [a, b, c] = triangle.vertices;
-  if (model.start_shifts.empty() && model.object_of(a).materials.empty()) return 1;
+  if (model.start_shifts.empty() && model.object_of(a).materials.empty() &&
+      shrink_of(model, triangle) == nullptr)
+    return 1;
   const double stretch =
-      Deformation(RestFrame(triangle.rest), model.start(a), model.start(b), model.start(c))
-          .stretches()
-          .x;
+      stretches_of(model, triangle, 0, {model.start(a), model.start(b), model.start(c)}).x;
   const double limit = model.fabric_of(triangle).strain_limit,
                range = strain_barrier_share * (limit - 1);
   return stretch < limit - (model.start_shifts.empty() ? 0.01 : 0.5) * range
@@ -39,7 +40,7 @@ std::optional<Stretch> nearest_to_strain_limit(const Model& model, std::span<con
     if (limit == 0 || model.is_rigid(triangle)) continue;
     const auto [a, b, c] = triangle.vertices;
     const Stretch each{model.mesh.vertices[a].object,
-                       Deformation(RestFrame(triangle.rest), x[a], x[b], x[c]).stretches().x,
+                       stretches_of(model, triangle, model.step_end, {x[a], x[b], x[c]}).x,
                        limit * strain_allowance(model, triangle)};
     if (std::isfinite(each.stretch) && (nearest.empty() || each.share() > nearest[0].share()))
       nearest.assign(1, each);

@@ -13,9 +13,12 @@ namespace weft {
 inline constexpr double strain_barrier_share = 0.4;
 
 /// Returns a factor that raises a triangle's strain limit where it could not be met: along an edge
-/// between two pins that follow a stretching surface, and where a garment or a repaired start
-/// begins past the limit.
+/// between two pins that follow a stretching surface, and where a garment, a repaired start or
+/// shrunk cloth begins past the limit. In those three cases the limit falls again as the cloth
+/// relaxes.
 double strain_allowance(const Model& model, const Triangle& triangle);
+/// The factor between pins that follow a surface, which never falls.
+inline constexpr double unlimited_allowance = 100;
 
 /// How near one triangle is to its strain limit.
 struct Stretch {

@@ -7,7 +7,7 @@ namespace weft {
 SystemRows::SystemRows(const Model& model)
     : model_(model), halo_(model.comm), driven_(model.owned_count()) {
   for (LocalIndex row = 0; row < model.owned_count(); ++row)
-    driven_[row] = model.is_driven(row) ? 1 : 0;
+    driven_[row] = model.is_driven(row) || model.object_of(row).is_free() ? 1 : 0;
 }
 
 std::array<std::vector<Vec3>, 6> SystemRows::rigid_modes() const {
@@ -22,6 +22,7 @@ std::array<std::vector<Vec3>, 6> SystemRows::rigid_modes() const {
 void SystemRows::index(const Linearization& system, std::span<const Vec3> x) {
   x_ = x;
   system_ = &system;
+  wide_terms_ = system.wide_terms;
   shortlist(free_rows_, driven_.size(), [&](std::size_t row) {
     return driven_[row] == 0 && system.active.has(static_cast<LocalIndex>(row));
   });

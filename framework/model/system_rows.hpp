@@ -27,12 +27,17 @@ class SystemRows {
 
   const Model& model() const { return model_; }
   const Linearization& system() const { return *system_; }
+  /// The system's `wide_terms`, and any that have been added since `index`.
+  const std::vector<WideTerm>& wide_terms() const { return wide_terms_; }
+  void add_wide_term(WideTerm term) { wide_terms_.push_back(std::move(term)); }
   /// The positions of the local vertices at which the matrix was made.
   std::span<const Vec3> positions() const { return x_; }
   /// Returns three shifts and three turns about the origin, each by owned vertex. Elasticity does
   /// not resist them, so a multilevel method needs them on its coarse levels.
   std::array<std::vector<Vec3>, 6> rigid_modes() const;
-  /// The rows that are solved for: those of owned vertices that are active and not driven.
+  /// The rows that are solved for: those of owned vertices that are active, and are neither driven
+  /// nor
+  /// part of a free body.
   std::span<const LocalIndex> free_rows() const { return free_rows_; }
   /// Returns the number of columns: the model's vertices, and then the collision halo's.
   std::size_t column_count() const { return place_.size(); }
@@ -79,6 +84,7 @@ class SystemRows {
 
   const Model& model_;
   const Linearization* system_ = nullptr;
+  std::vector<WideTerm> wide_terms_;
   std::span<const Vec3> x_;
   Halo halo_;
   std::vector<std::uint8_t> driven_;

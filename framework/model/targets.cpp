@@ -3,8 +3,34 @@
 #include "framework/geometry/adjacency.hpp"
 #include "framework/geometry/mesh_search.hpp"
 #include "framework/model/model.hpp"
+#include "framework/model/pin_schedule.hpp"
 
 namespace weft {
+
+namespace {
+
+PinGrip grip_of(const Model& model, LocalIndex v) {
+  const bool is_late = !model.grips.empty() && model.grips[v].time > 0 && model.pin_of(v) >= 0;
+  return is_late ? model.grips[v] : PinGrip{model.start(v), 0};
+}
+
+/// The point that a motion must move, to give the target of a vertex that it drives.
+Vec3 anchor_of(const Model& model, LocalIndex v, const Motion& motion) {
+  const auto [point, time] = grip_of(model, v);
+  return time > 0 ? inverse(motion.at(time))(point) : point;
+}
+
+/// Sets the targets of the followers that are driven, or else of those that soft pins hold.
+void place_followers(const Model& model, const Object& object, std::span<const Vec3> points,
+                     bool are_driven, std::span<Vec3> x) {
+  const Triangles triangles = object.deforming->mesh().triangles;
+  const std::vector<Vec3> normals = vertex_normals(triangles, points);
+  for (const auto& [v, attachment] : object.followers) {
+    if (model.is_driven(v) == are_driven) x[v] = attachment.on({triangles, points, normals});
+  }
+}
+
+}  // namespace
 
 Transform Model::carriage(const Object& obstacle, double time) const {
   return scene.obstacles[obstacle.spec].motion.at(clock(time)) * obstacle.placement;
@@ -21,7 +47,8 @@ void Model::set_targets(double time, std::span<Vec3> x) const {
   moves.reserve(motions.size());
   for (const Motion& motion : motions) moves.push_back(motion.at(clock(time)));
   for (LocalIndex v = 0; v < vertex_count(); ++v) {
-    if (is_driven(v) && !object_of(v).deforming) x[v] = moves[mesh.vertices[v].motion](start(v));
+    if (const std::int32_t motion = mesh.vertices[v].motion; motion >= 0 && !object_of(v).deforming)
+      x[v] = moves[motion](anchor_of(*this, v, motions[motion]));
   }
   for (LocalIndex v = 0; v < first_obstacle_vertex() && !drags.empty(); ++v) {
     if (mesh.vertices[v].motion != still_motion()) continue;
@@ -32,11 +59,18 @@ void Model::set_targets(double time, std::span<Vec3> x) const {
     if (!object.deforming || (object.yields() && object.followers.empty())) continue;
     const std::vector<Vec3> points = deformed_points(object, time);
     if (!object.yields()) std::ranges::copy(points, x.begin() + first_local(object));
-    if (object.followers.empty()) continue;
-    const Triangles triangles = object.deforming->mesh().triangles;
-    const std::vector<Vec3> normals = vertex_normals(triangles, points);
-    for (const auto& [v, attachment] : object.followers)
-      x[v] = attachment.on({triangles, points, normals});
+    if (!object.followers.empty()) place_followers(*this, object, points, true, x);
+  }
+}
+
+void Model::set_soft_targets(double time, std::span<Vec3> x) const {
+  for (LocalIndex v = 0; v < std::ssize(soft_pins); ++v) {
+    if (const int pin = pin_of(v); pin >= 0 && !is_driven(v))
+      x[v] = motions[pin].at(clock(time))(anchor_of(*this, v, motions[pin]));
+  }
+  for (const Object& object : objects) {
+    if (!object.followers.empty())
+      place_followers(*this, object, deformed_points(object, time), false, x);
   }
 }
 
@@ -70,23 +104,40 @@ void Model::set_yielding_targets(double time, std::span<Vec3> x) const {
 
 void Model::set_start(std::vector<Vec3> shifts) {
   start_shifts = std::move(shifts);
+  soft_pins.clear();
+  if (std::ranges::any_of(
+          objects, [&](const Object& object) { return has_scheduled_pins(*this, object); })) {
+    soft_pins = scheduled_pins(*this, pin_time);
+    for (LocalIndex v = 0; v < std::ssize(soft_pins); ++v) {
+      if (soft_pins[v] >= 0 && (is_driven(v) || pin_spec(v).stiffness == 0)) soft_pins[v] = -1;
+    }
+  }
   for (int index = 0; index < std::ssize(objects); ++index) {
     Object& object = objects[index];
     object.followers.clear();
     if (std::ranges::count(followed, index) == 0) continue;
-    const MeshSearch skin({deformed_points(object, 0), object.deforming->mesh().triangles, {}});
-    const std::vector<Vec3> normals = vertex_normals(skin.mesh().triangles, skin.mesh().points);
+    std::map<double, std::vector<LocalIndex>> by_time;
     for (LocalIndex v = 0; v < first_obstacle_vertex(); ++v) {
-      if (is_follower(v) && followed[mesh.vertices[v].motion] == index)
+      if (pin_of(v) >= 0 && followed[pin_of(v)] == index)
+        by_time[grip_of(*this, v).time].push_back(v);
+    }
+    for (const auto& [time, vertices] : by_time) {
+      const MeshSearch skin(
+          {deformed_points(object, time), object.deforming->mesh().triangles, {}});
+      const std::vector<Vec3> normals = vertex_normals(skin.mesh().triangles, skin.mesh().points);
+      for (const LocalIndex v : vertices) {
+        const Vec3 point = grip_of(*this, v).point;
         object.followers.emplace_back(
             v, Attachment({skin.mesh().triangles, skin.mesh().points, normals},
-                          skin.closest(start(v)).place, start(v)));
+                          skin.closest(point).place, point));
+      }
     }
   }
 }
 
 Mesh Model::rest_mesh(const Object& obstacle) const {
   if (obstacle.deforming) return obstacle.deforming->mesh();
+  if (obstacle.surface) return *obstacle.surface;
   Mesh rest;
   const LocalIndex first = first_local(obstacle);
   for (LocalIndex v = 0; v < obstacle.vertex_count; ++v)

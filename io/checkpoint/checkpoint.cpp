@@ -4,6 +4,9 @@
 
 #include "framework/core/registry.hpp"
 #include "framework/interfaces/object_kind.hpp"
+#include "framework/model/stretch.hpp"
+#include "framework/model/sudden_change.hpp"
+#include "io/checkpoint/branch_keys.hpp"
 #include "io/checkpoint/stored_meshes.hpp"
 #include "io/json.hpp"
 #include "io/scenes/plugin_choice.hpp"
@@ -61,16 +64,25 @@ void read_fields(const CheckedFile& file, SortedState& state) {
 }
 
 Scene changed_scene(const Header& header, const std::string& origin,
-                    const std::vector<std::string>& overrides) {
+                    const std::vector<std::string>& overrides, Continuation how) {
   Value stored = to_value(header.scene, origin);
+  const bool is_branch = how == Continuation::branched;
+  if (is_branch) forget_defaults(stored);
   Scene scene = make_scene(stored, header.scene_file, overrides);
   // Those are loaded now, perhaps from a new place.
   stored.remove("plugins");
   const Scene original = make_scene(stored, header.scene_file);
   if (scene.time.duration != original.time.duration) require_a_frame(scene);
-  const Json before = to_json(original.resolved);
-  const Json after = to_json(scene.resolved);
+  const auto fixed_part = [&](Value resolved) {
+    if (is_branch) drop_branch_keys(resolved);
+    return to_json(resolved);
+  };
+  const Json before = fixed_part(original.resolved), after = fixed_part(scene.resolved);
   Words keys = fixed_keys;
+  if (is_branch)
+    std::erase_if(keys, [](const std::string& key) {
+      return key == "/output" || key == "/collision/friction";
+    });
   for (const std::string& kind : plugin_names(ObjectKind::kind)) keys.push_back("/" + kind);
   for (const std::string& key : keys) {
     // Unordered, since an override may move a key within its table.
@@ -80,9 +92,12 @@ Scene changed_scene(const Header& header, const std::string& origin,
     if (part(before) == part(after)) continue;
     std::string dotted = key.substr(1);
     std::ranges::replace(dotted, '/', '.');
-    throw InputError(
-        fmt::format("--set: '{}' cannot change, since {} depends on it; start a new run for that",
-                    dotted, origin));
+    throw InputError(fmt::format(
+        "--set: '{}' cannot change, since {} depends on it; {}", dotted, origin,
+        is_branch
+            ? "a branch can change an object's fabric, friction, look, shrinkage, loads and force, "
+              "and the rest needs a new run"
+            : "start a new run for that, or use 'weft branch' for another fabric or friction"));
   }
   if (!std::ranges::equal(original.obstacles, scene.obstacles, {}, &ObstacleSpec::yield_stiffness,
                           &ObstacleSpec::yield_stiffness) ||
@@ -147,6 +162,16 @@ std::optional<double> checkpoint_time(const std::filesystem::path& path) {
   }
 }
 
+Scene read_stored_scene(const Comm& comm, const std::filesystem::path& path) {
+  const auto file = std::make_shared<const CheckedFile>(comm, path);
+  const Header header = parse_header(*file);
+  Scene scene;
+  collectively(
+      comm, [&] { scene = make_scene(to_value(header.scene, path.string()), header.scene_file); });
+  use_stored_meshes(file, scene);
+  return scene;
+}
+
 StoredState read_stored_state(const Comm& comm, const std::filesystem::path& path) {
   const CheckedFile file(comm, path);
   Header header = parse_header(file);
@@ -156,7 +181,7 @@ StoredState read_stored_state(const Comm& comm, const std::filesystem::path& pat
 
 std::unique_ptr<Simulation> read_checkpoint(const Comm& comm, const std::filesystem::path& path,
                                             const std::vector<std::string>& overrides,
-                                            CheckpointNotes* notes) {
+                                            CheckpointNotes* notes, Continuation how) {
   const auto file = std::make_shared<const CheckedFile>(comm, path);
   Header header = parse_header(*file);
   if (header.notes.session.contains("sewing"))
@@ -164,18 +189,30 @@ std::unique_ptr<Simulation> read_checkpoint(const Comm& comm, const std::filesys
   Scene scene;
   std::int64_t steps = 0;
   collectively(comm, [&] {
-    scene = changed_scene(header, path.string(), overrides);
+    scene = changed_scene(header, path.string(), overrides, how);
     steps = steps_until(header.state.time, Schedule(scene.time), path.string());
   });
   read_fields(*file, header.state);
   use_stored_meshes(file, scene);
   auto simulation = std::make_unique<Simulation>(comm, std::move(scene));
   if (!header.notes.drags.empty()) {
-    simulation->recall_releases(header.state);
+    simulation->recall_pins(header.state);
     simulation->hold(header.notes.drags);
   }
   if (!fits(simulation->model(), header.state)) file->damaged("/state");
   simulation->restore(header.state, steps);
+  if (how == Continuation::branched) {
+    const std::optional<Stretch> stretch =
+        nearest_to_strain_limit(simulation->model(), simulation->state().x);
+    if (stretch && stretch->share() > 1 &&
+        integrator_offers(simulation->model().scene.resolved, Integrator::checks_moves))
+      throw Refusal(fmt::format("--set: with this fabric, {}; give it a higher strain_limit",
+                                stretch->text(simulation->model())));
+    if (std::ranges::any_of(overrides, [](const std::string& change) {
+          return !change.starts_with("time.duration");
+        }))
+      note_sudden_change(simulation->model(), simulation->state());
+  }
   if (notes != nullptr) *notes = std::move(header.notes);
   return simulation;
 }

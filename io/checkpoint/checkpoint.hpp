@@ -25,12 +25,24 @@ void write_checkpoint(const Simulation& simulation, const std::filesystem::path&
 /// rank may call it alone.
 std::optional<double> checkpoint_time(const std::filesystem::path& path);
 
+/// What becomes of a run that goes on from a checkpoint.
+enum class Continuation {
+  /// It adds to the same frames.
+  resumed,
+  /// It begins new frames, so its fabrics, frictions, looks, loads and output may change too.
+  branched
+};
+
 /// Collective. The simulation that a checkpoint holds, on any number of ranks. `overrides` may
 /// change the keys that neither the model nor the stored frames depend on. A file that is damaged,
 /// or from a newer weft, is refused as bad input.
 std::unique_ptr<Simulation> read_checkpoint(const Comm& comm, const std::filesystem::path& path,
                                             const std::vector<std::string>& overrides = {},
-                                            CheckpointNotes* notes = nullptr);
+                                            CheckpointNotes* notes = nullptr,
+                                            Continuation how = Continuation::resumed);
+
+/// Collective. Returns a checkpoint's scene, which takes its meshes and bodies from that file.
+Scene read_stored_scene(const Comm& comm, const std::filesystem::path& path);
 
 struct StoredState {
   SortedState state;

@@ -44,6 +44,23 @@ std::vector<Alias> read_aliases(const CheckedFile& file, const std::string& grou
   return regrouped<Alias>(ids);
 }
 
+/// Collective. Reads the groups and the lasting stitches of a cloth that has any.
+void read_sewing(const CheckedFile& file, const std::string& group, MeshShare& mesh) {
+  if (file.has(group + "groups")) {
+    const std::vector<std::int64_t> bits = file.block<std::int64_t>(group + "groups", 3);
+    if (file.comm().any(bits.size() != 3 * mesh.triangles.size())) file.damaged(group);
+    for (std::size_t k = 0; k < bits.size(); ++k)
+      mesh.triangles[k / 3].groups[k % 3] = static_cast<std::uint32_t>(bits[k]);
+  }
+  if (!file.has(group + "stitches")) return;
+  const std::vector<VertexId> ids = file.whole<VertexId>(group + "stitches", 3);
+  const std::vector<double> shares = file.whole<double>(group + "stitch_shares", 1);
+  require_corners(file, group, ids, mesh.vertex_count);
+  if (ids.size() != 3 * shares.size()) file.damaged(group);
+  for (std::size_t k = 0; k < shares.size(); ++k)
+    mesh.stitching.lasting.push_back({ids[3 * k], ids[3 * k + 1], ids[3 * k + 2], shares[k]});
+}
+
 MeshShare read_distributed(const CheckedFile& file, const std::string& group,
                            std::int64_t panel_count) {
   MeshShare mesh{file.rows(group + "points", 3), file.rows(group + "triangles", 3), {}, {}};
@@ -77,6 +94,7 @@ MeshShare read_distributed(const CheckedFile& file, const std::string& group,
     }
   }
   mesh.aliases = read_aliases(file, group, mesh.vertex_count);
+  read_sewing(file, group, mesh);
   return mesh;
 }
 
@@ -141,6 +159,23 @@ void StoredMeshes::add_distributed(const Model& model, const Object& object) {
               triangles.collect([&](LocalIndex t) { return mesh.triangles[t].rest; }));
   add<double>(group + "uv", triangles.collect([&](LocalIndex t) { return mesh.triangles[t].uv; }));
   if (model.comm.any(!mesh.aliases.empty())) add<VertexId>(group + "aliases", mesh.aliases);
+  if (object.is_cloth() && !model.scene.cloths[object.spec].groups.empty()) {
+    add<std::int64_t>(group + "groups", triangles.collect([&](LocalIndex t) {
+      const auto [a, b, c] = mesh.triangles[t].groups;
+      return Corners{a, b, c};
+    }));
+  }
+  if (!mesh.stitching.lasting.empty()) {
+    std::vector<Corners> ids;
+    std::vector<double> shares;
+    for (const auto [vertex, a, b, share] :
+         model.comm.is_root() ? mesh.stitching.lasting : std::vector<EdgeStitch>()) {
+      ids.push_back({vertex, a, b});
+      shares.push_back(share);
+    }
+    add<VertexId>(group + "stitches", ids);
+    add<double>(group + "stitch_shares", shares);
+  }
   if (!object.materials.empty() || object.has_matter())
     add<std::int64_t>(group + "panel",
                       triangles.collect([&](LocalIndex t) { return mesh.triangles[t].panel; }));

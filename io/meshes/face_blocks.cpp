@@ -49,15 +49,6 @@ void check_sides(const Comm& comm, const std::string& file, const MeshShare& mes
     if (twin != sides.end())
       fail_at(file, (twin + 1)->face, repeated_triangle(place_of(twin->face)));
   });
-  collectively(comm, [&] {
-    for (std::size_t i = 2; i < sides.size(); ++i) {
-      if (!same_edge(sides[i - 2], sides[i])) continue;
-      std::array faces{sides[i - 2].face, sides[i - 1].face, sides[i].face};
-      std::ranges::sort(faces);
-      fail_at(file, faces[2],
-              crowded_edge(sides[i].low, sides[i].high, place_of(faces[0]), place_of(faces[1])));
-    }
-  });
 }
 
 class Sharer {

@@ -47,12 +47,4 @@ inline std::string repeated_triangle(const std::string& first_place) {
   return fmt::format("this repeats a triangle of {}; remove one of them", first_place);
 }
 
-inline std::string crowded_edge(VertexId a, VertexId b, const std::string& first_place,
-                                const std::string& second_place) {
-  return fmt::format(
-      "the edge from vertex {} to {} is non-manifold, since {} and {} share it already; split the "
-      "edge, or remove a face",
-      a, b, first_place, second_place);
-}
-
 }  // namespace weft

@@ -26,8 +26,26 @@ class Body {
       builder_.fail(0, "the vertices lack x, y or z; export the file again");
     }
     const bool textured = element.has(Role::u) && element.has(Role::v);
+    std::vector<std::uint32_t> bits;
+    for (const Property& property : element.properties)
+      bits.push_back(element.name == "vertex" && property.role == Role::other &&
+                             !property.count_type
+                         ? builder_.group_bit(property.name)
+                         : 0);
     for (std::int64_t k = 0; k < element.count; ++k) {
-      for (const Property& property : element.properties) read(property);
+      std::vector<VertexId> ends;
+      for (std::size_t p = 0; p < bits.size(); ++p) {
+        const Property& property = element.properties[p];
+        if (element.name == "edge" && !property.count_type &&
+            (property.name == "vertex1" || property.name == "vertex2")) {
+          ends.push_back(whole_number(property.type));
+          continue;
+        }
+        read(property);
+        if (scalars_[static_cast<int>(Role::other)] != 0)
+          builder_.add_to_groups(builder_.point_count(), bits[p]);
+      }
+      if (builder_.wants_lines()) builder_.add_line(ends, line());
       if (!order_ && !scanner_.word().empty())
         scanner_.fail("this line has more numbers than the header gives to a " +
                       printable(element.name) + "; correct the header's counts and properties");

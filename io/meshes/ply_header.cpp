@@ -41,7 +41,8 @@ Property read_property(Scanner& scanner) {
   }
   property.type = read_type(scanner, type);
   const auto& roles = property.count_type ? lists : scalars;
-  if (const auto found = roles.find(lower_case(scanner.word())); found != roles.end())
+  property.name = lower_case(scanner.word());
+  if (const auto found = roles.find(property.name); found != roles.end())
     property.role = found->second;
   return property;
 }

@@ -20,6 +20,7 @@ struct Property {
   Role role = Role::other;
   Type type{};
   std::optional<Type> count_type;  // of a list
+  std::string name;
 };
 
 struct ElementType {

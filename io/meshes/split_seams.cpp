@@ -156,7 +156,7 @@ std::vector<TriangleRecord> joined_triangles(const Comm& comm, const Blocks& blo
 }
 
 /// Collective. Flags, in this rank's block, the corners of each triangle that is crushed or
-/// repeated, and the ends of each edge that has over two triangles.
+/// repeated.
 std::vector<std::uint8_t> unsound_vertices(const Comm& comm, const Blocks& blocks,
                                            const std::vector<TriangleRecord>& triangles) {
   Mail<VertexId> unsound;
@@ -173,8 +173,6 @@ std::vector<std::uint8_t> unsound_vertices(const Comm& comm, const Blocks& block
   sides = sorted_at_homes(comm, blocks, sides);
   for (std::size_t k = 1; k < sides.size(); ++k) {
     if (sides[k] == sides[k - 1]) flag(sides[k]);
-    if (k > 1 && sides[k][0] == sides[k - 2][0] && sides[k][1] == sides[k - 2][1])
-      flag(std::span(sides[k]).first(2));
   }
   std::vector<std::uint8_t> flags(blocks.size());
   for (const VertexId v : deliver(comm, std::move(unsound))) flags[v - blocks.begin()] = 1;
@@ -183,9 +181,14 @@ std::vector<std::uint8_t> unsound_vertices(const Comm& comm, const Blocks& block
 
 }  // namespace
 
-std::optional<VertexId> join_split_seams(const Comm& comm, MeshShare& mesh) {
+std::optional<VertexId> join_split_seams(const Comm& comm, MeshShare& mesh,
+                                         std::span<const VertexId> stitched) {
   const Blocks blocks(comm, mesh.vertex_count);
-  const std::vector<BorderEdge> edges = border_edges(comm, blocks, mesh);
+  std::vector<BorderEdge> edges = border_edges(comm, blocks, mesh);
+  std::erase_if(edges, [&](const BorderEdge& edge) {
+    return std::ranges::any_of(edge.vertices,
+                               [&](VertexId v) { return std::ranges::binary_search(stitched, v); });
+  });
   stop_if_asked(comm);
   // A closed surface has no border.
   if (!comm.any(!edges.empty())) return std::nullopt;

@@ -14,8 +14,11 @@ namespace weft {
 /// the size of their triangles. So pieces that touch at a point are not joined, and no mesh is too
 /// fine. Nor are edges whose triangles lie flat on each other, as those of stacked layers do.
 ///
-/// A join that would give an edge three triangles, or crush or repeat a triangle, is left out. If
-/// there is one, this returns a vertex on it.
-std::optional<VertexId> join_split_seams(const Comm& comm, MeshShare& mesh);
+/// Nor is an edge with an end among the sorted ids in `stitched`.
+///
+/// A join that would crush or repeat a triangle is left out. If there is one, this returns a vertex
+/// on it.
+std::optional<VertexId> join_split_seams(const Comm& comm, MeshShare& mesh,
+                                         std::span<const VertexId> stitched = {});
 
 }  // namespace weft

@@ -109,6 +109,16 @@ void read_vtk(std::string bytes, MeshBuilder& builder) {
     const double* p = data->GetPoint(v);
     builder.add_point({p[0], p[1], p[2]}, 0);
   }
+  for (int k = 0; k < data->GetPointData()->GetNumberOfArrays(); ++k) {
+    vtkDataArray* const array = data->GetPointData()->GetArray(k);
+    if (array == nullptr || array->GetName() == nullptr || array->GetNumberOfComponents() != 1)
+      continue;
+    const std::uint32_t bit = builder.group_bit(array->GetName());
+    for (vtkIdType v = 0;
+         v < std::min<vtkIdType>(array->GetNumberOfTuples(), builder.point_count()) && bit != 0;
+         ++v)
+      builder.add_to_groups(v, array->GetComponent(v, 0) != 0 ? bit : 0);
+  }
   vtkDataArray* texture = data->GetPointData()->GetTCoords();
   const vtkIdType textured = texture != nullptr && texture->GetNumberOfComponents() >= 2
                                  ? texture->GetNumberOfTuples()
@@ -120,6 +130,8 @@ void read_vtk(std::string bytes, MeshBuilder& builder) {
       builder.fail(
           0, "cell " + std::to_string(cell) + " is not a flat polygon; extract the surface first");
     data->GetCellPoints(cell, points);
+    if (builder.wants_lines() && (type == VTK_LINE || type == VTK_POLY_LINE))
+      builder.add_line(std::vector<VertexId>(points->begin(), points->end()), 0);
     for (const std::vector<vtkIdType>& face : faces_of(type, points->GetNumberOfIds())) {
       std::vector<VertexId> corners;
       std::vector<Vec2> uv;

@@ -7,7 +7,9 @@
 #include "framework/parallel/long_phase.hpp"
 #include "framework/parallel/warning.hpp"
 #include "io/meshes/read_mesh.hpp"
+#include "io/meshes/rest_shape.hpp"
 #include "io/meshes/split_seams.hpp"
+#include "io/meshes/stitch_file.hpp"
 #include "io/meshes/weld.hpp"
 #include "io/scenes/placement.hpp"
 
@@ -67,15 +69,16 @@ struct Welding {
 
   MeshShare apply(const Comm& comm, const MeshFile& file, MeshShare mesh) const {
     if (is_given && !is_wanted) return mesh;
-    const std::optional<VertexId> unjoined = distance ? std::nullopt : join_split_seams(comm, mesh);
+    const std::vector<EdgeStitch> stitches = mesh.stitching.lasting;
+    const std::optional<VertexId> unjoined =
+        distance ? std::nullopt : join_split_seams(comm, mesh, members_of(stitches));
     if (unjoined)
       warn(fmt::format(
           "{}: {} is split at a seam that is left open at vertex {}, counting from 0, since "
-          "joining it would "
-          "give an edge three triangles or crush one; mend the mesh there, or set weld = false",
+          "joining it would crush or repeat a triangle; mend the mesh there, or set weld = false",
           file.place, file.path.string(), *unjoined));
     if (!is_wanted) {
-      if (!unjoined) warn_of_touching(comm, file, mesh);
+      if (!unjoined && stitches.empty()) warn_of_touching(comm, file, mesh);
       return mesh;
     }
     const Twins twins(comm, mesh, distance);
@@ -84,16 +87,65 @@ struct Welding {
           fmt::format("{}: no vertices of {} are near enough to weld; set weld to a distance in "
                       "metres that spans its seams, or remove it",
                       file.place, file.path.string()));
-    return twins.weld(std::move(mesh), file.path);
+    const VertexId old_count = mesh.vertex_count;
+    mesh = twins.weld(std::move(mesh), file.path);
+    if (!stitches.empty()) renumber_stitches(comm, stitches, old_count, mesh);
+    return mesh;
   }
+};
+
+/// The keys `rest` and `rest_scale`.
+class RestSource {
+ public:
+  RestSource(const Setting& table, const std::filesystem::path& folder)
+      : is_own_(has_own_rest(table)) {
+    const std::optional<Setting> scale = table.find("rest_scale");
+    if (scale && !is_own_)
+      scale->fail(
+          R"(this applies to a rest shape from "texture" or from a file; set 'rest', or remove this)");
+    if (!is_own_) return;
+    if (lower_case(table.at("rest").text()) != "texture") path_ = folder / table.at("rest").text();
+    if (scale && scale->value().kind == Value::Kind::text) {
+      fits_ = scale->word({"fit"}) == "fit";
+    } else if (scale) {
+      scale_ = scale->number(between(1e-9, 1e9));
+    }
+  }
+
+  /// Collective. The mesh is in metres.
+  void apply(const Comm& comm, const MeshFile& file, MeshShare& mesh) const {
+    if (!is_own_) return;
+    const double worn_area = rest_area(comm, mesh);
+    if (path_.empty()) {
+      rest_from_texture(comm, file.path, mesh);
+    } else {
+      rest_from_mesh(comm, path_, read_shared_mesh(comm, path_), mesh);
+    }
+    const double fitted = std::sqrt(worn_area / rest_area(comm, mesh)),
+                 scale = fits_ ? fitted : scale_.value_or(file.unit());
+    // Textures are often scaled into the unit square, and no garment is worn at such a stretch.
+    if (!fits_ && !scale_ && std::max(fitted / scale, scale / fitted) > 1.5)
+      throw Refusal(fmt::format(
+          R"(the rest shape is {:.3g} times as long as the mesh; set rest_scale to the metres in one of its units, or to "fit", which gives {:.6g})",
+          scale / fitted, fitted));
+    for (TriangleRecord& triangle : mesh.triangles) {
+      for (Vec3& corner : triangle.rest) corner = scale * corner;
+    }
+  }
+
+ private:
+  bool is_own_, fits_ = false;
+  std::filesystem::path path_;
+  std::optional<double> scale_;
 };
 
 }  // namespace
 
-MeshSource read_surface_source(const Setting& table, const std::filesystem::path& folder) {
-  return [file = MeshFile(table, folder)] {
+MeshSource read_surface_source(const Setting& table, const std::filesystem::path& folder,
+                               bool with_wires) {
+  return [file = MeshFile(table, folder), with_wires] {
     try {
-      Mesh mesh = file.read(MeshUse::surface);
+      Mesh mesh = file.read(with_wires ? MeshUse::wires : MeshUse::surface);
       for (Vec3& p : mesh.points) p = file.axes * p;
       // A floor may have any size.
       if (const Box box = extent_of(mesh); box.size().z > 0.01 * norm(box.size()))
@@ -105,18 +157,32 @@ MeshSource read_surface_source(const Setting& table, const std::filesystem::path
   };
 }
 
-SharedMeshSource read_cloth_source(const Setting& table, const std::filesystem::path& folder) {
-  return [file = MeshFile(table, folder), welding = Welding(table.find("weld"))](const Comm& comm) {
+bool has_own_rest(const Setting& table) {
+  return table.find("rest") && lower_case(table.at("rest").text()) != "mesh";
+}
+
+SharedMeshSource read_cloth_source(const Setting& table, const std::filesystem::path& folder,
+                                   const Words& groups) {
+  const MeshFile file(table, folder);
+  if (file.given && !groups.empty())
+    table.at("mesh").fail("a mesh from arrays has no groups; select by 'vertices'");
+  const std::filesystem::path stitches =
+      table.find("stitches") ? folder / table.at("stitches").text() : "";
+  return [file, groups, stitches, welding = Welding(table.find("weld")),
+          rest = RestSource(table, folder)](const Comm& comm) {
     try {
       MeshShare mesh = file.given ? share_mesh(comm, [&] { return file.read(MeshUse::cloth); })
-                                  : read_shared_mesh(comm, file.path);
+                                  : read_shared_mesh(comm, file.path, groups);
       Box box;
       for (Vertex& vertex : mesh.vertices) vertex.rest = file.axes * vertex.rest;
       for (TriangleRecord& triangle : mesh.triangles) {
         for (Vec3& p : triangle.rest) box.add(p = file.axes * p);
       }
       doubt_units(file.place, box_over_ranks(comm, box), file.unit());
-      return welding.apply(comm, file, std::move(mesh));
+      if (!stitches.empty()) mesh.stitching.lasting = read_stitches(comm, stitches, mesh);
+      mesh = welding.apply(comm, file, std::move(mesh));
+      rest.apply(comm, file, mesh);
+      return mesh;
     } catch (const Stopped&) {
       throw;
     } catch (const CollectiveError& error) {
@@ -131,8 +197,10 @@ void refuse_mesh_keys(const Setting& table) {
     if (given && lower_case(given->text()) != usual)
       given->fail("this applies to mesh files only; remove it, and give metres with z up");
   }
-  if (const std::optional<Setting> weld = table.find("weld"))
-    weld->fail("this applies to mesh files only; remove it");
+  for (const char* key : {"weld", "rest", "rest_scale", "stitches"}) {
+    if (const std::optional<Setting> given = table.find(key))
+      given->fail("this applies to mesh files only; remove it");
+  }
 }
 
 void doubt_units(const std::string& place, const Box& box, double unit) {

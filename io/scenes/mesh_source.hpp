@@ -10,9 +10,14 @@ namespace weft {
 // The keys `mesh`, `units` and `up` of a table. The file is not opened yet. In place of a file, the
 // value may have a `std::shared_ptr<const Mesh>` attached.
 
-MeshSource read_surface_source(const Setting& table, const std::filesystem::path& folder);
-/// Reads the keys of a cloth's mesh, including `weld`. The file is opened later.
-SharedMeshSource read_cloth_source(const Setting& table, const std::filesystem::path& folder);
+MeshSource read_surface_source(const Setting& table, const std::filesystem::path& folder,
+                               bool with_wires = false);
+/// Reads the keys of a cloth's mesh, including `weld`, `rest` and `stitches`. The files are opened
+/// later. `groups` are those that the cloth's selections name.
+SharedMeshSource read_cloth_source(const Setting& table, const std::filesystem::path& folder,
+                                   const Words& groups);
+/// Whether a cloth's table gives it a rest shape other than its mesh.
+bool has_own_rest(const Setting& table);
 
 /// Refuses the keys of a mesh in a table that has no `mesh`, where they would be ignored.
 void refuse_mesh_keys(const Setting& table);

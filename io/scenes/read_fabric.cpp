@@ -4,6 +4,7 @@
 
 #include "framework/core/error.hpp"
 #include "framework/core/text.hpp"
+#include "io/scenes/measured_fabric.hpp"
 #include "io/scenes/named_file.hpp"
 
 namespace weft {
@@ -23,12 +24,15 @@ bool names_a_file(const Value& value) { return lower_case(value.text).ends_with(
 
 /// Adds the keys of a fabric file that the table does not give itself.
 void merge_file(const Setting& setting, const std::filesystem::path& folder) {
+  const std::filesystem::path path = folder / setting.at("preset").text();
   Value file = read_named_file(setting.at("preset"), folder);
   Value& table = setting.value();
   table.remove("preset");
   for (const Value& item : table.items) remove_synonyms(file, item.key);
   for (const Value& item : file.items) {
-    if (table.find(item.key) == nullptr) table.items.push_back(item);
+    if (table.find(item.key) != nullptr) continue;
+    table.items.push_back(item);
+    if (item.key == "tension") read_tension(setting.at("tension"), path.parent_path());
   }
 }
 
@@ -143,12 +147,64 @@ Fabric read_fabric(const Setting& setting, const std::filesystem::path& folder) 
   }
   if (const Value* preset = value.find("preset"); preset != nullptr && names_a_file(*preset))
     merge_file(setting, folder);
-  setting.allow({"preset", "source", "density", "area_density", "gsm", "thickness", "young",
-                 "young_weft", "shear", "poisson", "bending_young", "bending_young_weft",
-                 "bending_shear", "bending_length", "bending_length_weft", "strain_limit",
-                 "damping", "yield_curvature", "compression"});
+  setting.allow({"preset",
+                 "source",
+                 "density",
+                 "area_density",
+                 "gsm",
+                 "thickness",
+                 "young",
+                 "young_weft",
+                 "shear",
+                 "poisson",
+                 "bending_young",
+                 "bending_young_weft",
+                 "bending_shear",
+                 "bending_length",
+                 "bending_length_weft",
+                 "strain_limit",
+                 "damping",
+                 "yield_curvature",
+                 "compression",
+                 "tension",
+                 "kawabata",
+                 "fast",
+                 "bending_friction",
+                 "bending_friction_weft",
+                 "friction_curvature"});
+  convert_test_values(setting);
+  // Measured curves already have the contraction of a strip in them.
+  if (setting.find("tension") && setting.get("poisson", 0.0).number() != 0)
+    setting.at("poisson").fail(
+        "with measured curves, the warp and the weft are independent; remove this");
+  if (setting.find("tension") && !setting.find("preset"))
+    setting.get("young", plain_fabric.young.warp);
+  if (setting.find("tension")) setting.get("strain_limit", 0.0);
   Fabric fabric = read_basics(setting);
   read_moduli(setting, fabric);
+  if (const std::optional<Setting> tension = setting.find("tension")) {
+    fabric.tension = std::make_shared<const TensionCurves>(read_tension(*tension, folder));
+    const auto& [warp, weft, shear] = *fabric.tension;
+    fabric.young = {warp.steepest() / fabric.thickness, weft.steepest() / fabric.thickness,
+                    shear.steepest() / fabric.thickness};
+  }
+  if (const std::optional<Setting> friction = setting.find("bending_friction")) {
+    fabric.bending_friction = friction->number(between(0, 1e6));
+    if (fabric.bending_friction > 0 && fabric.bending_stiffness() == 0)
+      friction->fail("this needs a bending stiffness above 0; give one, or remove this");
+  }
+  if (fabric.bending_friction > 0) {
+    const double in_proportion =
+        fabric.bending_friction * fabric.bending_young.weft / fabric.bending_young.warp;
+    const std::optional<Setting> weft = setting.find("bending_friction_weft");
+    fabric.bending_friction_weft =
+        weft ? weft->number(between(in_proportion / 100, 100 * in_proportion)) : in_proportion;
+  } else if (setting.find("bending_friction_weft")) {
+    setting.at("bending_friction_weft")
+        .fail("this needs a bending_friction above 0; give one, or remove this");
+  }
+  if (const std::optional<Setting> curvature = setting.find("friction_curvature"))
+    fabric.friction_curvature = curvature->number(between(1e-3, 1e6));
   const Setting limit = setting.get("strain_limit", fabric.strain_limit);
   fabric.strain_limit = limit.number();
   if (fabric.strain_limit != 0 && fabric.strain_limit < 1.001)

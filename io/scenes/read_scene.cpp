@@ -89,13 +89,14 @@ PerturbSpec read_perturb(const Setting& table) {
           table.get("seed", 0).integer(between(0, 1e9))};
 }
 
-OutputSpec read_output(const Setting& table, bool has_garments) {
+OutputSpec read_output(const Setting& table, bool has_garments, bool has_textures) {
   table.allow({"fields", "precision"});
-  Words known = OutputSpec().fields;
-  known.emplace_back("ease");
+  Words known = OutputSpec().fields, usual = known;
+  known.insert(known.end(), {"ease", "uv"});
+  if (has_garments) usual.emplace_back("ease");
+  if (has_textures) usual.emplace_back("uv");
   OutputSpec output{{}, table.get("precision", "double").word({"double", "single"}) == "single"};
-  for (const Setting& name :
-       table.get("fields", has_garments ? known : OutputSpec().fields).items())
+  for (const Setting& name : table.get("fields", usual).items())
     output.fields.push_back(name.word(known));
   return output;
 }
@@ -112,17 +113,19 @@ NamedBy apply_overrides(Value& input, const std::vector<std::string>& overrides)
 }
 
 ObjectSpec read_common(const Setting& table, const std::filesystem::path& folder,
-                       const std::string& name, double friction, const Scene* with_obstacles) {
+                       const std::string& name, double friction, Object::Role role,
+                       const Scene& scene) {
   ObjectSpec spec{table.get("name", name).text(),
                   table.place(),
                   read_friction(table, friction),
                   find_look(table, folder),
                   {},
                   {}};
-  if (with_obstacles == nullptr) return spec;
+  if (role == Object::Role::obstacle) return spec;
   spec.velocity = table.get("velocity", Vec3{}).vector();
-  for (const Setting& pin : table.tables("pin"))
-    spec.pins.push_back(read_pin(pin, *with_obstacles));
+  const auto groups =
+      role == Object::Role::cloth ? std::optional(collect_groups(table)) : std::nullopt;
+  for (const Setting& pin : table.tables("pin")) spec.pins.push_back(read_pin(pin, scene, groups));
   return spec;
 }
 
@@ -153,9 +156,8 @@ void read_objects(const Setting& root, const std::filesystem::path& folder, Scen
       if ((kind->role() == Object::Role::obstacle) != are_obstacles) continue;
       for (auto name = names[key].begin(); const Setting& table : root.tables(key)) {
         kind->read({table, folder,
-                    [&] {
-                      return read_common(table, folder, *name, friction,
-                                         are_obstacles ? nullptr : &scene);
+                    [&, role = kind->role()] {
+                      return read_common(table, folder, *name, friction, role, scene);
                     }},
                    scene);
         if (kind->role() == Object::Role::other) require_methods_for(key, table, scene);
@@ -239,7 +241,10 @@ Scene make_scene(Value input, const std::filesystem::path& file,
   fit_contact_distance(scene);
   const bool has_garments = std::ranges::any_of(
       scene.cloths, [](const ClothSpec& cloth) { return !cloth.panels.empty(); });
-  scene.output = read_output(root.table("output"), has_garments);
+  scene.output = read_output(root.table("output"), has_garments,
+                             std::ranges::any_of(root.tables("cloth"), [](const Setting& cloth) {
+                               return !cloth.find("grid") && !cloth.find("revolve");
+                             }));
   for (const auto& reader : readers) reader->read_tables(root, file.parent_path(), scene);
   require_match(root);
   if (const auto response = scene.collision.response();

@@ -32,28 +32,49 @@ struct Piece {
   }
 };
 
-/// A frame without looks is one piece, and keeps the order of its vertices.
+/// A frame without looks is one piece, and keeps the order of its vertices. Those that have a
+/// second place in the texture are repeated after them.
+Piece whole_piece(const Mesh& mesh) {
+  Piece whole{{},
+              std::vector<VertexId>(mesh.points.size()),
+              {},
+              std::vector<float>(mesh.uv.empty() ? 0 : 2 * mesh.points.size())};
+  std::iota(whole.sources.begin(), whole.sources.end(), 0);
+  std::map<std::tuple<VertexId, double, double>, std::size_t> known;
+  std::vector<bool> is_met(mesh.points.size());
+  for (std::size_t k = 0; k < 3 * mesh.triangles.size(); ++k) {
+    const VertexId v = mesh.triangles[k / 3][k % 3];
+    std::size_t number = v;
+    if (!mesh.uv.empty()) {
+      const Vec2 uv = mesh.uv[k / 3][k % 3];
+      number = known.try_emplace({v, uv.x, uv.y}, is_met[v] ? whole.sources.size() : number)
+                   .first->second;
+      is_met[v] = true;
+      if (number == whole.sources.size()) whole.sources.push_back(v);
+      whole.uv.resize(2 * whole.sources.size());
+      whole.uv[2 * number] = static_cast<float>(uv.x);
+      whole.uv[2 * number + 1] = static_cast<float>(1 - uv.y);
+    }
+    whole.indices.push_back(static_cast<std::uint32_t>(number));
+  }
+  return whole;
+}
+
 std::vector<Piece> pieces_of(const SeriesFrame& frame) {
   const Mesh& mesh = frame.cloth;
-  if (frame.looks.empty()) {
-    Piece whole{{}, std::vector<VertexId>(mesh.points.size())};
-    std::iota(whole.sources.begin(), whole.sources.end(), 0);
-    for (const auto& corners : mesh.triangles)
-      whole.indices.insert(whole.indices.end(), corners.begin(), corners.end());
-    return {whole};
-  }
+  if (frame.looks.empty()) return {whole_piece(mesh)};
   std::vector<Piece> pieces;
   for (const auto& [look, triangles] : cloth_patches(frame)) {
     Piece& piece = pieces.emplace_back(Piece{look});
-    const bool has_pictures = !look.texture.empty() || !look.normals.empty();
+    const bool has_uv = !mesh.uv.empty();
     std::map<std::tuple<VertexId, double, double>, std::uint32_t> known;
     for (std::size_t k = 0; k < 3 * triangles.size(); ++k) {
       const VertexId v = mesh.triangles[triangles[k / 3]][k % 3];
-      const Vec2 uv = has_pictures ? look.in_tiles(mesh.uv[triangles[k / 3]][k % 3]) : Vec2{};
+      const Vec2 uv = has_uv ? look.in_tiles(mesh.uv[triangles[k / 3]][k % 3]) : Vec2{};
       const auto [entry, is_new] = known.try_emplace({v, uv.x, uv.y}, piece.sources.size());
       piece.indices.push_back(entry->second);
       if (is_new) piece.sources.push_back(v);
-      if (is_new && has_pictures)
+      if (is_new && has_uv)
         piece.uv.insert(piece.uv.end(), {static_cast<float>(uv.x), static_cast<float>(1 - uv.y)});
     }
   }

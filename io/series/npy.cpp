@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "framework/core/error.hpp"
+#include "io/input_log.hpp"
 
 namespace weft {
 namespace {
@@ -137,6 +138,26 @@ std::vector<double> NpyArray::read(std::int64_t first, std::int64_t count) {
 }
 
 void NpyArray::fail(const std::string& problem) const { throw InputError(place_ + ": " + problem); }
+
+NpzFile::NpzFile(std::filesystem::path path)
+    : path_(std::move(path)), archive_(zip_open(path_.c_str(), ZIP_RDONLY, nullptr), zip_discard) {
+  note_input(path_);
+  if (std::error_code error; !archive_ && !exists(path_, error))
+    throw InputError(path_.string() + ": there is no such file; check the path");
+  if (!archive_)
+    throw InputError(path_.string() +
+                     ": this is no npz file, or is cut short; save it with numpy.savez");
+}
+
+std::optional<NpyArray> NpzFile::find(const std::vector<std::string>& names,
+                                      const std::string& suffix) const {
+  for (const std::string& name : names) {
+    if (zip_name_locate(archive_.get(), (name + suffix + ".npy").c_str(), ZIP_FL_NOCASE) >= 0)
+      return NpyArray(archive_.get(), file_size(path_), name + suffix,
+                      fmt::format("{}: '{}{}'", path_.string(), name, suffix));
+  }
+  return std::nullopt;
+}
 
 NpzWriter::NpzWriter(const std::filesystem::path& path)
     : path_(path), spool_file_(path), spool_(spool_file_.path(), std::ios::binary) {}

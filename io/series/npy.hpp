@@ -4,6 +4,7 @@
 #include <fstream>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -46,6 +47,22 @@ class NpyArray {
   bool is_swapped_ = false, is_fortran_ = false, is_verified_ = false;
   /// All the numbers of an array in Fortran's order, once it has been read.
   std::vector<double> whole_;
+};
+
+/// An npz file that is open for reading. It must outlive its arrays. Throws `InputError`.
+class NpzFile {
+ public:
+  explicit NpzFile(std::filesystem::path path);
+
+  const std::filesystem::path& path() const { return path_; }
+  /// Returns the first of these arrays that the file has, in any letter case, with a suffix after
+  /// its name.
+  std::optional<NpyArray> find(const std::vector<std::string>& names,
+                               const std::string& suffix = "") const;
+
+ private:
+  std::filesystem::path path_;
+  std::unique_ptr<zip, void (*)(zip*)> archive_;
 };
 
 /// Writes an npz file from arrays that arrive in parts. Throws `RunError`.

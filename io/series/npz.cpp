@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <zip.h>
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 
 #include "framework/core/error.hpp"
@@ -45,13 +45,8 @@ std::vector<Vec3> rows_of(NpyArray& array) {
 class NpzSeries final : public Series {
  public:
   NpzSeries(fs::path path, const SeriesOptions& options)
-      : path_(std::move(path)),
-        options_(options),
-        archive_(zip_open(path_.c_str(), ZIP_RDONLY, nullptr), zip_discard) {
-    if (!archive_)
-      throw InputError(path_.string() +
-                       ": this is no npz file, or is cut short; save it with numpy.savez");
-    stacked_ = find(point_names, "");
+      : path_(std::move(path)), options_(options), file_(path_) {
+    stacked_ = file_.find(point_names, "");
     if (stacked_) {
       const std::vector<std::int64_t>& shape = stacked_->shape();
       if (shape.size() < 2 || shape.size() > 3 || shape.back() != 3 || shape[shape.size() - 2] == 0)
@@ -59,12 +54,12 @@ class NpzSeries final : public Series {
                                    fmt::join(shape, ", ")));
       count_ = shape.size() == 3 ? shape[0] : 1;
     } else {
-      while (find(point_names, suffix_of(count_))) ++count_;
+      while (file_.find(point_names, suffix_of(count_))) ++count_;
       if (count_ == 0)
         throw InputError(path_.string() +
                          ": there is no array 'points'; add one of shape (frames, vertices, 3)");
     }
-    if (std::optional<NpyArray> times = find({"times"}, "")) {
+    if (std::optional<NpyArray> times = file_.find({"times"}, "")) {
       times_ = times->read_all();
       if (std::ssize(times_) != count_ ||
           !std::ranges::all_of(times_, [](double t) { return std::isfinite(t); }) ||
@@ -85,7 +80,7 @@ class NpzSeries final : public Series {
     if (stacked_) {
       const std::int64_t count = stacked_->shape()[stacked_->shape().size() - 2];
       frame.cloth.points = vectors_of(*stacked_, number * count, count);
-    } else if (std::optional<NpyArray> points = find(point_names, suffix)) {
+    } else if (std::optional<NpyArray> points = file_.find(point_names, suffix)) {
       frame.cloth.points = rows_of(*points);
     }
     read_triangles(suffix, frame.cloth);
@@ -94,26 +89,17 @@ class NpzSeries final : public Series {
         array.fail(fmt::format("it has {} rows; give one for each of the {} vertices", count,
                                frame.cloth.points.size()));
     };
-    if (std::optional<NpyArray> rest = find({"rest"}, suffix))
+    if (std::optional<NpyArray> rest = file_.find({"rest"}, suffix))
       require_count(*rest, (frame.rest = rows_of(*rest)).size());
-    if (std::optional<NpyArray> object = find({"object"}, suffix))
+    if (std::optional<NpyArray> object = file_.find({"object"}, suffix))
       require_count(*object, (frame.object = object->read_all()).size());
     return frame;
   }
 
  private:
-  std::optional<NpyArray> find(const Names& names, const std::string& suffix) const {
-    for (const std::string& name : names) {
-      if (zip_name_locate(archive_.get(), (name + suffix + ".npy").c_str(), ZIP_FL_NOCASE) >= 0)
-        return NpyArray(archive_.get(), file_size(path_), name + suffix,
-                        fmt::format("{}: '{}{}'", path_.string(), name, suffix));
-    }
-    return std::nullopt;
-  }
-
   void read_triangles(const std::string& suffix, Mesh& mesh) const {
-    std::optional<NpyArray> triangles = find(triangle_names, suffix);
-    if (!triangles) triangles = find(triangle_names, "");
+    std::optional<NpyArray> triangles = file_.find(triangle_names, suffix);
+    if (!triangles) triangles = file_.find(triangle_names, "");
     if (!triangles) {
       mesh.triangles = mesh_for_points(path_, mesh.points.size(), options_).triangles;
       return;
@@ -133,7 +119,7 @@ class NpzSeries final : public Series {
 
   fs::path path_;
   SeriesOptions options_;
-  std::unique_ptr<zip, void (*)(zip*)> archive_;
+  NpzFile file_;
   mutable std::optional<NpyArray> stacked_;
   std::int64_t count_ = 0;
   std::vector<double> times_;
@@ -146,9 +132,40 @@ void write_rows(NpzWriter& file, const std::string& name, const std::vector<Row>
   file.write(rows);
 }
 
+void write_frames_of(NpzWriter& file, const std::string& name, std::size_t count,
+                     const std::function<std::vector<Vec3>(std::size_t)>& rows_of_frame) {
+  for (std::size_t k = 0; k < count; ++k) {
+    const std::vector<Vec3> rows = rows_of_frame(k);
+    if (k == 0) file.begin_array(name, false, {count, rows.size(), 3});
+    file.write(rows);
+  }
+}
+
+void write_body(NpzWriter& file, const Series& series, const BodyPoses& poses) {
+  const auto count = static_cast<std::size_t>(series.frame_count());
+  const Mesh first = series.frame(0).obstacles;
+  if (first.points.empty()) return;
+  write_rows(file, "body_triangles", first.triangles);
+  write_frames_of(file, "body_points", count, [&](std::size_t k) {
+    return series.frame(static_cast<std::int64_t>(k)).obstacles.points;
+  });
+  if (poses.parents.empty()) return;
+  file.begin_array("body_parents", true, {poses.parents.size()});
+  file.write(poses.parents);
+  write_frames_of(file, "body_joints", count, [&](std::size_t k) { return poses.joints[k]; });
+  write_frames_of(file, "body_pose", count, [&](std::size_t k) { return poses.turns[k]; });
+}
+
 void write_mesh(NpzWriter& file, const SeriesFrame& frame, const std::string& suffix) {
   write_rows(file, "triangles" + suffix, frame.cloth.triangles);
   write_rows(file, "rest" + suffix, frame.rest);
+  const auto write_corners = [&](const std::string& name, const auto& rows, std::size_t width) {
+    file.begin_array(name + suffix, false, {frame.cloth.triangles.size(), 3, width});
+    file.write(rows);
+  };
+  if (frame.panels && frame.panels->points.size() == 3 * frame.cloth.triangles.size())
+    write_corners("rest_corners", frame.panels->points, 3);
+  if (!frame.cloth.uv.empty()) write_corners("uv", frame.cloth.uv, 2);
   if (frame.object.empty()) return;
   const std::vector<std::int32_t> objects = frame.objects();
   file.begin_array("object" + suffix, true, {objects.size()});
@@ -161,7 +178,8 @@ std::unique_ptr<Series> open_npz(const fs::path& path, const SeriesOptions& opti
   return std::make_unique<NpzSeries>(path, options);
 }
 
-void write_npz(const fs::path& path, const Series& series, const CoarseMap& map) {
+void write_npz(const fs::path& path, const Series& series, const CoarseMap& map,
+               const BodyPoses& poses) {
   NpzWriter file(path);
   const std::vector<double> times = times_of(series);
   file.begin_array("times", false, {times.size()});
@@ -180,6 +198,7 @@ void write_npz(const fs::path& path, const Series& series, const CoarseMap& map)
     }
     file.write(frame.cloth.points);
   }
+  write_body(file, series, poses);
   file.finish();
 }
 

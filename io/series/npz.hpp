@@ -14,7 +14,17 @@ struct CoarseMap {
   std::vector<Vec3> weights;
 };
 
-/// Writes a series as an npz file, with the map unless that is empty. Throws `RunError`.
-void write_npz(const std::filesystem::path& path, const Series& series, const CoarseMap& map);
+/// The skeleton of a body through a series.
+struct BodyPoses {
+  /// For each joint, an earlier one or -1.
+  std::vector<std::int64_t> parents;
+  /// By frame and joint: where it is, and its turn against its parent as a rotation vector.
+  std::vector<std::vector<Vec3>> joints, turns;
+};
+
+/// Writes a series and its obstacles as an npz file, with the map and the poses unless they are
+/// empty. Throws `RunError`.
+void write_npz(const std::filesystem::path& path, const Series& series, const CoarseMap& map,
+               const BodyPoses& poses = {});
 
 }  // namespace weft

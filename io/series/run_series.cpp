@@ -41,15 +41,18 @@ class RunSeries final : public Series {
     frame.panels = panels_;
     frame.ease = cloth_.point_field(number, "ease");
     frame.layer = cloth_.point_field(number, "layer");
+    frame.stitched = cloth_.point_field(number, "stitched");
+    const std::vector<double> uv = cloth_.cell_field(number, "uv");
+    for (std::size_t k = 0; k < uv.size() && uv.size() == 6 * frame.cloth.triangles.size(); k += 6)
+      frame.cloth.uv.push_back(
+          {{{uv[k], uv[k + 1]}, {uv[k + 2], uv[k + 3]}, {uv[k + 4], uv[k + 5]}}});
+    if (looks_.empty() && std::ranges::all_of(uv, [](double x) { return x == 0; }))
+      frame.cloth.uv.clear();
     if (looks_.empty()) return frame;
     frame.looks = looks_;
     frame.look = cloth_.cell_field(number, "look");
     if (obstacles_) frame.obstacle_object = obstacles_->point_field(number, "object");
     if (obstacles_) frame.obstacle_rest = obstacles_->vector_field(number, "rest");
-    const std::vector<double> uv = cloth_.cell_field(number, "uv");
-    for (std::size_t k = 0; k < uv.size() && uv.size() == 6 * frame.cloth.triangles.size(); k += 6)
-      frame.cloth.uv.push_back(
-          {{{uv[k], uv[k + 1]}, {uv[k + 2], uv[k + 3]}, {uv[k + 4], uv[k + 5]}}});
     return frame;
   }
 

@@ -41,6 +41,8 @@ struct SeriesFrame {
   std::shared_ptr<const Guides> first_hair = {};
   /// The preview of a geometric method.
   Lines threads = {};
+  /// 1 at each cloth vertex that is part of a lasting stitch. It is empty if there are none.
+  std::vector<double> stitched = {};
 
   /// Returns `object` as whole numbers.
   std::vector<std::int32_t> objects() const;

@@ -24,7 +24,7 @@ class FleshEnergy final : public Energy {
     std::vector<double> areas(model.first_obstacle_vertex(), least_area);
     for (LocalIndex t = 0; t < std::ssize(model.mesh.triangles); ++t) {
       const Triangle& triangle = model.mesh.triangles[t];
-      if (!model.is_obstacle(triangle.vertices[0])) continue;
+      if (!model.object_of(triangle.vertices[0]).yields()) continue;
       for (int k = 0; k < 3; ++k) {
         const std::array ends{triangle.vertices[k], triangle.vertices[(k + 1) % 3]};
         areas[ends[0]] += triangle.rest_area() / 3;
@@ -34,7 +34,7 @@ class FleshEnergy final : public Energy {
       }
     }
     for (LocalIndex v = 0; v < model.owned_count(); ++v) {
-      if (model.is_obstacle(v)) anchors_.push_back({v, areas[v]});
+      if (model.object_of(v).yields()) anchors_.push_back({v, areas[v]});
     }
   }
 

@@ -13,6 +13,7 @@
 #include "objects/bodies/flesh_energy.hpp"
 #include "objects/bodies/obstacle_frames.hpp"
 #include "objects/bodies/read_figure.hpp"
+#include "objects/rigid/free_body.hpp"
 
 namespace weft {
 namespace {
@@ -60,6 +61,7 @@ Mesh vertices_of(const Comm& comm, const ObstacleSpec& obstacle, Object& object)
     on_root(comm, [&] { mesh = std::get<MeshSource>(obstacle.shape)(); });
     comm.broadcast(mesh.points);
     comm.broadcast(mesh.triangles);
+    object.radius = obstacle.radius;
   }
   return mesh;
 }
@@ -82,6 +84,8 @@ class Obstacle final : public ObjectKind {
     const Setting& table = given.keys;
     Words keys{"name", "units", "up", "rotate", "translate", "motion", "friction", "look"};
     keys.insert(keys.end(), shapes.begin(), shapes.end());
+    keys.insert(keys.end(), free_body_keys.begin(), free_body_keys.end());
+    if (table.find("mesh")) keys.emplace_back("radius");
     for (const char* figure : {"sequence", "rig"}) {
       if (table.find(figure)) std::ranges::move(figure_keys(figure), std::back_inserter(keys));
     }
@@ -94,11 +98,14 @@ class Obstacle final : public ObjectKind {
       obstacle.yield_stiffness =
           table.get("yields", true).flag() && lets_bodies_yield(scene) ? flesh : 0;
     } else if (shape == "mesh") {
-      obstacle.shape = read_surface_source(table, given.folder);
+      if (const std::optional<Setting> radius = table.find("radius"))
+        obstacle.radius = radius->number(between(1e-9, 1e6));
+      obstacle.shape = read_surface_source(table, given.folder, obstacle.radius > 0);
     } else {
       refuse_mesh_keys(table);
       obstacle.shape = read_round_or_flat(shape, table.at(shape));
     }
+    read_free_body(table, scene, obstacle);
     scene.obstacles.push_back(std::move(obstacle));
   }
 
@@ -113,7 +120,8 @@ class Obstacle final : public ObjectKind {
                     .deforming = builder.deforming(spec)};
       if (!object.deforming || obstacle.yield_stiffness == 0) {
         Mesh mesh = vertices_of(builder.comm(), obstacle, object);
-        builder.add_replicated(std::move(object), std::move(mesh));
+        obstacle.mass > 0 ? add_free_body(builder, std::move(object), std::move(mesh))
+                          : builder.add_replicated(std::move(object), std::move(mesh));
         continue;
       }
       Mesh skin{object.deforming->points(0), object.deforming->mesh().triangles, {}};
@@ -127,6 +135,7 @@ class Obstacle final : public ObjectKind {
   std::vector<std::unique_ptr<Energy>> energies(const Model& model) const override {
     std::vector<std::unique_ptr<Energy>> all;
     if (model.has_yielding()) all.push_back(flesh_energy(model));
+    if (!model.free_bodies.empty()) all.push_back(body_forces(model));
     return all;
   }
 
@@ -136,7 +145,11 @@ class Obstacle final : public ObjectKind {
 
   std::string describe(const Model& /*model*/, const Object& object) const override {
     std::string text =
-        object.element_count > 0 ? fmt::format(": {} triangles", object.element_count) : "";
+        object.shape == Object::Shape::triangles
+            ? fmt::format(": {} {}", object.element_count,
+                          object.radius > 0 ? "triangles, lines and points" : "triangles")
+            : "";
+    if (object.is_free()) text += ", free";
     for (const std::string& line :
          figure_of(object) != nullptr ? figure_of(object)->animation().remarks : Words{})
       text += "\n            " + line;
@@ -154,7 +167,8 @@ class Obstacle final : public ObjectKind {
 
 const Registration<ObjectKind, Obstacle> entry{
     "obstacle",
-    "A plane, a round shape, a mesh or an animated body, which follows a given motion."};
+    "A plane, a round shape, a mesh or an animated body. It follows a given motion, or with a mass "
+    "moves freely."};
 
 }  // namespace
 }  // namespace weft

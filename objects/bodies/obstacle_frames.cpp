@@ -41,6 +41,14 @@ void ObstacleFrames::with_part(const Frame& frame,
   for (const auto& [index, shape] : shapes_) {
     const Object& object = model.objects[index];
     still &= model.is_still(object);
+    if (object.is_free()) {
+      std::ranges::copy(carried_points(model, object, shape, frame.state.x),
+                        std::back_inserter(points));
+      std::ranges::copy(carried_points(model, object, shape, frame.state.v),
+                        std::back_inserter(velocity));
+      deviation.resize(points.size());
+      continue;
+    }
     const std::vector<Vec3> wanted = wanted_points(model, object, shape, time),
                             before = wanted_points(model, object, shape, earlier);
     const std::vector<Vec3> x =

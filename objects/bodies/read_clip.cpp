@@ -5,6 +5,7 @@
 #include "framework/core/error.hpp"
 #include "framework/core/text.hpp"
 #include "objects/bodies/files/bvh.hpp"
+#include "objects/bodies/files/smpl.hpp"
 #include "objects/bodies/rigs/retarget.hpp"
 
 namespace weft {
@@ -19,6 +20,11 @@ bool has_captured_clip(const Setting& table) {
   return clip && lower_case(clip->value().text).ends_with(".bvh");
 }
 
+bool has_pose_clip(const Setting& table) {
+  const std::optional<Setting> clip = table.find("clip");
+  return clip && lower_case(clip->value().text).ends_with(".npz");
+}
+
 std::optional<UpAxis> read_up_axis(const Setting& table, const std::string& key) {
   const std::optional<Setting> given = table.find(key);
   if (!given) return std::nullopt;
@@ -29,13 +35,14 @@ ClipRecipe::ClipRecipe(const Setting& table, const std::filesystem::path& folder
                        std::optional<UpAxis> up)
     : stated_up_(read_up_axis(table, "clip_up")),
       assumed_up_(up),
+      has_poses_(has_pose_clip(table)),
       loops_(table.get("loop", false).flag()),
       skips_calibration_(table.at("lead_in").number() > 0 && !table.find("clip_start")) {
-  if (has_captured_clip(table)) capture_ = folder / table.at("clip").text();
+  if (has_captured_clip(table) || has_poses_) capture_ = folder / table.at("clip").text();
   if (stated_up_ && capture_.empty())
-    table.at("clip_up").fail("this applies to a .bvh clip only; remove it");
+    table.at("clip_up").fail("this applies to a .bvh or .npz clip only; remove it");
   if (const std::optional<Setting> names = table.find("names")) {
-    if (capture_.empty() || names->value().kind != Value::Kind::table)
+    if (!has_captured_clip(table) || names->value().kind != Value::Kind::table)
       names->fail(R"(with a .bvh clip, give a table such as { thigh_l = "LeftUpLeg" })");
     for (const Value& pair : names->value().items) names_[pair.key] = names->at(pair.key).text();
   }
@@ -49,9 +56,15 @@ ClipRecipe::ClipRecipe(const Setting& table, const std::filesystem::path& folder
   if (start || end) timing_key_ = trim_key_ = start ? "clip_start" : "clip_end";
 }
 
-Words ClipRecipe::play(Rig& rig) const {
+Words ClipRecipe::play(Rig& rig, const Mat3& axes) const {
   ClipTiming timing = timing_;
-  Words remarks = capture_.empty() ? Words{} : play_capture(rig, timing);
+  Words remarks;
+  if (has_poses_) {
+    remarks = {
+        play_amass(capture_, axes, stated_up_ == UpAxis::y ? from_y_up : Mat3::identity(), rig)};
+  } else if (!capture_.empty()) {
+    remarks = play_capture(rig, timing);
+  }
   if (!timing_key_.empty() && rig.clip.empty())
     throw InputError(timing_key_ + ": this rig plays no clip; remove this, or give it one");
   if (!trim_key_.empty() && rig.period > 0)

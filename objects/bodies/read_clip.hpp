@@ -14,6 +14,9 @@ namespace weft {
 /// Whether the key `clip` of an `[[obstacle]]` names a file of captured motion.
 bool has_captured_clip(const Setting& table);
 
+/// Whether it names an npz file of poses, for a model of the SMPL family.
+bool has_pose_clip(const Setting& table);
+
 /// What an `[[obstacle]]` says about how its rig's clip is played: the part, the speed and the
 /// looping of any clip, and the file, the joint names and the up axis of a captured one. The keys
 /// are checked on construction, and the file is opened by `play`.
@@ -23,8 +26,11 @@ class ClipRecipe {
   ClipRecipe(const Setting& table, const std::filesystem::path& folder, std::optional<UpAxis> up);
 
   /// Gives the rig the captured clip, if there is one, and then trims and loops the clip that it
-  /// has. Returns lines that tell the user how a captured clip was read. Throws `InputError`.
-  Words play(Rig& rig) const;
+  /// has. Returns lines that tell the user how a captured clip was read. `axes` are those
+  /// that the rig was read with. Throws `InputError`.
+  Words play(Rig& rig, const Mat3& axes) const;
+  /// The file of the clip, or an empty path.
+  const std::filesystem::path& file() const { return capture_; }
 
  private:
   Words play_capture(Rig& rig, ClipTiming& timing) const;
@@ -34,7 +40,7 @@ class ClipRecipe {
   std::map<std::string, std::string> names_;
   std::optional<UpAxis> stated_up_, assumed_up_;
   ClipTiming timing_;
-  bool loops_ = false, skips_calibration_ = false;
+  bool has_poses_ = false, loops_ = false, skips_calibration_ = false;
   /// For messages: a given key that trims the clip, and one that trims it or changes its speed.
   std::string trim_key_, timing_key_;
 };

@@ -11,13 +11,17 @@
 #include "io/scenes/placement.hpp"
 #include "io/series/series.hpp"
 #include "objects/bodies/figure.hpp"
+#include "objects/bodies/files/bvh.hpp"
 #include "objects/bodies/files/gltf_rig.hpp"
 #include "objects/bodies/files/makehuman.hpp"
+#include "objects/bodies/files/smpl.hpp"
 #include "objects/bodies/read_anatomy.hpp"
 #include "objects/bodies/read_clip.hpp"
+#include "objects/bodies/rigs/auto_rig.hpp"
 #include "objects/bodies/rigs/bones.hpp"
 #include "objects/bodies/rigs/flesh_field.hpp"
 #include "objects/bodies/rigs/mannequin.hpp"
+#include "objects/bodies/rigs/start_pose.hpp"
 
 namespace weft {
 namespace {
@@ -55,6 +59,23 @@ Animation read_sequence(const fs::path& path, double frame_rate, const Mat3& axe
   return animation;
 }
 
+/// Reads the key `start`: the body on which the garments were draped.
+std::vector<Vec3> read_start(const fs::path& path, const Mat3& axes, const Mesh& body) {
+  std::vector<Vec3> points = converted(read_mesh(path, MeshUse::surface), axes).points;
+  if (points.size() != body.points.size())
+    throw InputError(
+        fmt::format("{}: this has {} vertices, and the body has {}; give the same body, in the "
+                    "pose or the shape that the garments fit",
+                    path.string(), points.size(), body.points.size()));
+  return points;
+}
+
+std::vector<double> read_shape(const Setting& list) {
+  std::vector<double> shape;
+  for (const Setting& item : list.items()) shape.push_back(item.number(between(-1e3, 1e3)));
+  return shape;
+}
+
 /// What a scene says of a rig. It is checked when the scene is read, and carried out when the rig
 /// is needed.
 class RigRecipe {
@@ -64,6 +85,8 @@ class RigRecipe {
     const std::string name = lower_case(table.at("rig").text());
     is_mannequin_ = name == "mannequin";
     is_gltf_ = name.ends_with(".gltf") || name.ends_with(".glb");
+    is_model_ = name.ends_with(".npz");
+    read_model_keys(table);
     // The mannequin has no file of its own, so its `up` can only be that of a captured clip.
     const bool is_up_of_clip = is_mannequin_ && has_captured_clip(table);
     clip_.emplace(table, folder, is_up_of_clip ? read_up_axis(table, "up") : std::nullopt);
@@ -71,7 +94,7 @@ class RigRecipe {
     if (is_up_of_clip && read_unit(table) != 1)
       table.at("units").fail("a clip is scaled to the rig, whatever its units; remove this");
     const bool is_built = name == "anatomy";
-    axes_ = is_up_of_clip ? Mat3::identity() : read_axes(table, is_gltf_ ? "y" : "z");
+    axes_ = is_up_of_clip ? Mat3::identity() : read_axes(table, is_gltf_ || is_model_ ? "y" : "z");
     if (is_built) {
       table.at("joint");
       cell_ = norm(axes_[0]) * table.get("cell", 0.008 / norm(axes_[0])).number(between(1e-6, 1e6));
@@ -105,7 +128,9 @@ class RigRecipe {
                              [&](const Posture& posture) { return posture.of(rig); });
       set_clip(rig, times_, stances);
     }
-    Words remarks = clip_->play(rig);
+    Words remarks = clip_->play(rig, axes_);
+    if (!start_.empty()) start_from(rig, read_start(start_, axes_, rig.mesh));
+    if (start_shape_) start_from(rig, read_smpl(path_, axes_, *start_shape_).mesh.points);
     for (const auto& [file, posture] : sculpts_) {
       rig.sculpts.push_back(
           {posture.of(rig), converted(read_mesh(file, MeshUse::surface), axes_).points});
@@ -141,20 +166,41 @@ class RigRecipe {
     return posture;
   }
 
+  void read_model_keys(const Setting& table) {
+    if (const std::optional<Setting> shape = table.find("shape")) shape_ = read_shape(*shape);
+    if (const std::optional<Setting> start = table.find("start")) {
+      if (start->value().kind == Value::Kind::array) {
+        start_shape_ = read_shape(*start);
+      } else {
+        start_ = folder_ / start->text();
+      }
+    }
+    if (!is_model_ && (shape_ || start_shape_))
+      table.at(shape_ ? "shape" : "start")
+          .fail("shape coefficients apply to an .npz model only; remove this");
+    if (!is_model_ && has_pose_clip(table))
+      table.at("clip").fail(
+          "these poses are for the skeleton of an SMPL-family model; set rig to its .npz file, or "
+          "give a .bvh clip");
+    takes_actors_shape_ = !shape_ && has_pose_clip(table);
+  }
+
   void read_skeleton_keys(const Setting& table) {
     if (const std::optional<Setting> weights = table.find("weights"))
       weights_ = folder_ / weights->text();
-    if (is_gltf_ || is_mannequin_) {
+    if (is_gltf_ || is_mannequin_ || is_model_) {
       for (const char* key : {"joint", "skeleton", "landmarks"}) {
         if (const std::optional<Setting> given = table.find(key))
           given->fail("this rig has its own skeleton; remove this");
       }
       return;
     }
-    if (!table.find("joint") && !table.find("skeleton"))
+    is_bare_ = !table.find("joint") && !table.find("skeleton");
+    if (is_bare_ && has_captured_clip(table)) return;
+    if (is_bare_)
       table.at("rig").fail(
-          "give a .gltf or .glb file, \"mannequin\", or a mesh with [[obstacle.joint]] tables or a "
-          "skeleton");
+          "give a .gltf, .glb or .npz file, \"mannequin\", or a mesh with a .bvh clip, "
+          "[[obstacle.joint]] tables or a skeleton");
     if (table.one_of({"joint", "skeleton"}) == "skeleton") {
       skeleton_ = folder_ / table.at("skeleton").text();
       landmarks_ = folder_ / table.get("landmarks", table.at("rig").text()).text();
@@ -191,7 +237,7 @@ class RigRecipe {
         !clip
             ? ""
             : (clip->value().kind == Value::Kind::integer ? to_text(clip->value()) : clip->text());
-    if (!has_captured_clip(table) && lower_case(name) != "none" && times_.empty()) {
+    if (clip_->file().empty() && lower_case(name) != "none" && times_.empty()) {
       if (clip && !is_gltf_ && (!is_mannequin_ || lower_case(name) != "walk"))
         clip->fail(is_mannequin_ ? R"(give "walk", "none" or a .bvh file)"
                                  : R"(give "none" or a .bvh file)");
@@ -206,6 +252,14 @@ class RigRecipe {
       if (own_clip_) add_walk(rig);
     } else if (is_gltf_) {
       rig = read_gltf_rig(path_, axes_, own_clip_);
+    } else if (is_model_) {
+      rig = read_smpl(path_, axes_,
+                      takes_actors_shape_ ? read_amass_shape(clip_->file())
+                                          : shape_.value_or(std::vector<double>()),
+                      takes_actors_shape_);
+    } else if (is_bare_) {
+      rig = rig_for_skeleton(converted(read_mesh(path_, MeshUse::surface), axes_),
+                             JointTree(read_bvh(clip_->file()).joints));
     } else if (cell_ == 0) {
       rig.mesh = converted(read_mesh(path_, MeshUse::surface), axes_);
       if (!skeleton_.empty()) read_skeleton(skeleton_, landmarks_, axes_, rig);
@@ -213,9 +267,11 @@ class RigRecipe {
     return rig;
   }
 
-  fs::path path_, folder_, skeleton_, landmarks_, weights_;
+  fs::path path_, folder_, skeleton_, landmarks_, weights_, start_;
   std::string place_;
-  bool is_mannequin_ = false, is_gltf_ = false;
+  bool is_mannequin_ = false, is_gltf_ = false, is_model_ = false, is_bare_ = false,
+       takes_actors_shape_ = false;
+  std::optional<std::vector<double>> shape_, start_shape_;
   Mat3 axes_;
   Rig joints_;
   std::optional<AnatomyRecipe> anatomy_;
@@ -232,17 +288,18 @@ class RigRecipe {
 }  // namespace
 
 Words figure_keys(const std::string& kind) {
-  if (kind == "sequence") return {"lead_in", "yields", "flesh", "frame_rate"};
-  return {"lead_in", "yields",  "flesh",      "skin",      "clip",      "loop",
-          "names",   "joint",   "skeleton",   "landmarks", "weights",   "pose",
-          "sculpt",  "arms",    "legs",       "muscle",    "pad",       "fat",
-          "cell",    "clip_up", "clip_start", "clip_end",  "clip_speed"};
+  if (kind == "sequence") return {"lead_in", "yields", "flesh", "frame_rate", "start"};
+  return {"lead_in",  "yields",     "flesh",     "skin",    "clip", "loop",    "names",
+          "joint",    "skeleton",   "landmarks", "weights", "pose", "sculpt",  "arms",
+          "legs",     "muscle",     "pad",       "fat",     "cell", "clip_up", "clip_start",
+          "clip_end", "clip_speed", "shape",     "start"};
 }
 
 std::shared_ptr<const DeformingSource> read_figure(const Setting& table, const std::string& kind,
                                                    const fs::path& folder) {
   const auto figure = std::make_shared<FigureSpec>();
-  figure->lead_in = table.get("lead_in", 0.0).number(at_least(0));
+  figure->lead_in = table.get("lead_in", table.find("start") ? 1.0 : 0.0)
+                        .number(table.find("start") ? above(0) : at_least(0));
   if (kind == "rig") {
     figure->read = RigRecipe(table, folder);
     figure->skin = choose_plugin_in<Skin>(
@@ -251,8 +308,15 @@ std::shared_ptr<const DeformingSource> read_figure(const Setting& table, const s
   }
   figure->read = [path = folder / table.at(kind).text(),
                   rate = table.get("frame_rate", 25.0).number(between(1e-6, 1e9)),
-                  axes = read_axes(table, "z"), place = table.at(kind).place()] {
+                  axes = read_axes(table, "z"), place = table.at(kind).place(),
+                  start = table.find("start") ? folder / table.at("start").text() : "",
+                  lead_in = figure->lead_in] {
     Animation animation = read_sequence(path, rate, axes);
+    if (!start.empty()) {
+      animation.frames.insert(animation.frames.begin(),
+                              read_start(start, axes, animation.rig.mesh));
+      animation.times.insert(animation.times.begin(), -lead_in);
+    }
     doubt_units(place, extent_of(animation.rig.mesh), norm(axes[0]));
     return animation;
   };

@@ -26,6 +26,8 @@ void visit_members(T& x, Visit visit) {
     visit(x.shifts, x.weight);
   } else if constexpr (std::is_same_v<Type, Sculpt>) {
     visit(x.stance.turns, x.stance.shift, x.points);
+  } else if constexpr (std::is_same_v<Type, Corrective>) {
+    visit(x.joint, x.shifts);
   } else if constexpr (std::is_same_v<Type, Vec2>) {
     visit(x.x, x.y);
   } else if constexpr (std::is_same_v<Type, Mooring>) {
@@ -81,7 +83,14 @@ void read_numbers(T& x, std::span<const double> numbers, std::size_t& next) {
 std::vector<double> flatten(const Animation& animation) {
   std::vector<double> numbers;
   write_numbers(animation, numbers);
-  if (!anatomy_of(animation.rig).is_empty()) write_numbers(anatomy_of(animation.rig), numbers);
+  // Each of the later parts is left out if it is empty, and all after it are too.
+  const Rig& rig = animation.rig;
+  const bool has_shapes = !rig.correctives.empty() || !rig.start.points.empty();
+  if (!anatomy_of(rig).is_empty() || has_shapes) write_numbers(anatomy_of(rig), numbers);
+  if (has_shapes) {
+    write_numbers(rig.correctives, numbers);
+    write_numbers(rig.start, numbers);
+  }
   return numbers;
 }
 
@@ -90,6 +99,10 @@ std::optional<Animation> unflatten(std::span<const double> numbers) {
   std::size_t next = 0;
   read_numbers(animation, numbers, next);
   if (next < numbers.size()) read_numbers(edit_anatomy(animation.rig), numbers, next);
+  if (next < numbers.size()) {
+    read_numbers(animation.rig.correctives, numbers, next);
+    read_numbers(animation.rig.start, numbers, next);
+  }
   return next == numbers.size() ? std::optional(std::move(animation)) : std::nullopt;
 }
 

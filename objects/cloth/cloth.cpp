@@ -8,10 +8,12 @@
 #include "framework/interfaces/integrator.hpp"
 #include "framework/interfaces/object_kind.hpp"
 #include "framework/model/capacity.hpp"
+#include "io/scenes/plugin_choice.hpp"
 #include "objects/cloth/cloth_frames.hpp"
 #include "objects/cloth/read_cloth.hpp"
 #include "objects/cloth/seam_energy.hpp"
 #include "objects/cloth/sew_spec.hpp"
+#include "objects/cloth/stitch_energy.hpp"
 
 namespace weft {
 namespace {
@@ -25,6 +27,18 @@ SewSpec read_sew(const Setting& table) {
           table.get("step", usual.step).number(between(1e-5, 10)),
           table.get("fit", usual.fit).number(between(0, 1e4)),
           table.get("settle", usual.settle).number(above(0))};
+}
+
+/// Puts the triangles of each panel into the group of its name.
+void group_by_panel(const ClothSpec& cloth, MeshShare& mesh) {
+  std::vector<std::uint32_t> bits;
+  for (const PanelSpec& panel : cloth.panels) {
+    const auto found = std::ranges::find(cloth.groups, lower_case(panel.name));
+    bits.push_back(found == cloth.groups.end() ? 0 : 1U << (found - cloth.groups.begin()));
+  }
+  for (TriangleRecord& triangle : mesh.triangles) {
+    for (std::uint32_t& corner : triangle.groups) corner |= bits.empty() ? 0 : bits[triangle.panel];
+  }
 }
 
 /// Collective. Makes one copy, with ids from 0. `planned` counts the vertices of all cloths so far.
@@ -44,11 +58,11 @@ MeshShare make_mesh(ModelBuilder& builder, int spec, double& planned) {
     plan(static_cast<double>(mesh.triangle_count) / 2);
     if (comm.any(!mesh.weld_map.empty())) builder.keep_weld_map(spec, std::move(mesh.weld_map));
   }
+  group_by_panel(cloth, mesh);
   // Refinement and pins apply to the garment that a pattern will become.
   if (cloth.pattern) return mesh;
   for (int level = 0; level < cloth.refine; ++level)
     mesh = (cloth.panels.empty() ? refine : refine_garment)(comm, std::move(mesh));
-  builder.apply_pins(cloth.pins, mesh);
   return mesh;
 }
 
@@ -62,12 +76,25 @@ std::vector<int> materials_of(const Scene& scene, int spec) {
   return materials;
 }
 
+/// Refuses the keys that an integrator with its own model of cloth would pass over.
+void refuse_what_needs_forces(const Setting& table) {
+  std::vector<std::optional<Setting>> keys{table.find("stitches"), table.find("region"),
+                                           table.find("shrink")};
+  for (const Setting& pin : table.tables("pin"))
+    keys.insert(keys.end(), {pin.find("from"), pin.find("until"), pin.find("stiffness")});
+  for (const std::optional<Setting>& key : keys) {
+    if (key) key->fail("this integrator takes no notice of this; remove it, or use newton");
+  }
+}
+
 class Cloth final : public ObjectKind {
  public:
   Object::Role role() const override { return Object::Role::cloth; }
 
   void read(const ObjectTable& table, Scene& scene) const override {
     scene.cloths.push_back(read_cloth(table, scene.integrator()->has_inertia()));
+    if (integrator_offers(scene.resolved, Integrator::has_own_contact))
+      refuse_what_needs_forces(table.keys);
   }
 
   Words tables() const override { return {"sew"}; }
@@ -86,7 +113,8 @@ class Cloth final : public ObjectKind {
       const ClothSpec& cloth = builder.scene().cloths[spec];
       if (cloth.bending()->uses_edges()) builder.use_edge_unknowns(spec);
       if (cloth.host >= 0) continue;
-      const MeshShare mesh = make_mesh(builder, spec, planned);
+      MeshShare mesh = make_mesh(builder, spec, planned);
+      const int first_pin = cloth.pattern ? -1 : builder.apply_pins(cloth.pins, mesh);
       for (std::size_t k = 0; k < cloth.copies.size(); ++k) {
         builder.add(
             {.name = cloth.copies.size() > 1 ? fmt::format("{}[{}]", cloth.name, k) : cloth.name,
@@ -94,7 +122,8 @@ class Cloth final : public ObjectKind {
              .role = role(),
              .spec = spec,
              .placement = cloth.copies[k],
-             .materials = materials_of(builder.scene(), spec)},
+             .materials = materials_of(builder.scene(), spec),
+             .first_pin = first_pin},
             mesh);
       }
     }
@@ -113,6 +142,7 @@ class Cloth final : public ObjectKind {
     }
     if (!model.stitching.stitches.empty() || !model.stitching.tacks.empty())
       all.push_back(seam_energy(model));
+    if (!model.stitching.lasting.empty()) all.push_back(stitch_energy(model));
     return all;
   }
 
@@ -122,7 +152,13 @@ class Cloth final : public ObjectKind {
 
   std::string describe(const Model& model, const Object& object) const override {
     const std::size_t copies = model.scene.cloths[object.spec].copies.size();
-    return fmt::format(": {} vertices, {} triangles{}", object.vertex_count, object.element_count,
+    const auto stitches =
+        std::ranges::count_if(model.stitching.lasting, [&](const EdgeStitch& each) {
+          return each.vertex >= object.first_vertex &&
+                 each.vertex < object.first_vertex + object.vertex_count;
+        });
+    return fmt::format(": {} vertices, {} triangles{}{}", object.vertex_count, object.element_count,
+                       stitches > 0 ? fmt::format(", {} stitches", stitches) : "",
                        copies > 1 ? fmt::format(", in each of {} copies", copies) : "");
   }
 

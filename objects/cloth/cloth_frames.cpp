@@ -5,6 +5,7 @@
 #include "framework/geometry/mesh_search.hpp"
 #include "framework/geometry/strain.hpp"
 #include "framework/model/obstacle_meshes.hpp"
+#include "framework/model/rest_frame.hpp"
 #include "framework/model/routes.hpp"
 #include "io/series/scene_looks.hpp"
 
@@ -40,7 +41,7 @@ std::vector<double> vertex_pressures(const Frame& frame) {
 class SortedFrame {
  public:
   /// Collective.
-  SortedFrame(const Frame& frame, bool with_constants)
+  SortedFrame(const Frame& frame, bool with_constants, bool with_stitches)
       : wanted_(frame.model.scene.output.fields), with_constants_(with_constants) {
     const Model& model = frame.model;
     const LocalMesh& mesh = model.mesh;
@@ -69,7 +70,7 @@ class SortedFrame {
     on_points("rank", false, [&](LocalIndex) { return model.comm.rank(); });
     add(part.cell_fields, "stretch", false, triangles, [&](LocalIndex t) {
       const auto [a, b, c] = mesh.triangles[t].vertices;
-      return Deformation(RestFrame(mesh.triangles[t].rest), x[a], x[b], x[c]).stretches();
+      return stretches_of(model, mesh.triangles[t], frame.state.time, {x[a], x[b], x[c]});
     });
     if (std::ranges::count(wanted_, "ease") > 0) {
       const MeshSearch body(
@@ -83,6 +84,13 @@ class SortedFrame {
     for (const auto& label : frame.labels) {
       wanted_.push_back(label.first);
       on_points(label.first.c_str(), true, [&](LocalIndex v) { return label.second[v]; });
+    }
+    if (with_stitches) {
+      wanted_.emplace_back("stitched");
+      const std::vector<VertexId> members = members_of(model.stitching.lasting);
+      on_points("stitched", true, [&](LocalIndex v) {
+        return std::ranges::binary_search(members, mesh.vertices[v].id) ? 1 : 0;
+      });
     }
     add_surface_fields(model, triangles);
   }
@@ -126,7 +134,7 @@ class SortedFrame {
 }  // namespace
 
 void ClothFrames::on_frame(const Frame& frame) {
-  SortedFrame sorted(frame, !std::exchange(has_constants_, true));
+  SortedFrame sorted(frame, !std::exchange(has_constants_, true), has_stitches_);
   if (std::exchange(is_mesh_new_, false)) {
     sorted.part.triangles_unchanged = false;
     for (FrameField& each : sorted.part.point_fields) each.unchanged = false;
@@ -136,7 +144,7 @@ void ClothFrames::on_frame(const Frame& frame) {
 }
 
 void ClothFrames::on_resume(const Frame& state) {
-  writer_.go_back(kept_, SortedFrame(state, true).part);
+  writer_.go_back(kept_, SortedFrame(state, true, has_stitches_).part);
   has_constants_ = kept_ > 0;
 }
 

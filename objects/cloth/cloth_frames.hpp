@@ -14,7 +14,8 @@ class ClothFrames final : public Observer {
   ClothFrames(const Model& model, const SeriesTarget& target)
       : writer_(model.comm, target.folder / "cloth",
                 {target.frames_to_come, model.scene.output.single_precision}),
-        kept_(target.kept) {}
+        kept_(target.kept),
+        has_stitches_(!model.stitching.lasting.empty()) {}
 
   void on_frame(const Frame& frame) override;
   void on_resume(const Frame& state) override;
@@ -27,6 +28,8 @@ class ClothFrames final : public Observer {
  private:
   SeriesWriter writer_;
   std::int64_t kept_;
+  /// Whether the first mesh had any, since a series keeps its fields.
+  bool has_stitches_;
   /// Whether the fields that never change have been written.
   bool has_constants_ = false;
   bool is_mesh_new_ = false;

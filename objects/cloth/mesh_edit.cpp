@@ -62,6 +62,11 @@ MeshEdit remove_triangles(const Model& model, int object, std::vector<TriangleId
   }
   for (Alias& alias : mesh.aliases)
     alias = {number_without(stranded, alias.vertex), number_without(stranded, alias.original)};
+  for (EdgeStitch& stitch : mesh.stitching.lasting) {
+    for (VertexId* v : {&stitch.vertex, &stitch.a, &stitch.b}) *v = number_without(stranded, *v);
+  }
+  std::erase_if(mesh.stitching.lasting,
+                [](const EdgeStitch& s) { return std::min({s.vertex, s.a, s.b}) < 0; });
   std::erase_if(mesh.aliases, [](const Alias& alias) { return alias.vertex < 0; });
   std::erase_if(mesh.vertices, [](const Vertex& vertex) { return vertex.id < 0; });
   std::erase_if(mesh.triangles, [](const TriangleRecord& triangle) { return triangle.id < 0; });
@@ -73,9 +78,9 @@ MeshEdit remove_triangles(const Model& model, int object, std::vector<TriangleId
 MeshEdit refine_object(const Model& model, int object) {
   const Object& cloth = model.objects[object];
   const ClothSpec& spec = model.scene.cloths[cloth.spec];
-  if (spec.fabric.yield_curvature > 0 ||
-      std::ranges::any_of(spec.panels, [](const PanelSpec& panel) {
-        return panel.fabric && panel.fabric->yield_curvature > 0;
+  if (std::ranges::any_of(model.scene.cloths, [&](const ClothSpec& each) {
+        return (&each == &spec || each.host == cloth.spec) &&
+               (each.fabric.yield_curvature > 0 || each.fabric.bending_friction > 0);
       }))
     throw Refusal(
         "creases belong to the present edges; give this cloth 'refine' from the start, or a fabric "

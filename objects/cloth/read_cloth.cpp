@@ -5,6 +5,7 @@
 #include "io/scenes/placement.hpp"
 #include "io/scenes/read_fabric.hpp"
 #include "io/scenes/read_selection.hpp"
+#include "io/scenes/toml_value.hpp"
 #include "objects/cloth/read_garment.hpp"
 
 namespace weft {
@@ -68,10 +69,12 @@ std::vector<Transform> read_copies(const Setting& cloth) {
   return copies;
 }
 
-LoadSpec read_load(const Setting& table) {
-  table.allow({"box", "ball", "vertices", "force", "line_force", "pressure", "spring", "ramp"});
+LoadSpec read_load(const Setting& table, const Words& groups) {
+  table.allow({"box", "ball", "vertices", "group", "from", "until", "force", "line_force",
+               "pressure", "spring", "ramp"});
   LoadSpec load;
-  load.selection = find_selection(table);
+  load.selection = find_selection(table, groups);
+  load.period = read_period(table);
   const std::string kind = table.one_of({"force", "line_force", "pressure", "spring"});
   const Setting amount = table.at(kind);
   if (kind == "force") load.force = amount.vector();
@@ -85,14 +88,62 @@ LoadSpec read_load(const Setting& table) {
   return load;
 }
 
+std::optional<Shrink> find_shrink(const Setting& parent) {
+  const std::optional<Setting> table = parent.find("shrink");
+  if (!table) return std::nullopt;
+  const Range factor = between(0.05, 20);
+  if (table->value().kind != Value::Kind::table)
+    return Shrink{{table->number(factor), table->number(factor)}};
+  table->allow({"warp", "weft", "start", "stop"});
+  const double start = table->get("start", 0.0).number(at_least(0));
+  return Shrink{{table->get("warp", 1.0).number(factor), table->get("weft", 1.0).number(factor)},
+                start,
+                table->get("stop", start).number(at_least(start))};
+}
+
+RegionSpec read_region(const Setting& table, const Setting& cloth,
+                       const std::filesystem::path& folder, const Words& groups) {
+  table.allow({"box", "ball", "vertices", "group", "fabric", "friction", "shrink", "collide"});
+  RegionSpec region{.selection = read_selection(table, groups), .shrink = find_shrink(table)};
+  if (const std::optional<Setting> fabric = table.find("fabric")) {
+    rebase(fabric->value(), cloth.at("fabric").value());
+    region.fabric = read_fabric(*fabric, folder);
+    if (!region.fabric->is_isotropic())
+      region.membrane = [] { return make_plugin<Membrane>("orthotropic"); };
+  }
+  if (const std::optional<Setting> friction = table.find("friction"))
+    region.friction = friction->number(between(0, 1e3));
+  if (const std::optional<Setting> collide = table.find("collide"))
+    region.collides = collide->flag();
+  if (!region.fabric && !region.friction && !region.shrink && !region.collides)
+    table.fail("this changes nothing; give it a fabric, friction, shrink or collide");
+  return region;
+}
+
+/// A cloth that is no mesh file has the groups that it came with, and one for each panel.
+void require_groups(const Setting& table, Words known, const ClothSpec& cloth) {
+  for (const PanelSpec& panel : cloth.panels) known.push_back(lower_case(panel.name));
+  for (const char* key : {"pin", "load", "region"}) {
+    for (const Setting& part : table.tables(key)) {
+      for (const Setting& name : group_names(part)) {
+        if (std::ranges::count(known, lower_case(name.text())) > 0) continue;
+        name.fail(known.empty()
+                      ? "only mesh files and patterns have groups; select by box, ball or vertices"
+                      : fmt::format("there is no panel or group '{}'; {}", printable(name.text()),
+                                    suggestion(lower_case(name.text()), known)));
+      }
+    }
+  }
+}
+
 }  // namespace
 
 ClothSpec read_cloth(const ObjectTable& given, bool has_inertia) {
   const auto& [table, folder, read_common] = given;
-  Words keys{"name",   "grid",   "revolve",   "mesh",     "pattern",  "garment",
-             "units",  "up",     "fabric",    "grain",    "membrane", "bending",
-             "refine", "rotate", "translate", "velocity", "repeat",   "friction",
-             "look",   "pin",    "load",      "weld"};
+  Words keys{"name",      "grid",     "revolve",    "mesh",     "pattern", "garment", "units",
+             "up",        "fabric",   "grain",      "membrane", "bending", "refine",  "rotate",
+             "translate", "velocity", "repeat",     "friction", "look",    "pin",     "load",
+             "weld",      "rest",     "rest_scale", "stitches", "region",  "shrink",  "groups"};
   if (table.find("pattern")) keys.insert(keys.end(), {"edge_length", "drape"});
   if (table.find("pattern") || table.find("garment")) keys.insert(keys.end(), {"from", "panels"});
   table.allow(keys);
@@ -101,12 +152,21 @@ ClothSpec read_cloth(const ObjectTable& given, bool has_inertia) {
   const std::string kind = table.one_of({"grid", "revolve", "mesh", "pattern", "garment"});
   if (kind != "mesh") refuse_mesh_keys(table);
   if (kind == "mesh") {
-    cloth.shape = read_cloth_source(table, folder);
+    cloth.shape = read_cloth_source(table, folder, collect_groups(table));
+    if (has_own_rest(table)) cloth.panels.push_back({"whole", {}, {}});
   } else if (kind == "pattern" || kind == "garment") {
     read_garment(table, kind, folder, cloth);
   } else {
     cloth.shape = (kind == "grid" ? read_grid : read_revolution)(table.at(kind));
   }
+  if (kind != "mesh") {
+    Words known;
+    for (const Setting& name :
+         table.find("groups") ? table.at("groups").items() : std::vector<Setting>())
+      known.push_back(name.text());
+    require_groups(table, known, cloth);
+  }
+  cloth.groups = collect_groups(table);
   // A garment has by now added the look and the friction that it was made with.
   static_cast<ObjectSpec&>(cloth) = read_common();
   cloth.refine = static_cast<int>(table.get("refine", 0).integer(between(0, 16)));
@@ -120,7 +180,13 @@ ClothSpec read_cloth(const ObjectTable& given, bool has_inertia) {
       table, kind == "grid" || kind == "revolve" ? "averaged" : for_any_mesh);
   cloth.copies = read_copies(table);
 
-  for (const Setting& load : table.tables("load")) cloth.loads.push_back(read_load(load));
+  for (const Setting& load : table.tables("load"))
+    cloth.loads.push_back(read_load(load, cloth.groups));
+  cloth.shrink = find_shrink(table);
+  for (const Setting& region : table.tables("region")) {
+    if (cloth.regions.size() == 32) region.fail("a cloth can have 32 regions; merge some");
+    cloth.regions.push_back(read_region(region, table, folder, cloth.groups));
+  }
   return cloth;
 }
 

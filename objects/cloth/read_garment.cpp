@@ -7,6 +7,7 @@
 #include "framework/driver/simulation.hpp"
 #include "framework/garments/mesher.hpp"
 #include "framework/parallel/long_phase.hpp"
+#include "framework/parallel/warning.hpp"
 #include "io/checkpoint/checkpoint.hpp"
 #include "io/json.hpp"
 #include "io/scenes/read_fabric.hpp"
@@ -80,6 +81,31 @@ Value panels_of(const Setting& pattern) {
   return list;
 }
 
+/// Prepares a stored cloth's regions for a garment that goes on from it. What was to shrink has
+/// done so. A box or a ball would select other vertices of the garment as it now hangs, so such
+/// regions go.
+void keep_shrunk(Value& stored) {
+  const auto finish = [](Value& table) {
+    Value* const shrink = table.find("shrink");
+    if (shrink == nullptr || shrink->kind != Value::Kind::table) return;
+    shrink->remove("start");
+    shrink->remove("stop");
+  };
+  finish(stored);
+  Value regions = to_value(Words{});
+  for (const Setting& region : Setting(stored).tables("region")) {
+    if (region.find("box") || region.find("ball")) {
+      warn(region.place() +
+           ": a garment does not keep a region that is selected by place; give it again, or select "
+           "it by group or by vertices");
+    } else {
+      finish(regions.items.emplace_back(region.value()));
+    }
+  }
+  stored.remove("region");
+  if (!regions.items.empty()) stored.set("region", regions);
+}
+
 /// Opens the run only once, so that a checkpoint of this scene does not need it.
 void recall(const Setting& table, const std::string& key, const fs::path& folder) {
   const auto is_given = [&](const char* name) {
@@ -90,7 +116,9 @@ void recall(const Setting& table, const std::string& key, const fs::path& folder
   Value stored = stored_cloth(table, table.at(key), folder);
   table.value().set("from", *stored.find("name"));
   if (key == "drape") return;
-  for (const char* kept : {"fabric", "look", "grain", "friction", "panels"}) {
+  keep_shrunk(stored);
+  for (const char* kept :
+       {"fabric", "look", "grain", "friction", "panels", "groups", "region", "shrink"}) {
     const Value* const value = stored.find(kept);
     if (value == nullptr) continue;
     if (Value* const own = table.value().find(kept)) {

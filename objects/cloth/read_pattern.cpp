@@ -93,6 +93,22 @@ class PatternReader {
     return loop;
   }
 
+  /// Each straight stretch is an edge, and all have the line's name.
+  PanelLoop read_line(const Setting& table) const {
+    table.allow({"name", "points"});
+    const std::vector<Vec3> corners = points(table.at("points"));
+    if (corners.size() < 2) table.at("points").fail("give two points or more");
+    PanelLoop line;
+    for (std::size_t k = 1; k < corners.size(); ++k) {
+      if (norm(corners[k] - corners[k - 1]) < 1e-4)
+        table.at("points").fail("two points in a row are less than 0.1 mm apart; remove one");
+      line.push_back({lower_case(table.at("name").text()),
+                      {corners[k - 1], corners[k]},
+                      static_cast<double>(k)});
+    }
+    return line;
+  }
+
   void shape_edge(const Setting& table, PanelEdge& edge) const {
     table.allow({"from", "name", "controls", "degrees"});
     if (const std::optional<Setting> name = table.find("name"))
@@ -127,7 +143,7 @@ class PatternReader {
   }
 
   void add_panel(const Setting& table) {
-    table.allow({"name", "like", "mirror", "mirrored", "outline", "holes", "dart", "grain",
+    table.allow({"name", "like", "mirror", "mirrored", "outline", "holes", "line", "dart", "grain",
                  "fabric", "look", "wrap", "lift", "rotate", "translate"});
     const std::string name = table.at("name").text();
     if (std::ranges::count(names_of(pattern.panels), lower_case(name)) > 0)
@@ -143,6 +159,7 @@ class PatternReader {
       table.at("wrap").fail("with the lift, this leaves no radius; raise it");
     for (const Setting& hole : table.get("holes", Words{}).items())
       panel.loops.push_back(read_loop(hole, fmt::format("hole{}-", panel.loops.size() - 1)));
+    for (const Setting& line : table.tables("line")) panel.lines.push_back(read_line(line));
     for (const Setting& turn : table.tables("rotate")) {
       turn.allow({"axis", "degrees"});
       panel.placement.linear = rotation(turn.at("axis").direction(),
@@ -173,8 +190,11 @@ class PatternReader {
   /// In the plane x = 0, both flat and as placed.
   static void reflect(Panel& panel) {
     const Transform mirror{{{{{-1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}}, {}};
-    for (PanelLoop& loop : panel.loops) {
-      for (PanelEdge& edge : loop) std::ranges::transform(edge.points, edge.points.begin(), mirror);
+    for (std::vector<PanelLoop>* rows : {&panel.loops, &panel.lines}) {
+      for (PanelLoop& row : *rows) {
+        for (PanelEdge& edge : row)
+          std::ranges::transform(edge.points, edge.points.begin(), mirror);
+      }
     }
     panel.placement = mirror * panel.placement * mirror;
     panel.grain = -panel.grain;
@@ -198,8 +218,9 @@ class PatternReader {
       if (!side.edges.empty() && panel != side.panel)
         item.fail("one side of a seam is on one panel; make two seams");
       Words known;
-      for (const PanelLoop& loop : pattern.panels[panel].loops)
-        std::ranges::move(names_of(loop), std::back_inserter(known));
+      pattern.panels[panel].for_each_row([&](const PanelLoop& row, bool) {
+        std::ranges::move(names_of(row), std::back_inserter(known));
+      });
       side.panel = panel;
       side.edges.push_back(known[look_up(item, "edge", text.substr(dot + 1), known)]);
     }
@@ -209,8 +230,14 @@ class PatternReader {
 
   void add_seam(const Setting& table) {
     table.allow({"name", "join", "ends"});
-    const std::vector<Setting> sides = table.at("join").items(2);
-    Seam seam{"", table.value().origin, {read_side(sides[0]), read_side(sides[1])}};
+    const std::vector<Setting> sides = table.at("join").items();
+    if (sides.size() < 2 || sides.size() > 16) table.at("join").fail("give from 2 to 16 sides");
+    for (const Setting& other : std::span(sides).subspan(1))
+      add_seam(table, read_side(sides[0]), read_side(other));
+  }
+
+  void add_seam(const Setting& table, const Seam::Side& first, const Seam::Side& second) {
+    Seam seam{"", table.value().origin, {first, second}};
     const auto label = [&](const Seam::Side& side) {
       return pattern.panels[side.panel].name + "." + side.edges.front();
     };

@@ -6,6 +6,7 @@
 #include "framework/model/state.hpp"
 #include "objects/cloth/seam_routes.hpp"
 #include "objects/cloth/sew_spec.hpp"
+#include "objects/cloth/slack_spring.hpp"
 
 namespace weft {
 namespace {
@@ -20,25 +21,6 @@ constexpr double nearly_shut = 0.02, last_pull = 10;
 // A stitch pulls with its whole force until it is this short, in metres.
 constexpr double least_slack = 2e-4;
 
-/// A spring that acts beyond an allowed length.
-struct Spring {
-  double allowed = 0, stiffness = 0;
-
-  double value(const Vec3& span) const {
-    const double excess = std::max(0.0, norm(span) - allowed);
-    return stiffness / 2 * excess * excess;
-  }
-
-  /// Returns the first and the second derivatives by the span.
-  std::pair<Vec3, Mat3> derivatives(const Vec3& span) const {
-    if (norm(span) < allowed) return {};
-    const Vec3 along = unit_or_zero(span);
-    const double slack = allowed > 0 ? allowed / norm(span) : 0;
-    return {stiffness * (1 - slack) * span,
-            stiffness * (Mat3::identity(1 - slack) + slack * outer(along, along))};
-  }
-};
-
 /// Draws two vertices together, or each of them to a point.
 struct Thread {
   /// A tack has no second vertex.
@@ -48,7 +30,7 @@ struct Thread {
   double force = 0;
   bool uses_point = true;
   /// The second acts only between the point and a second vertex.
-  std::array<Spring, 2> springs = {};
+  std::array<SlackSpring, 2> springs = {};
 
   std::array<Vec3, 2> spans(std::span<const Vec3> x) const {
     const auto [a, b] = vertices;

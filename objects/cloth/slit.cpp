@@ -35,11 +35,15 @@ std::vector<Flank> flanks_of(const Model& model, const State& state, const Objec
   std::vector<Flank> flanks;
   for (const Triangle& triangle : model.mesh.triangles) {
     if (&model.object_of(triangle.vertices[0]) != &object || !model.mesh.counts(triangle)) continue;
-    Flank flank{
-        {triangle.id - object.first_element, {}, triangle.rest, triangle.uv, triangle.panel},
-        {},
-        {},
-        {}};
+    Flank flank{{triangle.id - object.first_element,
+                 {},
+                 triangle.rest,
+                 triangle.uv,
+                 triangle.panel,
+                 triangle.groups},
+                {},
+                {},
+                {}};
     for (int k = 0; const LocalIndex v : triangle.vertices) {
       flank.record.vertices[k] = model.mesh.vertices[v].id - object.first_vertex;
       flank.unplaced[k] = model.mesh.vertices[v].rest;

@@ -65,6 +65,11 @@ MeshShare worn_share(const Model& model, const Object& object, std::span<const V
   for (TriangleRecord& triangle : share.triangles) {
     for (VertexId& v : triangle.vertices) v = number_of(object.first_vertex + v);
   }
+  for (EdgeStitch& stitch : share.stitching.lasting) {
+    for (VertexId* v : {&stitch.vertex, &stitch.a, &stitch.b})
+      *v = number_of(object.first_vertex + *v);
+  }
+  share.stitching.lasting = tidied(std::move(share.stitching.lasting));
   for (Alias& alias : share.aliases)
     alias = {number_of(object.first_vertex + alias.vertex),
              number_of(object.first_vertex + alias.original)};

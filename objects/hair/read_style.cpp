@@ -45,7 +45,7 @@ StyleStep read_step(const Setting& table) {
   const std::string kind = table.one_of(kinds);
   StyleStep step;
   step.kind = static_cast<StyleStep::Kind>(std::ranges::find(kinds, kind) - kinds.begin());
-  step.region = find_selection(table);
+  step.region = find_selection(table, {});
   const Setting what = table.at(kind);
   if (kind == "grow" || (kind == "cut" && what.value().kind != Value::Kind::table)) {
     step.length = what.number(any_length);
@@ -103,8 +103,8 @@ Style read_style(const Setting& setting, const std::filesystem::path& folder) {
     for (const Setting& patch : setting.tables("patch")) {
       patch.allow({"box", "ball", "density"});
       const Setting density = patch.get("density", 1.0);
-      style.patches.push_back(
-          {find_selection(patch), density.number() == 0 ? 0 : density.number(between(0.01, 100))});
+      style.patches.push_back({find_selection(patch, {}),
+                               density.number() == 0 ? 0 : density.number(between(0.01, 100))});
     }
     if (style.patches.empty()) style.patches.emplace_back();
   }

@@ -1,5 +1,6 @@
 #include "framework/interfaces/assembler.hpp"
-#include "solvers/effects/load_region.hpp"
+#include "framework/model/selected.hpp"
+#include "framework/model/state.hpp"
 #include "solvers/materials/simple_material.hpp"
 
 namespace weft {
@@ -14,9 +15,9 @@ struct PointLoad {
   Vec3 force = {};
   Mat3 springs = {};
 
-  void scale_for(double time, double share) {
-    const Vec3 k = load->share_at(time) * load->spring;
-    force = share * load->share_at(time) * full_force;
+  void scale_for(double from, double to, double share) {
+    const Vec3 k = load->share_at(from, to) * load->spring;
+    force = share * load->share_at(from, to) * full_force;
     springs = {{{{k.x, 0, 0}, {0, k.y, 0}, {0, 0, k.z}}}};
   }
 
@@ -40,7 +41,7 @@ class DeadLoads final : public Assembler<PointLoad> {
   DeadLoads(const Model& model, int cloth) : Assembler(model, "load") {
     for (const LoadSpec& load : model.scene.cloths[cloth].loads) {
       if (load.pressure != 0) continue;
-      const LoadRegion region(model, cloth, load.selection);
+      const Selected region(model, cloth, load.selection);
       const std::size_t before = elements_.size();
       const bool on_edges = load.line_force != Vec3{};
       on_edges ? load_edges(load, region) : load_vertices(load, region);
@@ -49,25 +50,24 @@ class DeadLoads final : public Assembler<PointLoad> {
   }
 
   void begin_step(const StepStart& start) override {
-    for (PointLoad& part : elements_) part.scale_for(start.end_time, start.load_share);
+    for (PointLoad& part : elements_)
+      part.scale_for(start.state.time, start.end_time, start.load_share);
   }
 
  private:
   void add_load(LocalIndex v, const Vec3& force, const LoadSpec& spec) {
-    if (add({{v}, model_.start(v), force, &spec})) elements_.back().scale_for(0, 1);
+    if (add({{v}, model_.start(v), force, &spec})) elements_.back().scale_for(0, 0, 1);
   }
-  void load_vertices(const LoadSpec& load, const LoadRegion& region) {
+  void load_vertices(const LoadSpec& load, const Selected& region) {
     for (LocalIndex v = 0; v < model_.owned_count(); ++v) {
       if (region(v)) add_load(v, load.force, load);
     }
   }
-  void load_edges(const LoadSpec& load, const LoadRegion& region) {
-    for (LocalIndex t = 0; t < std::ssize(model_.mesh.triangles); ++t) {
-      const Triangle& triangle = model_.mesh.triangles[t];
+  void load_edges(const LoadSpec& load, const Selected& region) {
+    for (const Triangle& triangle : model_.mesh.triangles) {
       for (int k = 0; k < 3; ++k) {
         const int next = (k + 1) % 3;
-        const bool met_before = triangle.neighbours[k] != no_index && triangle.neighbours[k] < t;
-        if (met_before || !region(triangle.vertices[k]) || !region(triangle.vertices[next]))
+        if (!triangle.leads(k) || !region(triangle.vertices[k]) || !region(triangle.vertices[next]))
           continue;
         for (const int end : {k, next})
           add_load(triangle.vertices[end],

@@ -1,6 +1,6 @@
 #include "framework/interfaces/assembler.hpp"
+#include "framework/model/selected.hpp"
 #include "framework/model/state.hpp"
-#include "solvers/effects/load_region.hpp"
 #include "solvers/materials/simple_material.hpp"
 
 namespace weft {
@@ -75,13 +75,13 @@ struct Piston {
 };
 
 bool is_wound_against_a_neighbour(const LocalMesh& mesh, const Triangle& triangle,
-                                  const LoadRegion& region) {
+                                  const Selected& region) {
   for (int k = 0; k < 3; ++k) {
     if (triangle.neighbours[k] == no_index) continue;
     const Triangle& other = mesh.triangles[triangle.neighbours[k]];
     if (other.vertices[(other.corner(triangle.vertices[k]) + 1) % 3] ==
             triangle.vertices[(k + 1) % 3] &&
-        std::ranges::all_of(other.vertices, std::cref(region)))
+        region.has(other))
       return true;
   }
   return false;
@@ -101,13 +101,11 @@ class Pressure final : public Assembler<Piston> {
   Pressure(const Model& model, int cloth) : Assembler(model, "") {
     for (const LoadSpec& load : model.scene.cloths[cloth].loads) {
       if (load.pressure == 0) continue;
-      const LoadRegion region(model, cloth, load.selection);
+      const Selected region(model, cloth, load.selection);
       const std::size_t before = elements_.size();
       bool is_mixed = false;
       for (const Triangle& triangle : model.mesh.triangles) {
-        if (!model.mesh.touches(triangle.vertices) ||
-            !std::ranges::all_of(triangle.vertices, std::cref(region)))
-          continue;
+        if (!model.mesh.touches(triangle.vertices) || !region.has(triangle)) continue;
         is_mixed |= is_wound_against_a_neighbour(model.mesh, triangle, region);
         add({triangle.vertices, &load});
       }
@@ -122,8 +120,8 @@ class Pressure final : public Assembler<Piston> {
   void begin_step(const StepStart& start) override {
     for (Piston& piston : elements_) {
       piston.start = piston.corners(start.state.x);
-      piston.pressure =
-          start.load_share * piston.load->share_at(start.end_time) * piston.load->pressure;
+      piston.pressure = start.load_share * piston.load->share_at(start.state.time, start.end_time) *
+                        piston.load->pressure;
     }
   }
 };

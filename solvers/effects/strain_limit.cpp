@@ -15,7 +15,8 @@ constexpr double spring_share = 0.25;
 constexpr double held_share = 0.1;
 // The most that one iteration changes a triangle's factor by, and the largest factor.
 constexpr double most_change = 4, largest_factor = 1e8;
-constexpr const char* field_name = "strain_limit.stiffening";
+constexpr const char *field_name = "strain_limit.stiffening",
+                     *relaxed_name = "strain_limit.relaxed";
 
 /// Keeps each principal stretch below a limit. The barrier of Li, Kaufman and Jiang (2021) bears
 /// ordinary loads. Under heavy ones it would leave so little room that any turn of a triangle
@@ -30,17 +31,27 @@ class StrainLimit final : public FaceEnergy, public Limit {
   }
 
   StrainLimit(const Model& model, int cloth)
-      : FaceEnergy(model, cloth,
-                   [&](const Triangle& triangle) { return strain_allowance(model, triangle); }),
-        model_(model),
+      : FaceEnergy(model, cloth),
         limit_(model.scene.cloths[cloth].fabric.strain_limit),
         range_(strain_barrier_share * (limit_ - 1)),
         stiffness_(model.scene.cloths[cloth].fabric.membrane_stiffness()),
-        factors_(batches_.size(), 1) {}
+        factors_(batches_.size(), 1) {
+    for (std::size_t k = 0; k < triangles_.size(); ++k) {
+      const double allowance = strain_allowance(model, model.mesh.triangles[triangles_[k]]);
+      if (allowance == 1) continue;
+      raised_.push_back({k, allowance});
+      set_frame(k, model.step_end, allowance);
+    }
+    has_raised_ = model.comm.any(!raised_.empty());
+  }
 
   std::string name() const override { return "strain_limit"; }
 
   void begin_step(const StepStart& start) override {
+    FaceEnergy::begin_step(start);
+    for (const std::span<const double> relaxed = relaxed_field(start.state);
+         const auto [k, allowance] : raised_)
+      set_frame(k, start.end_time, allowance - relaxed[triangles_[k]] * (allowance - 1));
     const std::span<const double> stored = field(start.state);
     for (std::size_t k = 0; k < triangles_.size(); ++k) factor(k) = 1 + stored[triangles_[k]];
     last_x_.assign(start.state.x.begin(), start.state.x.end());
@@ -48,6 +59,7 @@ class StrainLimit final : public FaceEnergy, public Limit {
   void end_step(State& state) override {
     const std::span<double> stored = field(state);
     for (std::size_t k = 0; k < triangles_.size(); ++k) stored[triangles_[k]] = factor(k) - 1;
+    lower_allowances(state);
   }
 
   bool refresh(std::span<const Vec3> x) override {
@@ -113,6 +125,34 @@ class StrainLimit final : public FaceEnergy, public Limit {
   }
 
  private:
+  /// A triangle that has started past the limit, by its place in `triangles_`.
+  struct Raised {
+    std::size_t k;
+    double allowance;
+  };
+
+  /// The raised limit follows each such triangle down, closely enough for the barrier to push it
+  /// on. One that something holds stretched keeps what it needs, so no step fails on that account.
+  void lower_allowances(State& state) const {
+    for (const std::span<double> relaxed = relaxed_field(state);
+         const auto [k, allowance] : raised_) {
+      if (allowance == unlimited_allowance) continue;
+      const Triangle& triangle = model_.mesh.triangles[triangles_[k]];
+      const auto [a, b, c] = triangle.vertices;
+      const double needed =
+          stretches_of(model_, triangle, state.time, {state.x[a], state.x[b], state.x[c]}).x /
+          (limit_ - spring_share * range_);
+      relaxed[triangles_[k]] = std::clamp((allowance - needed) / (allowance - 1),
+                                          std::min(1.0, relaxed[triangles_[k]]), 1.0);
+    }
+  }
+
+  /// It holds the share of its first allowance that each triangle has given back.
+  std::span<double> relaxed_field(State& state) const {
+    return has_raised_ ? state.field(model_, relaxed_name, State::Domain::triangle, 1)
+                       : std::span<double>();
+  }
+
   StretchResponse respond(const Faces& faces, const Vec2Lanes& stretch) const {
     StretchResponse response;
     for (int lane = 0; lane < Lanes::width; ++lane) {
@@ -149,7 +189,8 @@ class StrainLimit final : public FaceEnergy, public Limit {
     return reinterpret_cast<double*>(&factors_[k / Lanes::width])[k % Lanes::width];
   }
 
-  const Model& model_;
+  std::vector<Raised> raised_;
+  bool has_raised_ = false;
   double limit_, range_, stiffness_;
   std::vector<Lanes> factors_;
   /// Where the factors were last changed.

@@ -47,6 +47,7 @@ class Viscosity final : public FaceEnergy {
   std::string name() const override { return ""; }
 
   void begin_step(const StepStart& start) override {
+    FaceEnergy::begin_step(start);
     law_ = in_every_lane(fabric_.damping * start.rate * fabric_.membrane_law());
     for (std::size_t e = 0; e < batches_.size(); ++e) {
       anchors_[e] = {};

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "framework/model/routes.hpp"
+
 namespace weft {
 namespace {
 
@@ -16,6 +18,7 @@ ActiveSetFinder::ActiveSetFinder(const Model& model) : model_(model) {
   for (const Triangle& triangle : model.mesh.triangles) cells_.push_back(triangle.vertices);
   for (const Segment& s : model.mesh.segments)
     cells_.push_back({s.vertices[0], s.vertices[1], s.vertices[1]});
+  for (const LocalStitch& stitch : local_stitches(model)) cells_.push_back(stitch.vertices);
   has_edges_ = model.comm.any(model.owned_count() > model.owned_vertex_count());
 }
 
@@ -33,6 +36,9 @@ ActiveSet ActiveSetFinder::around(std::span<const Vec3> move, double least_move,
   for (LocalIndex v = 0; v < model_.owned_count(); ++v)
     flags_[v] =
         squared_norm(move[v]) > least_move * least_move || residuals[v] > least_residual ? 1 : 0;
+  // A free body moves as a whole, and has few unknowns.
+  for (LocalIndex v = 0; v < model_.owned_count() && !model_.free_bodies.empty(); ++v)
+    flags_[v] |= model_.object_of(v).is_free() ? 1 : 0;
   model_.mesh.halo.update(flags_);
   if (is_most()) return {};
   if (has_edges_) flag_ends_of_edges();

@@ -27,13 +27,12 @@ class Explicit final : public Integrator {
     refuse_edge_unknowns(dynamics.model, "explicit");
     dynamics_ = std::make_unique<Dynamics>(dynamics);
     longest_ = std::min(stable_step(dynamics.model), Schedule(dynamics.model.scene.time).step());
-    for (LocalIndex row = 0; const Triangle& t : dynamics.model.mesh.triangles) {
+    for (const Triangle& t : dynamics.model.mesh.triangles) {
       for (int k = 0; k < 3; ++k) {
-        if (t.neighbours[k] < row)
+        if (t.leads(k))
           edges_.push_back({t.vertices[k], t.vertices[(k + 1) % 3],
                             most_strain_change * norm(t.rest[k] - t.rest[(k + 1) % 3])});
       }
-      ++row;
     }
   }
 

@@ -2,8 +2,10 @@
 
 #include "framework/core/registry.hpp"
 #include "framework/interfaces/hooks.hpp"
+#include "framework/model/free_bodies.hpp"
 #include "framework/model/schedule.hpp"
 #include "framework/model/sudden_change.hpp"
+#include "solvers/integrators/body_spin.hpp"
 #include "solvers/integrators/impact.hpp"
 #include "solvers/integrators/minimize.hpp"
 
@@ -60,10 +62,6 @@ class Newton final : public Integrator {
   }
 
  private:
-  struct Earlier {
-    std::span<const Vec3> x, v;
-  };
-
   StepResult move(State& state, double dt) {
     const VertexField x = state.x;
     if (options_.scheme == "euler") return solve(state, x, dt, 0, {});
@@ -102,8 +100,8 @@ class Newton final : public Integrator {
   /// y = (1 + b) y_now - b y_before + h y', with b = r^2 / (1 + 2r) and h = dt (1 + r) / (1 + 2r).
   /// At r = 0 that is implicit Euler. If `is_second_try`, the state's positions are the first
   /// guess.
-  StepResult solve(State& state, const VertexField& x, double dt, double r, const Earlier& before,
-                   bool is_second_try = false) {
+  StepResult solve(State& state, const VertexField& x, double dt, double r,
+                   const BodySpin::Past& before, bool is_second_try = false) {
     const double b = r * r / (1 + 2 * r), h = dt * (1 + r) / (1 + 2 * r),
                  slowing = 1 + h * model_->scene.drag;
     StepStart start{state, state.time + dt, 1 / h, {{1 + b, x}}};
@@ -113,16 +111,19 @@ class Newton final : public Integrator {
       goal[i] = start.anchor(i) +
                 h / slowing * (b > 0 ? (1 + b) * state.v[i] - b * before.v[i] : state.v[i]);
     }
+    const BodySpin spin(*model_, {b, h, slowing}, {x, state.v}, before, goal);
     potential_->begin(start, slowing / (h * h), goal);
     if (is_second_try) {
       goal = state.x;
     } else {
       model_->set_targets(start.end_time, goal);
       if (model_->has_yielding()) carry_dents(state, start.end_time, goal);
+      make_rigid(*model_, goal);
     }
     StepResult result = minimize(*potential_, *solver_, *finder_, state.x, goal,
                                  {options_.tolerance * dt, options_.max_iterations, dt});
     for (LocalIndex i = 0; i < std::ssize(x); ++i) state.v[i] = (state.x[i] - start.anchor(i)) / h;
+    spin.finish(state.x, state.v);
     result.order = b > 0 ? 2 : 1;
     return result;
   }
@@ -133,7 +134,7 @@ class Newton final : public Integrator {
     model_->set_yielding_targets(state.time, before);
     model_->set_yielding_targets(end_time, goal);
     for (LocalIndex v = 0; v < model_->first_obstacle_vertex(); ++v) {
-      if (model_->is_obstacle(v)) goal[v] += state.x[v] - before[v];
+      if (model_->object_of(v).yields()) goal[v] += state.x[v] - before[v];
     }
   }
 
@@ -175,7 +176,7 @@ const Registration<Integrator, Newton> entry{
     "newton",
     "Minimises each implicit step's potential to a tolerance. The reference method.",
     {.offers = {takes_forces, Integrator::checks_moves, Integrator::moves_yielding_obstacles,
-                Integrator::moves_other_objects}}};
+                Integrator::moves_free_bodies, Integrator::moves_other_objects}}};
 
 }  // namespace
 }  // namespace weft

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "solvers/integrators/body_system.hpp"
 #include "solvers/linear/assembled_solver.hpp"
 #include "solvers/preconditioners/mirrored_rows.hpp"
 
@@ -15,6 +16,7 @@ NewtonSystem::NewtonSystem(const Model& model, std::unique_ptr<LinearSolver> sol
       residual_(model.owned_count()),
       change_(model.owned_count()) {
   solver_->attach(model, std::move(preconditioner));
+  if (!model.free_bodies.empty()) bodies_ = std::make_unique<BodySystem>(model);
 }
 
 NewtonSystem::~NewtonSystem() = default;
@@ -26,31 +28,81 @@ void NewtonSystem::begin(const Linearization& system, std::span<const Vec3> x,
     mirrored_ = std::make_unique<MirroredRows>(rows_);
   // Until the solve, `change_` holds minus the product with the guess.
   std::ranges::fill(change_, Vec3{});
-  if (model_.comm.any(std::ranges::any_of(move, [](const Vec3& m) { return m != Vec3{}; }))) {
+  if (bodies_ ||
+      model_.comm.any(std::ranges::any_of(move, [](const Vec3& m) { return m != Vec3{}; }))) {
     guess_.assign(move.begin(), move.end());
     guess_.resize(rows_.column_count());
     rows_.halo().update(guess_);
     mirrored_ ? mirrored_->subtract_product(rows_, guess_, change_)
               : rows_.subtract_product(guess_, change_);
     if (!system.wide_terms.empty()) {
-      for (Vec3& value : guess_) value = -value;
-      for (const auto& add_product : system.wide_terms) add_product(guess_, change_);
+      std::vector<Vec3> reversed = guess_;
+      for (Vec3& value : reversed) value = -value;
+      for (const WideTerm& add_product : system.wide_terms) add_product(reversed, change_);
     }
   }
   std::ranges::fill(residual_, Vec3{});
   for (const LocalIndex i : rows_.free_rows()) residual_[i] = change_[i] - system.gradient[i];
+  if (!bodies_) return;
+  bodies_->eliminate(rows_, guess_, residual_);
+  rows_.add_wide_term(
+      [this](std::span<const Vec3> in, std::span<Vec3> out) { bodies_->add_product(in, out); });
+}
+
+std::vector<Vec3> NewtonSystem::product_with(std::vector<Vec3> direction) const {
+  std::vector<Vec3> product(model_.owned_count());
+  direction.resize(rows_.column_count());
+  rows_.halo().update(direction);
+  mirrored_ ? mirrored_->subtract_product(rows_, direction, product)
+            : rows_.subtract_product(direction, product);
+  for (Vec3& value : product) value = -value;
+  bodies_->add_product(direction, product);
+  return product;
+}
+
+void NewtonSystem::correct_for_bodies(double tolerance) {
+  const auto inner = [&](std::span<const Vec3> a, std::span<const Vec3> b) {
+    Sum sum = model_.new_sum();
+    for (const LocalIndex i : rows_.free_rows()) sum += dot(a[i], b[i]);
+    return sum.total(model_.comm);
+  };
+  std::vector<Vec3> residual = residual_, improved = change_, direction(change_.size()),
+                    product(change_.size());
+  std::ranges::fill(change_, Vec3{});
+  const double first = inner(residual, improved);
+  double size = first, curvature = 1;
+  for (std::size_t round = 0;
+       round < 6 * model_.free_bodies.size() + 4 && size > tolerance * tolerance * first; ++round) {
+    const double memory = -inner(improved, product) / curvature;
+    for (const LocalIndex i : rows_.free_rows()) direction[i] = improved[i] + memory * direction[i];
+    product = product_with(direction);
+    curvature = inner(direction, product);
+    const double step = inner(residual, direction) / curvature;
+    for (const LocalIndex i : rows_.free_rows()) {
+      change_[i] += step * direction[i];
+      residual[i] -= step * product[i];
+    }
+    last_ = solver_->solve(rows_, residual, improved, tolerance);
+    iterations_ += last_.iterations;
+    if (!last_.converged) return;
+    size = inner(residual, improved);
+  }
 }
 
 void NewtonSystem::finish(std::span<Vec3> move) const {
   for (const LocalIndex i : rows_.free_rows()) move[i] += change_[i];
+  if (bodies_) bodies_->recover(change_, move);
   model_.mesh.halo.update(move);
+  if (bodies_) bodies_->end_rigidly(rows_.positions(), move);
 }
 
 bool NewtonSystem::solve(const Linearization& system, std::span<const Vec3> x, std::span<Vec3> move,
                          double tolerance) {
+  if (bodies_) bodies_->end_rigidly(x, move);
   begin(system, x, move);
   last_ = solver_->solve(rows_, residual_, change_, tolerance);
   iterations_ += last_.iterations;
+  if (bodies_ && last_.converged && !last_.has_wide_terms) correct_for_bodies(tolerance);
   if (last_.converged) finish(move);
   return last_.converged;
 }

@@ -11,6 +11,7 @@
 namespace weft {
 
 class AssembledSolver;
+class BodySystem;
 class MirroredRows;
 
 /// Adds the keys `solver` and `preconditioner` to an integrator whose options have those members.
@@ -20,9 +21,9 @@ void declare_solver(Schema<Options>& schema) {
   schema.add(&Options::preconditioner, "ssor", "Serves the conjugate gradients of that solver.");
 }
 
-/// Finds Newton moves through a scene's linear solver. It takes care of driven vertices, the first
-/// guess and the ghosts, so that the solver sees only a matrix and a right-hand side. Every
-/// function but the accessor is collective.
+/// Finds Newton moves through a scene's linear solver. It takes care of driven vertices, free
+/// bodies, the first guess and the ghosts, so that the solver sees only a matrix and a right-hand
+/// side. Every function but the accessor is collective.
 class NewtonSystem {
  public:
   NewtonSystem(const Model& model, std::unique_ptr<LinearSolver> solver,
@@ -54,6 +55,12 @@ class NewtonSystem {
  private:
   void begin(const Linearization& system, std::span<const Vec3> x, std::span<const Vec3> move);
   void finish(std::span<Vec3> move) const;
+  /// Improves the `change_` of a solver that has left the bodies' term out, by conjugate gradients
+  /// with that solver as their preconditioner. The term's rank is low, so few iterations are
+  /// needed.
+  void correct_for_bodies(double tolerance);
+  /// Returns the matrix with the bodies' term, times a list by owned vertex.
+  std::vector<Vec3> product_with(std::vector<Vec3> direction) const;
 
   const Model& model_;
   SystemRows rows_;
@@ -61,6 +68,8 @@ class NewtonSystem {
   /// These two are made when they are first needed.
   std::unique_ptr<AssembledSolver> factors_;
   std::unique_ptr<MirroredRows> mirrored_;
+  /// It is null unless the model has free bodies.
+  std::unique_ptr<BodySystem> bodies_;
   SolveReport last_;
   int iterations_ = 0;
   std::vector<Vec3> guess_, residual_, change_;

@@ -10,7 +10,7 @@ constexpr double least_strain = 1e-8;
 
 Residual::Residual(const Model& model) : model_(model), scales_(model.owned_count()) {
   for (LocalIndex v = 0; v < model.owned_count(); ++v) {
-    if (model.is_driven(v) || model.mass[v] == 0) continue;
+    if (model.is_driven(v) || model.spacing(v) == 0) continue;
     const double stiffness = model.is_cloth(v)
                                  ? model.fabric_of(v).membrane_stiffness() * model.spacing(v)
                                  : model.object_of(v).matter.stiffness;

@@ -1,6 +1,7 @@
 #include "solvers/integrators/stable_step.hpp"
 
 #include "framework/geometry/strain.hpp"
+#include "framework/model/rest_frame.hpp"
 #include "solvers/materials/hinge_angle.hpp"
 
 namespace weft {
@@ -21,7 +22,8 @@ double squared_bending_frequency(const Model& model) {
   std::vector<double> rows(model.owned_count());
   for (LocalIndex t = 0; t < std::ssize(model.mesh.triangles); ++t) {
     const Triangle& triangle = model.mesh.triangles[t];
-    const double rigidity = largest_entry(model.fabric_of(triangle).bending_law());
+    const Fabric& fabric = model.fabric_of(triangle);
+    const double rigidity = fabric.friction_gain() * largest_entry(fabric.bending_law());
     for (int k = 0; k < 3; ++k) {
       const std::optional<RestHinge> hinge = rest_hinge(model, triangle, k);
       if (!hinge || triangle.neighbours[k] < t || hinge->area == 0) continue;
@@ -93,11 +95,20 @@ double stable_step(const Model& model) {
   for (const Triangle& triangle : model.mesh.triangles) {
     if (model.is_rigid(triangle)) continue;
     const Fabric& fabric = model.fabric_of(triangle);
-    stretch = std::max(stretch, squared_stretch_frequency(triangle, fabric));
+    const Shrink* const shrink = shrink_of(model, triangle);
+    const double least =
+        shrink != nullptr ? std::min({1.0, shrink->factors.x, shrink->factors.y}) : 1;
+    stretch = std::max(stretch, squared_stretch_frequency(triangle, fabric) / (least * least));
     damping = std::max(damping, fabric.damping);
   }
+  double pins = 0;
+  for (LocalIndex v = 0; v < model.owned_vertex_count(); ++v) {
+    if (!model.is_driven(v) && model.pin_of(v) >= 0)
+      pins = std::max(pins, model.pin_spec(v).stiffness / model.mass[v]);
+  }
   model.comm.max_each(largest);
-  const double frequency = std::sqrt(stretch + bending), ratio = damping * frequency / 2;
+  const double frequency = std::sqrt(stretch + bending + model.comm.max(pins)),
+               ratio = damping * frequency / 2;
   return 0.8 * 2 / frequency / (std::sqrt(1 + ratio * ratio) + ratio);
 }
 

@@ -52,7 +52,7 @@ SolveReport ConjugateGradients::iterate(SystemRows& system, std::span<const Vec3
     if (iteration == 0) first = last = sizes;
     if (sizes[0] <= tolerance * tolerance * first[0] &&
         sizes[1] <= tolerance * tolerance * first[1])
-      return {true, iteration};
+      return {.converged = true, .iterations = iteration, .has_wide_terms = true};
     stop_if_asked(model.comm);
     for (const LocalIndex i : system.free_rows())
       direction[i] = improved[i] + sizes[0] / last[0] * direction[i];
@@ -62,7 +62,7 @@ SolveReport ConjugateGradients::iterate(SystemRows& system, std::span<const Vec3
     std::ranges::fill(product, Vec3{});
     system.subtract_product(direction, product);
     for (Vec3& entry : product) entry = -entry;
-    for (const auto& add_product : system.system().wide_terms) add_product(direction, product);
+    for (const auto& add_product : system.wide_terms()) add_product(direction, product);
     double curvature = 0;
     for (const LocalIndex i : system.free_rows()) curvature += dot(direction[i], product[i]);
     const double step = sizes[0] / model.comm.sum(curvature);

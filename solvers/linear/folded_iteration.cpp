@@ -51,7 +51,9 @@ SolveReport FoldedIteration::solve(Operator& system, const Model& model, std::sp
                        squared_residual_per_mass(system, model) <= goal_per_mass;
   }
   system.recover(x_, unit, solution);
-  return {true, report.iterations};
+  return {.converged = true,
+          .iterations = report.iterations,
+          .has_wide_terms = !Operator::is_reproducible};
 }
 
 std::array<double, 4> FoldedIteration::products(const Comm& comm) const {

@@ -119,7 +119,7 @@ class CurvatureEnergy final : public Energy, public ConstraintForm {
     if (!is_relaxed || !is_whole_) return false;
     moments_.resize(patches_.size());
     bends()(x, [&](std::size_t e, const Vec3& bend, const Mat3& stiffness) {
-      moments_[e] = stiffness * history_.strain(e, bend);
+      moments_[e] = history_.moment(e, bend, stiffness);
     });
     normals_->relax(moments_, history_.gain());
     return true;
@@ -136,9 +136,11 @@ class CurvatureEnergy final : public Energy, public ConstraintForm {
   }
 
   void linearize(std::span<const Vec3> x, Linearization& sum) override {
+    gains_.resize(flat_ ? 0 : patches_.size());
     bends()(x, [&](std::size_t e, const Vec3& bend, const Mat3& stiffness) {
       const Patch& patch = patches_[e];
-      const Vec3 moment = stiffness * history_.strain(e, bend);
+      const Vec3 moment = history_.moment(e, bend, stiffness);
+      if (!flat_) gains_[e] = history_.gain(e, bend);
       for (int k = 0; k < 3; ++k) hinges_.add_moment(patch.hinges[k], moment[k]);
       for (int k = 0; k < edge_count; ++k)
         sum.add_gradient(patch.edges[k], {patch.gains[k] * moment[k], 0, 0});
@@ -148,7 +150,8 @@ class CurvatureEnergy final : public Energy, public ConstraintForm {
     if (flat_) {
       flat_->add_to(sum, history_.gain());
     } else {
-      for (const std::int32_t e : active_list_) add_hessian(patches_[e], stencils_[e], x, sum);
+      for (const std::int32_t e : active_list_)
+        add_hessian(patches_[e], stencils_[e], gains_[e], x, sum);
     }
   }
 
@@ -156,8 +159,8 @@ class CurvatureEnergy final : public Energy, public ConstraintForm {
   void list_constraints(std::span<const Vec3> x, std::vector<Constraint>& list) override {
     bends()(x, [&](std::size_t e, const Vec3& bend, const Mat3& stiffness) {
       const std::array<LocalIndex, size> vertices = stencil_of(patches_[e].triangle);
-      Constraint& constraint = list.emplace_back(
-          Constraint{6, {}, {}, stiffness * history_.strain(e, bend), history_.gain() * stiffness});
+      Constraint& constraint = list.emplace_back(Constraint{
+          6, {}, {}, history_.moment(e, bend, stiffness), history_.gain(e, bend) * stiffness});
       std::copy_n(vertices.begin(), 6, constraint.vertices.begin());
       std::copy_n(slopes_of(patches_[e], vertices, x).begin(), 6, constraint.slopes.begin());
     });
@@ -205,31 +208,26 @@ class CurvatureEnergy final : public Energy, public ConstraintForm {
     return slope;
   }
 
-  [[gnu::flatten]] void add_hessian(const Patch& patch, const Stencil<size>& stencil,
+  [[gnu::flatten]] void add_hessian(const Patch& patch, const Stencil<size>& stencil, double gain,
                                     std::span<const Vec3> x, Linearization& sum) const {
     const std::array<Mat3, size> slope = slopes_of(patch, stencil.vertices, x);
     std::array<Mat3, size> moment_slope;
-    const Mat3 tangent = history_.gain() * patch.stiffness;
+    const Mat3 tangent = gain * patch.stiffness;
     for (int i = 0; i < size; ++i) moment_slope[i] = tangent * slope[i];
     stencil.add_to(sum, [&](int i, int j) { return transpose(slope[i]) * moment_slope[j]; });
   }
 
   void add_patch(LocalIndex t) {
     const Triangle& triangle = model_.mesh.triangles[t];
-    Patch patch{.hinges = {},
-                .stiffness = plate_stiffness(triangle, cloth_),
-                .counted = model_.mesh.counts(triangle),
-                .triangle = t};
+    Patch patch{
+        .hinges = {}, .stiffness = {}, .counted = model_.mesh.counts(triangle), .triangle = t};
     if constexpr (with_edges) patch.edges = triangle.edges;
     Mat3 share;
     Vec3 gains;
     for (int k = 0; k < 3; ++k) {
       patch.hinges[k] = hinges_.add(t, k);
       const std::optional<RestHinge> side = rest_hinge(model_, triangle, k);
-      if (!side) {
-        patch.stiffness = with_free_side(patch.stiffness, k);
-        continue;
-      }
+      if (!side) continue;
       share[k][k] = triangle.rest_area() / side->area;
       // The turn is an angle times a length, so that one tolerance serves it and the vertices. What
       // it gives to the lower triangle, it takes from the higher.
@@ -240,10 +238,17 @@ class CurvatureEnergy final : public Energy, public ConstraintForm {
           is_of_cloth(model_, across, cloth_number_) && !model_.is_rigid(across))
         gains[k] = gain;
     }
-    patch.stiffness = share * patch.stiffness * share;
+    const auto stiffness_of = [&](const Fabric& fabric) {
+      Mat3 plate = plate_stiffness(triangle, cloth_.grain, fabric);
+      for (int k = 0; k < 3; ++k) {
+        if (share[k][k] == 0) plate = with_free_side(plate, k);
+      }
+      return share * plate * share;
+    };
+    patch.stiffness = stiffness_of(cloth_.fabric);
     if constexpr (is_relaxed) normals_->add(t, gains, patch.stiffness);
     patches_.push_back(patch);
-    history_.add(t, 0, triangle.rest_area());
+    history_.add(t, 0, triangle.rest_area(), stiffness_of);
   }
 
   const Model& model_;
@@ -255,6 +260,7 @@ class CurvatureEnergy final : public Energy, public ConstraintForm {
   BendHistory<Vec3> history_;
   std::optional<EdgeNormals> normals_;
   std::vector<Vec3> moments_;
+  std::vector<double> gains_;
   bool is_limp_ = false, is_whole_ = true;
   /// One of these gives the Hessian.
   std::optional<FlatBending> flat_;

@@ -54,8 +54,7 @@ void put(Faces& faces, int lane, const Triangle& triangle, const RestFrame& fram
 
 }  // namespace
 
-FaceEnergy::FaceEnergy(const Model& model, int cloth,
-                       const std::function<double(const Triangle&)>& enlargement) {
+FaceEnergy::FaceEnergy(const Model& model, int cloth) : model_(model) {
   for (const Triangle& triangle : model.mesh.triangles) {
     if (!is_of_cloth(model, triangle, cloth) || !model.mesh.touches(triangle.vertices) ||
         model.is_rigid(triangle))
@@ -63,15 +62,26 @@ FaceEnergy::FaceEnergy(const Model& model, int cloth,
     const int lane = static_cast<int>(triangles_.size() % Lanes::width);
     triangles_.push_back(static_cast<LocalIndex>(&triangle - model.mesh.triangles.data()));
     Faces& faces = lane == 0 ? batches_.emplace_back() : batches_.back();
-    RestFrame frame = warp_frame(triangle, model.scene.cloths[cloth].grain);
-    if (const double factor = enlargement ? enlargement(triangle) : 1; factor != 1)
-      frame.turn_to({1 / factor, 0});
-    for (int spare = lane; spare < Lanes::width; ++spare) put(faces, spare, triangle, frame);
+    set_frame(triangles_.size() - 1, model.step_end);
+    if (shrink_of(model, triangle) != nullptr) shrinking_.push_back(triangles_.size() - 1);
     faces.area.raw[lane] = triangle.rest_area();
     faces.counted.raw[lane] = model.mesh.counts(triangle) ? 1 : 0;
   }
   batches_.shrink_to_fit();
   narrow({});
+}
+
+void FaceEnergy::set_frame(std::size_t k, double time, double enlargement) {
+  const Triangle& triangle = model_.mesh.triangles[triangles_[k]];
+  RestFrame frame = rest_frame(model_, triangle, time);
+  if (enlargement != 1) frame.turn_to({1 / enlargement, 0});
+  const int lane = static_cast<int>(k % Lanes::width),
+            end = k + 1 == triangles_.size() ? Lanes::width : lane + 1;
+  for (int each = lane; each < end; ++each) put(batches_[k / Lanes::width], each, triangle, frame);
+}
+
+void FaceEnergy::begin_step(const StepStart& start) {
+  for (const std::size_t k : shrinking_) set_frame(k, start.end_time);
 }
 
 void FaceEnergy::declare(HessianPattern& pattern) {

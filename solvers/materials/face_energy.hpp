@@ -2,7 +2,7 @@
 
 #include "framework/core/lanes.hpp"
 #include "framework/interfaces/constraints.hpp"
-#include "solvers/materials/grain.hpp"
+#include "framework/model/rest_frame.hpp"
 #include "solvers/materials/membrane_element.hpp"
 #include "solvers/materials/simple_material.hpp"
 
@@ -33,11 +33,15 @@ class FaceEnergy : public Energy, public ConstraintForm {
   void declare(HessianPattern& pattern) final;
   void locate(const Linearization& storage) final;
   void narrow(const ActiveSet& active) final;
+  /// Brings the rest shapes of shrinking triangles up to date. An override must call it.
+  void begin_step(const StepStart& start) override;
 
  protected:
-  /// `enlargement` scales the lengths of a triangle's rest shape.
-  FaceEnergy(const Model& model, int cloth,
-             const std::function<double(const Triangle&)>& enlargement = {});
+  FaceEnergy(const Model& model, int cloth);
+
+  /// Gives the triangle at place k of `triangles_` its rest shape at a time, with its lengths
+  /// multiplied by `enlargement`.
+  void set_frame(std::size_t k, double time, double enlargement = 1);
 
   /// Adds `energy(faces)` of the triangles in the active set that this rank counts.
   template <class OfFaces>
@@ -97,6 +101,7 @@ class FaceEnergy : public Energy, public ConstraintForm {
     return active_.has_any(std::array{a[lane], b[lane], c[lane]});
   }
 
+  const Model& model_;
   std::vector<Faces> batches_;
   /// The local triangle in each lane of each batch, without the spare lanes at the end.
   std::vector<LocalIndex> triangles_;
@@ -114,6 +119,8 @@ class FaceEnergy : public Energy, public ConstraintForm {
   /// not count.
   void add_active(const Faces& faces, const Lanes& terms, Sum& sum) const;
 
+  /// Places in `triangles_`.
+  std::vector<std::size_t> shrinking_;
   ActiveSet active_;
   std::vector<std::int32_t> active_list_;
 };

@@ -10,8 +10,9 @@ constexpr double longest_stiff_length = 0.02;
 
 bool FlatBending::suits(const Fabric& fabric, double step) {
   const Mat3 law = fabric.bending_law();
-  return std::max(law[0].x, law[1].y) * step * step <=
-         fabric.area_density() * std::pow(longest_stiff_length, 4);
+  return fabric.bending_friction == 0 &&
+         std::max(law[0].x, law[1].y) * step * step <=
+             fabric.area_density() * std::pow(longest_stiff_length, 4);
 }
 
 FlatBending::FlatBending(const Model& model, int cloth, const Linearization& storage) {

@@ -24,7 +24,7 @@ struct Spring {
     return hinge_gradient(x[vertices[0]], x[vertices[1]], x[vertices[2]], x[vertices[3]]);
   }
   double moment(std::span<const Vec3> x) const {
-    return stiffness * history->strain(number, bend(x));
+    return history->moment(number, bend(x), stiffness);
   }
 
   double value(std::span<const Vec3> x) const {
@@ -34,9 +34,10 @@ struct Spring {
   auto derivatives(std::span<const Vec3> x, const Linearization& /*request*/) const {
     const std::array<Vec3, 4> g = slopes(x);
     const double m = moment(x);
-    return ElementDerivatives{
-        std::array{m * g[0], m * g[1], m * g[2], m * g[3]},
-        [g, k = history->gain() * stiffness](int i, int j) { return outer(k * g[i], g[j]); }};
+    return ElementDerivatives{std::array{m * g[0], m * g[1], m * g[2], m * g[3]},
+                              [g, k = history->gain(number, bend(x)) * stiffness](int i, int j) {
+                                return outer(k * g[i], g[j]);
+                              }};
   }
 };
 
@@ -49,17 +50,22 @@ class Hinge final : public Assembler<Spring>, public ConstraintForm {
 
  public:
   Hinge(const Model& model, int cloth) : Assembler(model, "bending"), history_(model, cloth) {
+    const ClothSpec& spec = model.scene.cloths[cloth];
     for (LocalIndex t = 0; t < std::ssize(model.mesh.triangles); ++t) {
       const Triangle& triangle = model.mesh.triangles[t];
       if (!is_of_cloth(model, triangle, cloth)) continue;
-      const Mat3 plate =
-          plate_stiffness(triangle, model.scene.cloths[cloth]);  // D l^2 / A on its diagonal
+      // The diagonal of a plate's stiffness has D l^2 / A.
+      const auto plate_of = [&](const Fabric& fabric) {
+        return triangle.rest_area() * plate_stiffness(triangle, spec.grain, fabric);
+      };
+      const Mat3 plate = plate_of(spec.fabric);
       for (int k = 0; k < 3; ++k) {
         const std::optional<RestHinge> hinge = rest_hinge(model, triangle, k);
         if (!hinge || triangle.neighbours[k] < t || hinge->area == 0) continue;
-        if (add({hinge->vertices, hinge->angle, plate[k][k] * triangle.rest_area() / hinge->area,
-                 &history_, elements_.size()}))
-          history_.add(t, k, hinge->area);
+        if (add({hinge->vertices, hinge->angle, plate[k][k] / hinge->area, &history_,
+                 elements_.size()}))
+          history_.add(t, k, hinge->area,
+                       [&](const Fabric& fabric) { return plate_of(fabric)[k][k] / hinge->area; });
       }
     }
   }

@@ -92,19 +92,19 @@ double SsorOperator::transform(std::span<const Vec3> rhs, std::span<Float4> resu
 
 /// They are not preconditioned.
 void SsorOperator::add_wide_terms() {
-  std::vector<Vec3> x(system_->gradient.size()), result(x.size());
+  std::vector<Vec3> x(system_->model().owned_count()), result(x.size());
   for (const Row& row : rows_) {
     const Float4 value = backward_[row.vertex];
     x[row.vertex] = scales_[row.vertex] * Vec3{value[0], value[1], value[2]};
   }
-  for (const auto& add_product : system_->wide_terms) add_product(x, result);
+  for (const auto& add_product : system_->wide_terms()) add_product(x, result);
   for (const Row& row : rows_)
     forward_[row.vertex] += to_floats(result[row.vertex] * scales_[row.vertex]);
 }
 
 void SsorOperator::apply(std::span<const Float4> in, std::span<Float4> out) {
   sweep_backward(in);
-  if (!system_->wide_terms.empty()) add_wide_terms();
+  if (!system_->wide_terms().empty()) add_wide_terms();
   for (const auto& [block, row] : with_late_)
     forward_[row] += product(block, backward_[block.column()]);
   sweep_forward([out, t = backward_.data()](std::size_t i, LocalIndex vertex, Float4 value) {

@@ -84,7 +84,7 @@ class SsorOperator {
   /// Work space for the two sweeps, by column.
   std::vector<Float4> backward_, forward_;
   const Comm* comm_ = nullptr;
-  const Linearization* system_ = nullptr;
+  const SystemRows* system_ = nullptr;
 };
 
 }  // namespace weft

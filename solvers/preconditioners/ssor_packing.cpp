@@ -7,7 +7,7 @@ namespace weft {
 
 bool SsorOperator::pack(SystemRows& rows) {
   comm_ = &rows.model().comm;
-  system_ = &rows.system();
+  system_ = &rows;
   if (comm_->any(!find_scales(rows))) return false;
   rows.halo().update(scales_);
   order_rows(rows);

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from runs import PROGRAM
 
-CHEAP = ["capstan", "end-shear", "momentum", "pull-out", "strip", "time-order"]
+CHEAP = ["capstan", "end-shear", "measured", "momentum", "pull-out", "strip", "time-order"]
 # Where ranks outnumber cores, each of the slope's many short steps waits for a turn.
 DEAR = ["cantilever", "cusick", "hemisphere", "layers", "sheared-membrane", "slit-plate", "slope",
         "stretched-sheet"]
@@ -37,7 +37,7 @@ def test_quick_sizes_pass(weft, tmp_path, cases, ranks):
 
 @pytest.mark.slow
 def test_full_sizes_pass(weft, tmp_path):
-    assert "14 of 14" in weft("validate", "-o", tmp_path, timeout=7200).stdout
+    assert "15 of 15" in weft("validate", "-o", tmp_path, timeout=7200).stdout
 
 
 @pytest.mark.slow

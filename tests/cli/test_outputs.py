@@ -22,6 +22,9 @@ except weft.InputError as error:
 COMMANDS = {
     "run": ["run", "scene.toml", "--record", "5"],
     "sew": ["sew", "bag.toml"],
+    "branch": ["branch", "run", "--set", "time.duration=0.12"],
+    "dress": ["dress", "run", "mannequin", "--set", "time.duration=0.04", "--set",
+              "obstacle.0.translate=[2,0,0]", "--set", "obstacle.0.yields=false"],
     "wrinkle": ["wrinkle", "run", "--method", "curves", "--set", "maps=16", "--set", "edge=0.05"],
     "compare": ["compare", "run", "--reference", "run", "--reruns", "1"],
     "export": ["export", "run", "--format", "obj"],

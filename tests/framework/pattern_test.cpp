@@ -156,6 +156,42 @@ TEST(Pattern, SplitAndFlipKeepAreaAndTextureAndUndoIsExact) {
   EXPECT_THROW(editor.undo(), InputError);
 }
 
+TEST(Pattern, AnEdgeIsSewnToALineOrToSeveralEdges) {
+  const std::string panels =
+      square + R"(line = { name = 'middle', points = [[0.1, 0.02], [0.1, 0.1], [0.13, 0.18]] }
+[[panel]]
+name = 'flap'
+outline = [[0, 0], [0.1, 0], [0.1, 0.17], [0, 0.17]]
+translate = [0, -0.02, 0]
+[[panel]]
+name = 'lining'
+like = 'flap'
+translate = [0, -0.04, 0]
+[[seam]]
+join = )";
+  for (const auto& [join, layers] : {std::pair{"['front.middle', 'flap.1']", 3},
+                                     {"['front.1', 'flap.1', 'lining.1']", 3},
+                                     {"['flap.1', 'front.middle', 'lining.1']", 4}}) {
+    const MeshShare mesh = mesh_pattern(pattern_of(panels + join));
+    const Joins joins(mesh.stitching.stitches);
+    std::map<std::pair<VertexId, VertexId>, int> uses;
+    double sewn = 0;
+    for (const TriangleRecord& t : mesh.triangles) {
+      for (int k = 0; k < 3; ++k)
+        ++uses[std::minmax({joins.group(t.vertices[k]), joins.group(t.vertices[(k + 1) % 3])})];
+    }
+    for (const TriangleRecord& t : mesh.triangles) {
+      for (int k = 0; k < 3 && t.panel == 1; ++k) {
+        if (uses[std::minmax({joins.group(t.vertices[k]), joins.group(t.vertices[(k + 1) % 3])})] ==
+            layers)
+          sewn += norm(t.rest[k] - t.rest[(k + 1) % 3]);
+      }
+    }
+    EXPECT_NEAR(sewn, 0.17, 1e-12) << join;
+    EXPECT_NEAR(area_of(mesh), 0.04 + 2 * 0.017, 1e-12) << join;
+  }
+}
+
 TEST(Pattern, FaultsAreNamed) {
   for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
            {"[[panel]]\nname = 'bow'\noutline = [[0, 0], [1, 1], [1, 0], [0, 1]]", "panel 'bow'"},
@@ -165,8 +201,10 @@ TEST(Pattern, FaultsAreNamed) {
            {square + "[[seam]]\nname = 'side'\nends = 'same'\njoin = ['front.1', 'front.3']",
             "'side'"},
            {square + "[[seam]]\njoin = ['front.1', 'front.3']\n[[seam]]\njoin = "
-                     "['front.1', 'front.2']",
+                     "[['front.0', 'front.1'], 'front.2']",
             "sewn twice"},
+           {square + "line = { name = 'long', points = [[0.1, 0.1], [0.3, 0.1]] }",
+            "the line 'long' of panel 'front' leaves the fabric"},
            {square + "[[cut]]\nname = 'miss'\npanel = 'front'\npoints = [[1, 1], [2, 1], [2, 2]]",
             "'miss'"}})
     EXPECT_THAT([&given = text] { mesh_pattern(pattern_of(given)); },

@@ -107,19 +107,46 @@ void series(const fs::path& path) {
   require_sound(frames->frame(frames->frame_count() - 1).cloth);
 }
 
-/// The archive is made here, since a mutation would spoil its checksums.
-void arrays(const fs::path& first) {
-  const fs::path path = first.parent_path() / "frames.npz";
+/// Packs the npy files that lie beside it. It is made here, since a mutation would spoil its
+/// checksums.
+fs::path archive_of(const fs::path& path, const Words& names) {
   zip* archive = zip_open(path.c_str(), ZIP_CREATE | ZIP_TRUNCATE, nullptr);
-  for (const char* name : {"points.npy", "triangles.npy", "times.npy"}) {
-    const fs::path part = first.parent_path() / name;
+  for (const std::string& name : names) {
+    const fs::path part = path.parent_path() / name;
     if (fs::is_empty(part)) continue;
     zip_set_file_compression(
-        archive, zip_file_add(archive, name, zip_source_file(archive, part.c_str(), 0, -1), 0),
+        archive,
+        zip_file_add(archive, name.c_str(), zip_source_file(archive, part.c_str(), 0, -1), 0),
         ZIP_CM_STORE, 0);
   }
   zip_close(archive);
-  series(path);
+  return path;
+}
+
+const Words series_arrays{"points.npy", "triangles.npy", "times.npy"},
+    smpl_arrays{"v_template.npy",     "f.npy",           "shapedirs.npy",
+                "kintree_table.npy",  "J_regressor.npy", "weights.npy",
+                "posedirs.npy",       "poses.npy",       "trans.npy",
+                "mocap_framerate.npy"};
+
+void arrays(const fs::path& first) {
+  series(archive_of(first.parent_path() / "frames.npz", series_arrays));
+}
+
+void smpl(const fs::path& first) {
+  figure("rig = 'both.npz'\nclip = 'both.npz'\nstart = [1]")(
+      archive_of(first.parent_path() / "both.npz", smpl_arrays));
+}
+
+void garment(const fs::path& path) {
+  Simulation(Comm::world(), parse_scene(R"(time.duration = 1
+      [[cloth]]
+      mesh = 'garment.obj'
+      rest = 'texture'
+      stitches = 'stitches.csv'
+      fabric = { gsm = 100, tension = 'curves.csv' }
+      region = [{ group = 'flap', friction = 0 }])",
+                                        path));
 }
 
 void study(const fs::path& path) {
@@ -177,7 +204,9 @@ const std::map<std::string, Parser>& parsers() {
        {{"bones.json", "weights.json", "body.obj"},
         figure("rig = 'body.obj'\nskeleton = 'bones.json'\nlandmarks = 'body.obj'\nweights = "
                "'weights.json'")}},
-      {"npy", {{"points.npy", "triangles.npy", "times.npy"}, arrays}},
+      {"npy", {series_arrays, arrays}},
+      {"smpl", {smpl_arrays, smpl}},
+      {"garment", {{"garment.obj", "stitches.csv", "curves.csv"}, garment}},
       {"pc2", {{"cache.pc2"}, series}},
       {"queries", {{"queries.csv"}, read_queries}},
       {"record", {{"run.json", "steps.csv", "looks.json"}, record}},

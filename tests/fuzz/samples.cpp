@@ -39,6 +39,21 @@ std::string npy(const std::string& type, const std::string& order, const std::st
          header + data;
 }
 
+/// A model of one triangle and two joints, and a motion of one frame.
+std::string smpl_sample() {
+  const auto floats = [](const std::string& shape, const std::string& data) {
+    return npy("<f4", "False", shape, data) + apart;
+  };
+  return floats("3, 3", triangle) + floats("1, 3", binary_list<float>({0, 1, 2})) +
+         floats("3, 3, 1", triangle) + floats("2, 2", binary_list<float>({-1, 0, 0, 1})) +
+         floats("2, 3", binary_list<float>({1, 0, 0, 0, 1, 0})) +
+         floats("3, 2", binary_list<float>({1, 0, 0, 1, 1, 1})) +
+         floats("3, 3, 9", std::string(324, '\0')) +
+         floats("1, 6", binary_list<float>({0, 0, 1, 0, 1, 0})) +
+         floats("1, 3", binary_list<float>({0, 0, 1})) +
+         npy("<f4", "False", "", binary_list<float>({60}));
+}
+
 /// The buffer of the glTF sample, as a file beside it and as a chunk of a GLB.
 Inputs rigs(const std::string& json) {
   const std::string buffer = triangle +
@@ -75,6 +90,13 @@ std::string recorded_run() {
 /// Those that are not text, or that weft writes itself.
 Inputs made_samples(const std::string& name) {
   if (name == "ply") return {binary_ply(std::endian::little), binary_ply(std::endian::big)};
+  if (name == "smpl") return {smpl_sample()};
+  if (name == "garment")
+    return {
+        "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 0 0\nv 0 1 0\nv 1 1 1\nms 0 0\nms 1 0\nms 0 1\nms 3 0\nms "
+        "2 1\nms 3.2 1.2\nf 1 2 3\ng flap\nf 4 6 5\n" +
+        apart + "vertex,a,b,share\n3,1\n4,1,2,0.9\n" + apart +
+        "strain (%);warp;weft;bias\n1;10;8;1\n2,5;40;30;3\n"};
   if (name == "stl")
     return {std::string(80, ' ') + binary(1) + std::string(12, '\0') + triangle + "  "};
   if (name == "pc2")

@@ -103,8 +103,7 @@ TEST(ReadMesh, RefusesFaultsByLineOrElement) {
       {"m.obj", obj_points + "f 1 2 2",
        "m.obj:5: the triangle of vertices 1, 2 and 2 is degenerate"},
       {"m.obj", obj_points + "f 1 2 3\nf 3 2 1", "m.obj:6: this repeats a triangle of line 5"},
-      {"m.obj", obj_points + "v 0 0 1\nf 1 2 3\nf 1 2 4\nf 1 2 5",
-       "m.obj:8: the edge from vertex 1 to 2 is non-manifold"},
+
       {"m.obj", obj_points, "m.obj: there are no faces"},
       {"m.ply", ply_header("ascii", "999999999999") + numbers,
        "m.ply: the file holds less than its header says"},

@@ -108,7 +108,7 @@ TEST(SharedMesh, FacesOfMixedSizesGoThroughOneRank) {
 
 TEST(SharedMesh, FaultsGetTheSameWordsOnAnyRanks) {
   std::vector<std::string> files;
-  for (const std::vector<std::int32_t>& bad : Faces{{1, 2, 12}, {1, 1, 2}, {3, 2, 1}, {2, 3, 9}}) {
+  for (const std::vector<std::int32_t>& bad : Faces{{1, 2, 12}, {1, 1, 2}, {3, 2, 1}}) {
     Faces faces = triangles;
     faces.push_back(bad);
     files.push_back(as_ply(ladder(), faces, false, false));

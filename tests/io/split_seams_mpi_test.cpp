@@ -77,12 +77,12 @@ TEST(SplitSeams, PiecesThatTouchAtAPointOrLieOnEachOtherStayApart) {
   EXPECT_EQ(join(loose_quads({square({}, 1), square({0, 0, 5e-5}, 1)})).aliases, Pairs{});
 }
 
-TEST(SplitSeams, ASeamOfThreePiecesIsLeftOutAndOthersAreJoined) {
+TEST(SplitSeams, ASeamOfThreePiecesIsJoined) {
   const std::array<Vec3, 4> fin{{{1, 0, 0}, {1, 0, 1}, {1, 1, 1}, {1, 1, 0}}};
   const Joined joined =
       join(loose_quads({square({}, 1), square({1, 0, 0}, 1), fin, square({2, 0, 0}, 1)}));
-  EXPECT_EQ(joined.aliases, (Pairs{{12, 5}, {15, 6}}));
-  EXPECT_EQ(joined.left_out, 4);
+  EXPECT_EQ(joined.aliases, (Pairs{{4, 1}, {7, 2}, {8, 1}, {11, 2}, {12, 5}, {15, 6}}));
+  EXPECT_EQ(joined.left_out, std::nullopt);
 }
 
 }  // namespace

@@ -7,7 +7,9 @@ import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pytest
+from people import TO_Y_UP, bvh, write_obj
 from runs import BUILD, ROOT
 
 PAGES = ["README.md", "docs/first-run.md", "docs/python.md", "docs/clothes.md",
@@ -71,6 +73,26 @@ def make_character(weft, folder):
     (folder / "dress.json").write_text(json.dumps(pattern))
 
 
+def make_exports(weft, folder):
+    """A band above the mannequin's head as each program would save it, and a body in its units."""
+    (folder / "still.toml").write_text("""time.duration = 0
+        cloth = [{ grid = { size = [1, 1], vertices = [2, 2] }, translate = [0, 0, 9] }]
+        obstacle = [{ rig = "mannequin", clip = "none" }]""")
+    weft("run", folder / "still.toml", "-o", folder / "still")
+    weft("export", folder / "still", "--format", "npz", "-o", folder / "still.npz")
+    data = np.load(folder / "still.npz")
+    body, faces = data["body_points"][0] @ TO_Y_UP.T, data["body_triangles"]
+    write_obj(folder / "avatar.obj", 1000 * body, faces)
+    write_obj(folder / "body.obj", body + [2, 0, 0], faces)
+    flat = np.array([[0, 0], [0.1, 0], [0.1, 0.1], [0, 0.1]])
+    worn = np.c_[flat, np.full(4, 5)]
+    write_obj(folder / "garment.obj", 1000 * worn @ TO_Y_UP.T, [range(4)], 10 * flat)
+    write_obj(folder / "arcsim.obj", worn, [range(4)], flat)
+    (folder / "walk.bvh").write_text(bvh([{}, {2: 5}]))
+    make_character(weft, folder)
+    (folder / "dress.json").rename(folder / "shirt_specification.json")
+
+
 @pytest.mark.manual
 @pytest.mark.parametrize("page", PAGES)
 def test_the_commands_of(page, weft, tmp_path):
@@ -84,6 +106,9 @@ def test_the_commands_of(page, weft, tmp_path):
         (tmp_path / name).write_text(f"#!/usr/bin/env bash\n{script}\n")
         (tmp_path / name).chmod(0o755)
     text = (ROOT / page).read_text()
+    if "avatar.obj" in text:
+        make_exports(weft, tmp_path)
+        text = text.replace("-o runs/", "--set time.duration=0.04 --set sew.fit=0.04 -o runs/")
     if "hero.glb" in text:
         make_character(weft, tmp_path)
     (tmp_path / "page.sh").write_text(script_of(text))

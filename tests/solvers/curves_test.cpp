@@ -38,7 +38,7 @@ struct Traced {
   Tracer tracer{charts, field, law};
   CurveSet set{charts, tracer, 0.05, 0.15};
 
-  const std::vector<Curve>& next(const Deform& deform, double dt = 1.0 / 60) {
+  const std::vector<WrinkleCurve>& next(const Deform& deform, double dt = 1.0 / 60) {
     field.update(deformed(guide.mesh, deform).points);
     set.advance(dt);
     return set.curves();
@@ -97,7 +97,7 @@ TEST(Curves, RunAcrossTheCompressionAndGiveBackItsLength) {
     const Vec3 across{std::cos(radians(degrees)), std::sin(radians(degrees)), 0};
     Traced traced{guide_of(sheet)};
     std::vector<double> crossings;
-    for (const Curve& curve : traced.next(squeezed(share, degrees), HUGE_VAL)) {
+    for (const WrinkleCurve& curve : traced.next(squeezed(share, degrees), HUGE_VAL)) {
       EXPECT_LT(
           std::abs(dot(normalized(curve.samples.back().at - curve.samples.front().at), across)),
           std::sin(radians(2)));
@@ -167,9 +167,9 @@ Deform dented(double share, double shift = 0) {
 TEST(Curves, ComeToRestOnAHeldPoseAndKeepTheirIdentities) {
   Traced traced{guide_of(jittered_sheet(0.3, 15))};
   for (int k = 0; k < 200; ++k) traced.next(dented(0.25 * std::min(1.0, k / 20.0)));
-  const std::vector<Curve> before = traced.set.curves();
+  const std::vector<WrinkleCurve> before = traced.set.curves();
   for (int k = 0; k < 30; ++k) traced.next(dented(0.25));
-  const std::vector<Curve>& after = traced.set.curves();
+  const std::vector<WrinkleCurve>& after = traced.set.curves();
   ASSERT_EQ(after.size(), before.size());
   EXPECT_GT(after.size(), 2U);
   for (std::size_t c = 0; c < after.size(); ++c) {
@@ -247,7 +247,7 @@ TEST(Curves, CrossASeamBetweenPanelsAsIfThereWereNone) {
   }
   Traced traced{make_guide(sheet, panels, {}, MeshSearch({}), "test")};
   EXPECT_GT(traced.next(squeezed(0.1), HUGE_VAL).size(), 3U);
-  for (const Curve& curve : traced.set.curves()) {
+  for (const WrinkleCurve& curve : traced.set.curves()) {
     const Vec3 span = curve.samples.back().at - curve.samples.front().at;
     EXPECT_NEAR(std::abs(span.y), 0.2, 1e-4);
     EXPECT_NEAR(span.x, 0, 1e-9);

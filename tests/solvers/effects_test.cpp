@@ -11,6 +11,7 @@ const char* const loaded_cone = R"(world.wind = [1, -2, 0.5]
 revolve = { from = [0.3, 0], to = [0.2, 0.3], vertices = [7, 4] }
 fabric = { preset = "cotton", young_weft = 2e5, damping = 0.03, strain_limit = 1.5 }
 grain = 30
+pin = [{ vertices = [3], stiffness = 7 }]
 load = [{ pressure = 3 }, { force = [1, 2, 3] }, { line_force = [0, 1, 0] }, { spring = [5, 0, 9] }])";
 
 TEST(Damping, ItsForcesHaveNoSumAndNoTorque) {

@@ -12,6 +12,28 @@ JointPose bound_pose(const Rig& rig, const Joint& joint) {
                                     : inverse(rig.joints[joint.parent].bind) * joint.bind);
 }
 
+/// A joint in a stance, whose turns are in the rig's axes, as its parent's frame sees it.
+JointPose pose_in_stance(const Rig& rig, int j, const Stance& stance) {
+  const Joint& joint = rig.joints[j];
+  const Mat3 axes = joint.parent < 0 ? Mat3::identity() : rig.joints[joint.parent].bind.linear;
+  JointPose pose = bound_pose(rig, joint);
+  pose.rotation = turn_of(inverse(axes) * stance.turns[j].matrix() * axes) * pose.rotation;
+  if (joint.parent < 0) pose.translation += stance.shift;
+  return pose;
+}
+
+Pose corrected(const Rig& rig, Pose pose) {
+  for (const auto& [joint, shifts] : rig.correctives) {
+    const Mat3 change = turn_at(rig, pose, joint).matrix() - Mat3::identity();
+    for (int k = 0; k < 9; ++k) {
+      const double weight = change[k / 3][k % 3];
+      for (std::size_t v = 0; v < pose.points.size() && std::abs(weight) > 1e-14; ++v)
+        pose.points[v] += weight * shifts[k][v];
+    }
+  }
+  return pose;
+}
+
 void apply(const Channel& channel, double time, std::vector<JointPose>& poses,
            std::vector<double>& morphs) {
   const std::vector<double> value = channel.at(time);
@@ -61,7 +83,9 @@ Pose pose_at(const Rig& rig, double time, double lead_in) {
     const Joint& joint = rig.joints[j];
     JointPose local = poses[j];
     if (share < 1) {
-      const JointPose bound = bound_pose(rig, joint);
+      const JointPose bound = rig.start.points.empty()
+                                  ? bound_pose(rig, joint)
+                                  : pose_in_stance(rig, static_cast<int>(j), rig.start.stance);
       local = {bound.translation + share * (local.translation - bound.translation),
                slerp(bound.rotation, local.rotation, share),
                bound.scale + share * (local.scale - bound.scale)};
@@ -76,11 +100,13 @@ Pose pose_at(const Rig& rig, double time, double lead_in) {
     for (std::size_t v = 0; v < pose.points.size() && weight != 0; ++v)
       pose.points[v] += weight * rig.morphs[m].shifts[v];
   }
-  return pose;
+  for (std::size_t v = 0; v < rig.start.points.size() && share < 1; ++v)
+    pose.points[v] += (1 - share) * rig.start.points[v];
+  return corrected(rig, std::move(pose));
 }
 
 Pose pose_in(const Rig& rig, const Stance& stance) {
-  return {moves_in(rig, stance), rig.mesh.points};
+  return corrected(rig, {moves_in(rig, stance), rig.mesh.points});
 }
 
 Quaternion turn_at(const Rig& rig, const Pose& pose, int joint) {
@@ -93,15 +119,14 @@ void set_clip(Rig& rig, const std::vector<double>& times, std::span<const Stance
   for (int j = 0; j < std::ssize(rig.joints); ++j) {
     Joint& joint = rig.joints[j];
     joint.rest = bound_pose(rig, joint);
-    // A turn in the rig's axes, seen from the parent's.
-    const Mat3 axes = joint.parent < 0 ? Mat3::identity() : rig.joints[joint.parent].bind.linear;
+
     Channel turns{Channel::Target::rotation, j, Channel::Interpolation::linear, times, {}},
         shifts{Channel::Target::translation, j, Channel::Interpolation::linear, times, {}};
     bool is_still = true;
     for (const Stance& stance : stances) {
-      const auto [v, w] =
-          turn_of(inverse(axes) * stance.turns[j].matrix() * axes) * joint.rest.rotation;
-      const Vec3 at = joint.rest.translation + stance.shift;
+      const JointPose pose = pose_in_stance(rig, j, stance);
+      const auto [v, w] = pose.rotation;
+      const Vec3& at = pose.translation;
       turns.values.insert(turns.values.end(), {v.x, v.y, v.z, w});
       shifts.values.insert(shifts.values.end(), {at.x, at.y, at.z});
       is_still &= stance.turns[j].v == Vec3{};

@@ -8,7 +8,8 @@
 
 namespace weft {
 
-/// Returns the pose at a time. The rig first eases from its bind pose into the clip over `lead_in`.
+/// Returns the pose at a time. The rig first eases from its bind pose, or its `start`, into the
+/// clip over `lead_in`.
 Pose pose_at(const Rig& rig, double time, double lead_in);
 Pose pose_in(const Rig& rig, const Stance& stance);
 /// How a joint has turned against its parent, as in a `Stance`.

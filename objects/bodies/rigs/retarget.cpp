@@ -116,8 +116,12 @@ class Fit {
                            [](auto& joint) { return joint.bind.shift; });
     const auto from = facing_of(ours, points), to = facing_of(theirs, reference_.points);
     if (!from || !to) return {};
-    // Rest poses stand along the axes, and any slant between two of them is one of anatomy.
-    return is_at_rest_ ? snapped(*to * from->conjugate()) : *to * from->conjugate();
+    // Rest poses mostly stand along the axes, and a slight slant between two of them is one of
+    // anatomy.
+    const Quaternion exact = *to * from->conjugate();
+    const bool is_slant =
+        norm((snapped(exact).conjugate() * exact).rotation_vector()) < radians(25);
+    return is_at_rest_ && is_slant ? snapped(exact) : exact;
   }
 
   void align(const Quaternion& whole) {

@@ -18,7 +18,7 @@ struct CurveSample {
 };
 
 /// The line of a wrinkle, in material coordinates.
-struct Curve {
+struct WrinkleCurve {
   std::int64_t id = 0;
   Place start;
   std::vector<CurveSample> samples = {};

@@ -21,7 +21,7 @@ struct Seed {
   bool operator<(const Seed& other) const { return priority < other.priority; }
 };
 
-Vec3 tangent_at(const Curve& curve, std::size_t k) {
+Vec3 tangent_at(const WrinkleCurve& curve, std::size_t k) {
   return unit_or_zero(curve.samples[std::min(k + 1, curve.samples.size() - 1)].at -
                       curve.samples[k > 0 ? k - 1 : 0].at);
 }
@@ -31,19 +31,19 @@ Vec3 tangent_at(const Curve& curve, std::size_t k) {
 void CurveSet::advance(double dt) {
   std::swap(index_, last_index_);
   index_.clear();
-  for (Curve& curve : curves_) {
+  for (WrinkleCurve& curve : curves_) {
     abandon_if_asked();
     slide(curve, speed_ * dt);
     tracer_.trace(curve, index_, speed_ * dt);
   }
   add_new_curves();
-  for (Curve& curve : curves_) age(curve, std::min(1.0, dt / fade_));
-  std::erase_if(curves_, [](const Curve& curve) { return curve.samples.size() < 2; });
+  for (WrinkleCurve& curve : curves_) age(curve, std::min(1.0, dt / fade_));
+  std::erase_if(curves_, [](const WrinkleCurve& curve) { return curve.samples.size() < 2; });
 }
 
 /// Up the gradient of compression, but not into another curve's room: the two would displace each
 /// other for ever.
-void CurveSet::slide(Curve& curve, double most) const {
+void CurveSet::slide(WrinkleCurve& curve, double most) const {
   const Place start = curve.start;
   const Demand here = tracer_.demand_at(start);
   if (here.strength < 1) return;
@@ -82,7 +82,7 @@ void CurveSet::add_new_curves() {
     if (const Demand demand = tracer_.demand_at(place); demand.strength > 1)
       seeds.push({factor * demand.amount, place});
   };
-  const auto offer_beside = [&](const Curve& curve) {
+  const auto offer_beside = [&](const WrinkleCurve& curve) {
     for (std::size_t k = curve.first_traced; k < curve.first_traced + curve.traced_count;) {
       const CurveSample& sample = curve.samples[k];
       const Planar along = charts_.from_space(sample.place.triangle, tangent_at(curve, k));
@@ -105,11 +105,11 @@ void CurveSet::add_new_curves() {
     place.weights[corner % 3] = 0.98;
     offer(place, 1);
   }
-  for (const Curve& curve : curves_) offer_beside(curve);
+  for (const WrinkleCurve& curve : curves_) offer_beside(curve);
 
   while (!seeds.empty()) {
     abandon_if_asked();
-    Curve curve{next_id_, seeds.top().place};
+    WrinkleCurve curve{next_id_, seeds.top().place};
     seeds.pop();
     const double room = 0.99 * tracer_.spacing_at(curve.start);
     if (index_.clearance(curve.start, room, 1.01 * room, [](const auto&) { return true; }) < room)
@@ -122,7 +122,7 @@ void CurveSet::add_new_curves() {
 }
 
 /// Half the way to the neighbour on either side.
-double CurveSet::owned_width(const Curve& curve, std::size_t k) const {
+double CurveSet::owned_width(const WrinkleCurve& curve, std::size_t k) const {
   const CurveSample& sample = curve.samples[k];
   const Vec3 along = tangent_at(curve, k);
   const Vec3 across = charts_.to_space(
@@ -141,7 +141,7 @@ double CurveSet::owned_width(const Curve& curve, std::size_t k) const {
   return std::clamp(sum / 2, 0.75 * sample.spacing, 2 * sample.spacing);
 }
 
-void CurveSet::age(Curve& curve, double share) const {
+void CurveSet::age(WrinkleCurve& curve, double share) const {
   abandon_if_asked();
   std::vector<CurveSample>& samples = curve.samples;
   const std::size_t first = curve.traced_count > 0 ? curve.first_traced : samples.size(),

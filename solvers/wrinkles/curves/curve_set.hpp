@@ -19,18 +19,18 @@ class CurveSet {
   /// Moves the curves towards the tracer's present field. An infinite `dt` completes all fading.
   void advance(double dt);
   /// Returns the curves, the oldest first.
-  const std::vector<Curve>& curves() const { return curves_; }
+  const std::vector<WrinkleCurve>& curves() const { return curves_; }
 
  private:
-  void slide(Curve& curve, double most) const;
+  void slide(WrinkleCurve& curve, double most) const;
   void add_new_curves();
-  double owned_width(const Curve& curve, std::size_t k) const;
-  void age(Curve& curve, double share) const;
+  double owned_width(const WrinkleCurve& curve, std::size_t k) const;
+  void age(WrinkleCurve& curve, double share) const;
 
   const Charts& charts_;
   const Tracer& tracer_;
   double speed_, fade_;
-  std::vector<Curve> curves_;
+  std::vector<WrinkleCurve> curves_;
   std::int64_t next_id_ = 0;
   SampleIndex index_, last_index_;
 };

@@ -62,7 +62,7 @@ class Curves final : public Augmenter {
               [&] { parts_->set.advance(frame.time - std::exchange(time_, frame.time)); });
     const GuideSurface surface(charts.guide(), frame.x, options_.rounding);
     std::vector<CurveSegment> segments;
-    for (const Curve& curve : set.curves()) add_segments(curve, surface, segments);
+    for (const WrinkleCurve& curve : set.curves()) add_segments(curve, surface, segments);
     const Skeleton skeleton(charts, frame.x, segments, blend * law_.min_radius, law_.min_radius);
 
     DensePart part = refiner.refine(surface, skeleton);
@@ -111,7 +111,7 @@ class Curves final : public Augmenter {
                       area, edge));
   }
 
-  void add_segments(const Curve& curve, const GuideSurface& surface,
+  void add_segments(const WrinkleCurve& curve, const GuideSurface& surface,
                     std::vector<CurveSegment>& segments) const {
     const Tracer& tracer = parts_->tracer;
     const std::vector<CurveSample>& samples = curve.samples;

@@ -4,13 +4,13 @@
 
 namespace weft {
 
-Overlay curve_overlay(std::span<const Curve> curves, const GuideSurface& surface,
+Overlay curve_overlay(std::span<const WrinkleCurve> curves, const GuideSurface& surface,
                       const Tracer& tracer, const FoldLaw& law) {
   Overlay overlay;
   std::vector<double>&ids = overlay.numbers["id"], &lives = overlay.numbers["life"],
   &heights = overlay.numbers["height"];
   std::vector<Vec3>& points = overlay.mesh.points;
-  for (const Curve& curve : curves) {
+  for (const WrinkleCurve& curve : curves) {
     const std::vector<CurveSample>& samples = curve.samples;
     for (std::size_t k = 0; k < samples.size(); ++k) {
       const Place& place = samples[k].place;

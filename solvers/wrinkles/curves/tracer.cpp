@@ -101,8 +101,8 @@ double Tracer::spacing_at(const Place& place) const {
   return law_.spacing(demand, demand.is_from_tension ? pulled_length(place) : 0);
 }
 
-Tracer::Half Tracer::trace_half(const Curve& curve, Planar heading, double sign, Predecessor& old,
-                                SampleIndex& index) const {
+Tracer::Half Tracer::trace_half(const WrinkleCurve& curve, Planar heading, double sign,
+                                Predecessor& old, SampleIndex& index) const {
   Half half;
   Place place = curve.start;
   const double pulled = law_.has_tension ? pulled_length(place) : 0;
@@ -144,7 +144,7 @@ Tracer::Half Tracer::trace_half(const Curve& curve, Planar heading, double sign,
   return half;
 }
 
-void Tracer::trace(Curve& curve, SampleIndex& index, double most_shift) const {
+void Tracer::trace(WrinkleCurve& curve, SampleIndex& index, double most_shift) const {
   curve.traced_count = 0;
   const Demand demand = demand_at(curve.start);
   if (demand.strength < 1) return;

@@ -19,7 +19,7 @@ class Tracer {
   /// Traces a curve anew from its start, clear of those in the index, to which it is then added. It
   /// keeps within `most_shift` of where it was, and takes life and width from there. The old
   /// samples that it does not pass are kept, to fade.
-  void trace(Curve& curve, SampleIndex& index, double most_shift) const;
+  void trace(WrinkleCurve& curve, SampleIndex& index, double most_shift) const;
 
  private:
   class Predecessor;
@@ -31,7 +31,7 @@ class Tracer {
   enum class Stride { taken, at_border, refused };
   Stride stride(Place& place, Planar& heading, double length) const;
   double pulled_length(const Place& place) const;
-  Half trace_half(const Curve& curve, Planar heading, double sign, Predecessor& old,
+  Half trace_half(const WrinkleCurve& curve, Planar heading, double sign, Predecessor& old,
                   SampleIndex& index) const;
 
   const Charts& charts_;
