@@ -52,12 +52,20 @@ class StitchLines {
     for (const auto& [edge, count] : uses) {
       if (count == 1) is_on_line_[edge[0]] = is_on_line_[edge[1]] = true;
     }
+    is_near_stitch_.assign(frame.stitched.begin(), frame.stitched.end());
+    for (int pass = 0; pass < 2; ++pass) {
+      const std::vector<bool> before = is_near_stitch_;
+      for (const auto& [edge, count] : uses) {
+        if (count == 1 && (before[edge[0]] || before[edge[1]]))
+          is_near_stitch_[edge[0]] = is_near_stitch_[edge[1]] = true;
+      }
+    }
   }
 
   /// Whether the parts of an edge and of a triangle that lie on such lines are within about a side
-  /// of each other, and one of their vertices is stitched.
+  /// of each other, and one of their vertices is stitched, or within two edges of that along a rim.
   bool join(Edge edge, std::array<VertexId, 3> face) const {
-    const auto is_stitched = [&](VertexId v) { return frame_.stitched[v] != 0; };
+    const auto is_stitched = [&](VertexId v) -> bool { return is_near_stitch_[v]; };
     if (is_on_line_.empty() ||
         (std::ranges::none_of(edge, is_stitched) && std::ranges::none_of(face, is_stitched)))
       return false;
@@ -80,7 +88,7 @@ class StitchLines {
   }
 
   const SeriesFrame& frame_;
-  std::vector<bool> is_on_line_;
+  std::vector<bool> is_on_line_, is_near_stitch_;
 };
 
 /// The edges are between some `points`, which may be the mesh's own.

@@ -1,4 +1,5 @@
 #include "collision/responses/friction.hpp"
+#include "collision/responses/local_repair.hpp"
 #include "collision/responses/predicted_contacts.hpp"
 #include "framework/core/registry.hpp"
 #include "framework/interfaces/integrator.hpp"
@@ -25,6 +26,7 @@ class Barrier final : public Response {
         std::make_unique<BarrierEnergy>(context, options_.stiffness, ContactLaws::Shape::barrier);
     friction_ = std::make_unique<Friction>(context, *barrier_, options_.stick_speed);
     check_ = std::make_unique<MoveCheck>(context);
+    repair_ = std::make_unique<LocalRepair>(context, *barrier_, *check_);
     predicted_ = std::make_unique<PredictedContacts>(context.pairs, barrier_->laws());
   }
   bool needs_every_pair() const override { return true; }
@@ -45,6 +47,7 @@ class Barrier final : public Response {
     std::array worst{-1.0, check_->is_jammed() ? 1.0 : 0.0};
     for (const Hit& hit : hits) worst[0] = std::max(worst[0], -hit.time);
     context_->model.comm.max_each(worst);
+    repair_->note(hits, -worst[0]);
     barrier_->note_move(worst[0] != -1);
     if (worst[0] == -1) {
       predicted_->clear();
@@ -52,6 +55,13 @@ class Barrier final : public Response {
       predicted_->update(hits);
     }
     return {-worst[0], worst[1] > 0};
+  }
+
+  double deflect(std::span<const Vec3> x, std::span<Vec3> move) override {
+    return repair_->deflect(x, move);
+  }
+  bool relieve(std::span<const Vec3> x, std::span<Vec3> move) override {
+    return repair_->relieve(x, move);
   }
 
   VertexField forces(const State& state) override { return friction_->forces(state); }
@@ -68,6 +78,7 @@ class Barrier final : public Response {
   std::unique_ptr<Friction> friction_;
   std::unique_ptr<PredictedContacts> predicted_;
   std::unique_ptr<MoveCheck> check_;
+  std::unique_ptr<LocalRepair> repair_;
 };
 
 const Registration<Response, Barrier> entry{

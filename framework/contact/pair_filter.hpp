@@ -79,7 +79,8 @@ inline bool is_joined(const Surface& surface, const ContactPair& pair) {
 /// other. Such pairs are exempt from contact, as those that share a vertex are.
 inline bool meet_at_stitches(const Surface& surface, const ContactPair& pair) {
   const auto number = [&](int k) { return surface[pair.vertices[k]].sewn; };
-  if (std::max({number(0), number(1), number(2), number(3)}) < SewnPlaces::between ||
+  const std::int32_t highest = std::max({number(0), number(1), number(2), number(3)});
+  if (highest < SewnPlaces::between ||
       surface[pair.vertices[0]].vertex.object != surface[pair.vertices[3]].vertex.object)
     return false;
   const int split = pair.kind == PairKind::edge_edge ? 2 : 1;
@@ -96,7 +97,9 @@ inline bool meet_at_stitches(const Surface& surface, const ContactPair& pair) {
       area = std::max(area, vertex.triangle_area);
     }
   }
-  return squared_norm(closest(pair.kind, points).separation) < 3 * area;
+  // Two rims with no stitch here may only be parting, as at a neckline, so they must lie on each
+  // other.
+  return squared_norm(closest(pair.kind, points).separation) < (highest >= 0 ? 3 : 0.01) * area;
 }
 
 /// Says whether a pair is exempt from contact by its stitches, or by a region that does not

@@ -23,6 +23,11 @@ class Limit {
   /// Returns the worst standing among this rank's elements in the active set. It must not
   /// communicate.
   virtual Standing standing(std::span<const Vec3> x) const = 0;
+
+  /// The share of its last move that the integrator could take, from 0 to 1. `refresh` should
+  /// stiffen only in that proportion. A move that was cut short has had no chance to restore the
+  /// limit, and a row of those would otherwise make it so stiff that no solver could cope.
+  double progress = 1;
 };
 
 }  // namespace weft

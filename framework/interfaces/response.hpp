@@ -72,6 +72,16 @@ class Response {
   virtual MoveBound bound(std::span<const Vec3> /*x*/, std::span<const Vec3> /*move*/) {
     return {};
   }
+  /// Tries to get further than the last `bound` allowed, by steering the vertices that were blocked
+  /// round what blocked them. It may replace `move` by one that is wholly safe, and that is a share
+  /// of the old one at all other vertices. It then returns that share, and otherwise 0.
+  virtual double deflect(std::span<const Vec3> /*x*/, std::span<Vec3> /*move*/) { return 0; }
+
+  /// Sets `move` to a safe one from `x`, which parts the pairs that the last move has pressed
+  /// together
+  /// much harder than was foreseen. It returns false if there are none.
+  virtual bool relieve(std::span<const Vec3> /*x*/, std::span<Vec3> /*move*/) { return false; }
+
   /// Changes `state.v` so that the coming move by `dt` times the velocity respects the contacts. An
   /// integrator that offers `takes_corrections` calls it before it advances the positions. Leave
   /// the ghosts up to date.

@@ -25,6 +25,13 @@ class SystemRows {
   /// solve.
   void index(const Linearization& system, std::span<const Vec3> x = {});
 
+  /// Takes rows out of `free_rows`, until the next `index`.
+  template <class Predicate>
+  void hold(Predicate is_held) {
+    std::erase_if(free_rows_, is_held);
+  }
+  bool has_contact(LocalIndex row) const { return use_start_[row] != use_start_[row + 1]; }
+
   const Model& model() const { return model_; }
   const Linearization& system() const { return *system_; }
   /// The system's `wide_terms`, and any that have been added since `index`.
@@ -35,9 +42,8 @@ class SystemRows {
   /// Returns three shifts and three turns about the origin, each by owned vertex. Elasticity does
   /// not resist them, so a multilevel method needs them on its coarse levels.
   std::array<std::vector<Vec3>, 6> rigid_modes() const;
-  /// The rows that are solved for: those of owned vertices that are active, and are neither driven
-  /// nor
-  /// part of a free body.
+  /// The rows that are solved for: those of owned vertices that are active, and are neither driven,
+  /// held, nor part of a free body.
   std::span<const LocalIndex> free_rows() const { return free_rows_; }
   /// Returns the number of columns: the model's vertices, and then the collision halo's.
   std::size_t column_count() const { return place_.size(); }

@@ -16,7 +16,7 @@ namespace {
 // A stitch starts this many times as stiff as its fabric, and can be stiffened by this factor.
 constexpr double stitch_stiffness = 10, most_stiffening = 1e6;
 // In metres. A stitch that opens past the first is stiffened until its load opens it by the second.
-constexpr double widest_opening = 4e-4, held_opening = 1.5e-4;
+constexpr double widest_opening = 7e-4, held_opening = 4e-4;
 
 /// A spring from a vertex to a point of an edge.
 struct StitchSpring {
@@ -69,8 +69,8 @@ class StitchEnergy final : public Assembler<StitchSpring>, public Limit, public 
     bool has_changed = false;
     for (std::size_t v = 0; v < widest.size(); ++v) {
       if (widest[v] <= 0.75 * widest_opening || factors_[v] == most_stiffening) continue;
-      factors_[v] =
-          std::min(most_stiffening, factors_[v] * std::min(4.0, widest[v] / held_opening));
+      factors_[v] = std::min(most_stiffening, factors_[v] * std::min(std::pow(4.0, progress),
+                                                                     widest[v] / held_opening));
       has_changed = true;
     }
     if (!model_.comm.any(has_changed)) return false;

@@ -15,6 +15,9 @@ constexpr double spring_share = 0.25;
 constexpr double held_share = 0.1;
 // The most that one iteration changes a triangle's factor by, and the largest factor.
 constexpr double most_change = 4, largest_factor = 1e8;
+// A factor stays as it is unless it is further off than these. Each change unbalances the forces
+// again, so one that followed its load exactly would keep a step from ending.
+constexpr double least_kept = 0.6, most_kept = 1.2;
 constexpr const char *field_name = "strain_limit.stiffening",
                      *relaxed_name = "strain_limit.relaxed";
 
@@ -64,6 +67,7 @@ class StrainLimit final : public FaceEnergy, public Limit {
 
   bool refresh(std::span<const Vec3> x) override {
     const double held = limit_ - held_share * range_, held_force = -barrier(held).slope;
+    const double most_rise = std::pow(most_change, progress);
     bool has_changed = false;
     for_each_batch([&](const Faces& faces) {
       Lanes& factors = factors_[&faces - batches_.data()];
@@ -78,7 +82,8 @@ class StrainLimit final : public FaceEnergy, public Limit {
             (stretch.x[lane] <= held && factors[lane] == 1))
           continue;
         const double change =
-            std::clamp(-barrier(predicted[lane]).slope / held_force, 1 / most_change, most_change);
+            std::clamp(-barrier(predicted[lane]).slope / held_force, 1 / most_change, most_rise);
+        if (change > least_kept && change < most_kept && stretch.x[lane] < limit_) continue;
         factors.raw[lane] = std::clamp(change * factors[lane], 1.0, largest_factor);
         has_changed = true;
       }

@@ -22,12 +22,17 @@ class Descent {
         move_(x.size()),
         trial_(x.size()) {}
 
+  /// Lets the response repair moves where they meet tight contacts, in place of shortening them.
+  void allow_repairs() { may_repair_ = true; }
   void retarget(const VertexField& targets) { targets_ = &targets; }
 
   /// The next move. `aim` prepares it, and the caller fills in the free vertices.
   VertexField& move() { return move_; }
-  /// Sets the move to what is left for driven vertices, and says whether anything is.
+  /// Sets the move to what is left for driven vertices, and says whether anything is. Yielding
+  /// bodies get what is left of the first move, as a guess.
   bool aim();
+  /// Sets the first move to the whole way to the targets, at every vertex.
+  void aim_at_all();
   double longest_move() const;
 
   /// Takes as much of the move as is allowed and, unless `may_rise`, lowers the energy. Returns the
@@ -47,7 +52,7 @@ class Descent {
   /// Has the potential renew what it holds fixed in an iteration. Call it before each
   /// linearization.
   void refresh() {
-    if (potential_.refresh(x_) || is_stale_) energy_ = potential_.value(x_);
+    if (potential_.refresh(x_, progress_) || is_stale_) energy_ = potential_.value(x_);
     is_stale_ = false;
   }
   /// Where the last move began, if there was one.
@@ -64,16 +69,24 @@ class Descent {
   }
 
  private:
-  /// Sets `trial_`. A whole move puts driven vertices exactly on their targets.
-  void try_move(double fraction);
+  /// Takes a fraction of a move that is safe, unless the energy would pass the ceiling. That is
+  /// `share`
+  /// of the move that was asked for, all of which puts driven vertices exactly on their targets.
+  bool try_move(const VertexField& move, double fraction, double share, double ceiling);
+  /// Returns the share that it could take of a move that the response has steered, or 0.
+  double try_deflected(double plain_share, double ceiling);
 
   IncrementalPotential& potential_;
   const Model& model_;
   VertexField& x_;
   const VertexField* targets_;
-  VertexField move_, trial_;
+  VertexField move_, trial_, deflected_, relief_;
   double energy_ = HUGE_VAL;
-  bool has_moved_ = false, is_stale_ = false;
+  /// The share of the last move that contact allowed as it was, and that of the first that is left.
+  double progress_ = 1, lag_share_ = 1;
+  /// The first move, at the vertices of yielding bodies.
+  std::vector<std::pair<LocalIndex, Vec3>> lags_;
+  bool may_repair_ = false, has_moved_ = false, is_stale_ = false;
   std::string failure_;
   Cutbacks cuts_;
 };

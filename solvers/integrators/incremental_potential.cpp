@@ -30,11 +30,14 @@ void IncrementalPotential::narrow(const ActiveSet& active) {
   for (Energy* energy : contact_) energy->narrow(active);
 }
 
-bool IncrementalPotential::refresh(std::span<const Vec3> x) const {
+bool IncrementalPotential::refresh(std::span<const Vec3> x, double progress) const {
   bool has_changed = false;
   for (Energy* energy : contact_) has_changed |= energy->refresh(x);
   const auto timer = dynamics_.profile.time(Phase::elasticity);
-  for (const auto& energy : dynamics_.energies) has_changed |= energy->refresh(x);
+  for (const auto& energy : dynamics_.energies) {
+    if (auto* const limit = dynamic_cast<Limit*>(energy.get())) limit->progress = progress;
+    has_changed |= energy->refresh(x);
+  }
   return has_changed;
 }
 
@@ -107,6 +110,11 @@ MoveBound IncrementalPotential::bound(std::span<const Vec3> x, std::span<const V
   fraction = dynamics_.model.comm.min(fraction);
   if (fraction < 1) ++(fraction < contact.fraction ? cuts.by_strain_limit : cuts.by_contact);
   return {fraction, contact.jammed};
+}
+
+bool IncrementalPotential::allows(std::span<const Vec3> x, std::span<const Vec3> move) const {
+  return !dynamics_.model.comm.any(std::ranges::any_of(
+      dynamics_.energies, [&](const auto& energy) { return energy->bound(x, move) < 1; }));
 }
 
 void IncrementalPotential::count_work(float each) const {

@@ -24,8 +24,8 @@ class IncrementalPotential {
   const ActiveSet& active() const { return active_; }
 
   /// Collective. Has the terms renew what they hold fixed during an iteration, and says whether the
-  /// value may have changed.
-  bool refresh(std::span<const Vec3> x) const;
+  /// value may have changed. `progress` is that of each `Limit`.
+  bool refresh(std::span<const Vec3> x, double progress) const;
 
   /// Collective. The worst of any term that is a `Limit`.
   Limit::Standing standing(std::span<const Vec3> x) const;
@@ -41,6 +41,8 @@ class IncrementalPotential {
   /// Collective. How much of a move both the response and the energies allow.
   MoveBound bound(std::span<const Vec3> x, std::span<const Vec3> move, Cutbacks& cuts) const;
 
+  /// Collective. Whether the energies allow all of a move that the response has made safe.
+  bool allows(std::span<const Vec3> x, std::span<const Vec3> move) const;
   /// Adds to the work of each owned vertex in the active set.
   void count_work(float each) const;
 

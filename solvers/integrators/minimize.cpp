@@ -15,11 +15,13 @@ constexpr double final_share = 0.2;
 constexpr double safety = 0.5;
 // The active set is around moves longer than this share of that.
 constexpr double seed_share = 0.5;
-// A smaller cloth is quick anyway, so it gets no active set and no rough solves.
+// A smaller cloth is quick anyway, so it gets no active set, no local repairs and no rough solves.
 constexpr VertexId fewest_to_economise = 1000;
 // What an iteration on part of the cloth counts for, against the limit on iterations.
 constexpr double partial_cost = 0.125;
 constexpr int steered_halvings = 6;
+// A vertex of a yielding body is solved for if it would move by this share of the limit on its own.
+constexpr double dent_share = 0.02;
 
 /// The share of the residual that a linear solve may leave, after a move at some speed. It is rough
 /// down to the default tolerance, and then follows the moves down.
@@ -38,13 +40,16 @@ std::optional<double> find_move(const Linearization& system, const VertexField& 
 
 StepResult iterate(IncrementalPotential& potential, NewtonSystem& solver, ActiveSetFinder& finder,
                    VertexField& x, const VertexField& goal, const NewtonLimits& limits) {
-  Descent descent(potential, x, goal);
-  for (std::size_t i = 0; i < x.size(); ++i) descent.move()[i] = goal[i] - x[i];
+  const Model& model = potential.dynamics().model;
+const bool is_small_cloth = model.simulated_vertex_count < fewest_to_economise;
+Descent descent(potential, x, goal);
+if (!is_small_cloth) descent.allow_repairs();
+  descent.aim_at_all();
   if (descent.line_search(true) == 0) return {descent.failure()};
 
   const double final_move = safety * limits.move;
-  const Model& model = potential.dynamics().model;
-  const bool is_small_cloth = model.simulated_vertex_count < fewest_to_economise;
+  
+  solver.begin_step(dent_share * final_move);
   Residual residual(model);
   Balance balance(limits.move / limits.step, is_small_cloth);
   int iteration = 0;
@@ -82,7 +87,7 @@ StepResult iterate(IncrementalPotential& potential, NewtonSystem& solver, Active
     // If not even a small move lowers the energy, it has reached its round-off.
     if (may_end && small && (balanced || taken == 0) && standing == Limit::Standing::holds)
       return descent.success(iteration, imbalance);
-    if (steered && (taken < 1 || small)) continue;
+    if (steered && (taken == 0 || (small && balanced))) continue;
     if (whole && taken == 0 && !small) return descent.result(descent.failure(), iteration);
 
     const bool widen = is_small_cloth || driving || (small && balanced) || taken == 0;

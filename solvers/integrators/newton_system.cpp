@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "solvers/integrators/body_system.hpp"
+#include "solvers/integrators/dent_rows.hpp"
 #include "solvers/linear/assembled_solver.hpp"
 #include "solvers/preconditioners/mirrored_rows.hpp"
 
@@ -20,6 +21,11 @@ NewtonSystem::NewtonSystem(const Model& model, std::unique_ptr<LinearSolver> sol
 }
 
 NewtonSystem::~NewtonSystem() = default;
+
+void NewtonSystem::begin_step(double precision) {
+  if (!dents_ && model_.has_yielding()) dents_ = std::make_unique<DentRows>(model_);
+  if (dents_) dents_->begin_step(precision);
+}
 
 void NewtonSystem::begin(const Linearization& system, std::span<const Vec3> x,
                          std::span<const Vec3> move) {
@@ -43,6 +49,7 @@ void NewtonSystem::begin(const Linearization& system, std::span<const Vec3> x,
   }
   std::ranges::fill(residual_, Vec3{});
   for (const LocalIndex i : rows_.free_rows()) residual_[i] = change_[i] - system.gradient[i];
+  if (dents_) dents_->hold_far_rows(rows_, residual_);
   if (!bodies_) return;
   bodies_->eliminate(rows_, guess_, residual_);
   rows_.add_wide_term(

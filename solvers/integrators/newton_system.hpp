@@ -12,6 +12,7 @@ namespace weft {
 
 class AssembledSolver;
 class BodySystem;
+class DentRows;
 class MirroredRows;
 
 /// Adds the keys `solver` and `preconditioner` to an integrator whose options have those members.
@@ -32,6 +33,9 @@ class NewtonSystem {
   NewtonSystem(const NewtonSystem&) = delete;
   NewtonSystem& operator=(const NewtonSystem&) = delete;
 
+  /// Lets the solves of the coming step leave out the parts of yielding bodies that would move by
+  /// less than `precision`, in metres, beyond their guess.
+  void begin_step(double precision);
   /// Solves Hessian move = -gradient in the rows of free vertices, for a linearization at `x`,
   /// until the residual has fallen by `tolerance`. `move` comes with the driven vertices' moves and
   /// a guess at the rest, and leaves with its ghosts up to date. Returns false if the solver fails.
@@ -70,6 +74,7 @@ class NewtonSystem {
   std::unique_ptr<MirroredRows> mirrored_;
   /// It is null unless the model has free bodies.
   std::unique_ptr<BodySystem> bodies_;
+  std::unique_ptr<DentRows> dents_;
   SolveReport last_;
   int iterations_ = 0;
   std::vector<Vec3> guess_, residual_, change_;

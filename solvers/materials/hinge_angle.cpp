@@ -19,9 +19,30 @@ LocalIndex vertex_across(const LocalMesh& mesh, const Triangle& triangle, int k)
                         other.corner(triangle.vertices[(k + 1) % 3])];
 }
 
+namespace {
+
+/// Whether a stitch leads from one of a triangle's corners to another, or to the opposite side, as
+/// at the tip of a dart. The triangle then has next to no area, and so no normal to bend by.
+bool is_sewn_shut(const Model& model, const Triangle& triangle) {
+  if (model.stitching.lasting.empty()) return false;
+  std::array<VertexId, 3> ids{};
+  std::ranges::transform(triangle.vertices, ids.begin(),
+                         [&](LocalIndex v) { return model.mesh.vertices[v].id; });
+  return std::ranges::any_of(ids, [&](VertexId id) {
+    return std::ranges::any_of(
+        std::ranges::equal_range(model.stitching.lasting, id, {}, &EdgeStitch::vertex),
+        [&](const EdgeStitch& stitch) {
+          return std::ranges::count(ids, stitch.a) > 0 && std::ranges::count(ids, stitch.b) > 0;
+        });
+  });
+}
+
+}  // namespace
+
 std::optional<RestHinge> rest_hinge(const Model& model, const Triangle& triangle, int k) {
   if (triangle.neighbours[k] == no_index) return std::nullopt;
   const Triangle& other = model.mesh.triangles[triangle.neighbours[k]];
+  if (is_sewn_shut(model, triangle) || is_sewn_shut(model, other)) return std::nullopt;
   const int next = (k + 1) % 3, last = (k + 2) % 3;
   const int their_a = other.corner(triangle.vertices[k]),
             their_b = other.corner(triangle.vertices[next]);

@@ -9,7 +9,7 @@ SharedHinges::SharedHinges(const Model& model)
 
 SharedHinges::Use SharedHinges::add(LocalIndex t, int k) {
   const Triangle& triangle = model_.mesh.triangles[t];
-  if (triangle.neighbours[k] == no_index) return {};
+  if (!rest_hinge(model_, triangle, k)) return {};
   const LocalIndex lower = std::min(t, triangle.neighbours[k]);
   const Triangle& from = model_.mesh.triangles[lower];
   const int side =

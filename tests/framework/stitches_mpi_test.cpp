@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "objects/cloth/stitch_energy.hpp"
+#include "solvers/materials/hinge_angle.hpp"
 #include "tests/support/derivatives.hpp"
 #include "tests/support/scenes.hpp"
 
@@ -66,7 +67,7 @@ TEST(Stitches, HoldThreeLayersUnderLoadOnAnyRefinement) {
         {fmt::format("cloth.0.refine={}", refine)});
     const StepReport report = take_steps(*simulation, 25);
     EXPECT_EQ(simulation->model().stitching.lasting.size(), refine == 0 ? 8 : 14);
-    EXPECT_LT(widest_stitch(*simulation), 4e-4);
+    EXPECT_LT(widest_stitch(*simulation), 7e-4);
     EXPECT_NEAR(report.pin_forces[0].z /
                     (0.05 * (refine == 0 ? 12 : 35) + 3 * 0.0072 * 472.6 * 0.318e-3 * 9.81),
                 1, 0.02);
@@ -79,7 +80,7 @@ TEST(Stitches, ThatStartOpenAreDrawnShut) {
                {"world.gravity=[0,0,0]", "time.step=0.04"});
   EXPECT_NEAR(widest_stitch(*simulation), 0.05, 1e-12);
   take_steps(*simulation, 10);
-  EXPECT_LT(widest_stitch(*simulation), 4e-4);
+  EXPECT_LT(widest_stitch(*simulation), 7e-4);
 }
 
 TEST(Stitches, DerivativesMatchDifferences) {
@@ -98,6 +99,25 @@ TEST(Stitches, AReproducibleRunHasTheSameBitsOnAnyRanks) {
   take_steps(*alone, 8);
   take_steps(*together, 8);
   EXPECT_EQ(largest_distance(positions(*alone), positions(*together)), 0);
+}
+
+TEST(Stitches, ATriangleThatIsSewnShutHasNoHinges) {
+  const auto simulation = simulate(Comm::self(), three_layers("20,21,,\n", 0.002));
+  const Model& model = simulation->model();
+  int shut = 0;
+  for (const Triangle& t : model.mesh.triangles) {
+    const auto has = [&](VertexId id) {
+      return std::ranges::count(t.vertices, id,
+                                [&](LocalIndex v) { return model.mesh.vertices[v].id; });
+    };
+    const bool is_shut = has(20) + has(21) == 2;
+    shut += is_shut ? 1 : 0;
+    if (is_shut || has(20) + has(21) == 0) {
+      EXPECT_EQ(rest_hinge(model, t, 0) || rest_hinge(model, t, 1) || rest_hinge(model, t, 2),
+                !is_shut);
+    }
+  }
+  EXPECT_EQ(shut, 2);
 }
 
 TEST(Stitches, ABadRowIsNamed) {

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "framework/interfaces/limit.hpp"
 #include "tests/support/derivatives.hpp"
 #include "tests/support/scenes.hpp"
 
@@ -32,6 +33,20 @@ TEST(Damping, ItsForcesHaveNoSumAndNoTorque) {
       torque += cross(x[v], gradient[v]);
     }
     EXPECT_LT(norm(sum) + norm(torque), 1e-12 * std::sqrt(inner(gradient, gradient)));
+  }
+}
+
+TEST(StrainLimit, StiffensOnlyAsFarAsTheLastMoveGot) {
+  for (const double progress : {0.0, 0.5, 1.0}) {
+    const auto simulation = simulate(Comm::self(), loaded_cone);
+    State& state = simulation->state();
+    const auto energy = make_plugin<Effect>("strain-limit")->energy(simulation->model(), 0);
+    for (Vec3& p : state.x) p = 3 * p;
+    energy->begin_step({state, 0.01, 100, {{1, state.x}}});
+    const double before = energy->value(state.x);
+    dynamic_cast<Limit&>(*energy).progress = progress;
+    energy->refresh(state.x);
+    EXPECT_NEAR(energy->value(state.x) / before, std::pow(4, progress), 1e-12);
   }
 }
 

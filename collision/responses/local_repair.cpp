@@ -1,0 +1,147 @@
+#include "collision/responses/local_repair.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "collision/responses/pair_geometry.hpp"
+
+namespace weft {
+namespace {
+
+// A vertex is pushed by about this share of its spacing at most. More would stretch the cloth.
+constexpr double longest_push = 0.15;
+constexpr int repair_rounds = 3, repair_sweeps = 6;
+constexpr double sweep_relaxation = 1.4;
+// It is not worth another check of a move, unless that would get this many times further.
+constexpr double least_gain = 1.3;
+// A pair is relieved if it is this share of its reach closer than its predicted load would have it.
+constexpr double relief_slack = 0.03;
+
+}  // namespace
+
+void LocalRepair::note(std::span<const Hit> hits, double fraction) {
+  hits_.assign(hits.begin(), hits.end());
+  fraction_ = fraction;
+}
+
+double LocalRepair::share_out(Clearance& clearance) const {
+  double mobility = 0, leverage = 0, area = HUGE_VAL;
+  for (int k = 0; k < 4; ++k) {
+    const ContactVertex& vertex = pairs_.surface()[clearance.vertices[k]];
+    if (vertex.area == 0 || vertex.vertex.motion >= 0 ||
+        !pairs_.active().has(clearance.vertices[k]))
+      continue;
+    clearance.shares[k] = clearance.weights[k] / vertex.mass;
+    mobility += clearance.weights[k] * clearance.shares[k];
+    leverage = std::max(leverage, std::abs(clearance.shares[k]));
+    area = std::min(area, vertex.area);
+  }
+  if (!(mobility > 0)) return 0;
+  for (double& share : clearance.shares) share /= mobility;
+  return longest_push * std::sqrt(area) * mobility / leverage;
+}
+
+double LocalRepair::add_hits() {
+  const auto timer = profile_.time(Phase::ccd);
+  sort_by_ids(pairs_.surface(), hits_);
+  double furthest = 1;
+  for (const auto& [pair, time] : hits_) {
+    const PairPoints x = pair.points(pairs_.x());
+    const auto [weights, separation] =
+        closest(pair.kind, moved(x, pair.points(pairs_.move()), time));
+    Clearance& clearance =
+        clearances_.emplace_back(Clearance{pair.vertices, weights, normalized(separation)});
+    const double most_missing = share_out(clearance),
+                 closing =
+                     -dot(clearance.normal, weighted_sum(pair.vertices, weights, pairs_.move()));
+    if (closing > 0 || most_missing == 0)
+      furthest = std::min(furthest, time + (most_missing > 0 ? most_missing / closing : 0));
+
+    // The pair keeps its gap. One with next to no reach gets a margin for its turning on the way.
+    const PairRange range = range_of(pairs_.surface(), pair);
+    const double gap = std::clamp(norm(closest(pair.kind, x).separation) - range.offset,
+                                  0.3 * range.distance, 0.9 * range.distance),
+                 margin = pair.scale < 1 ? std::min(0.1 * std::abs(closing),
+                                                    0.05 * model_.scene.collision.distance)
+                                         : 0;
+    clearance.least = range.offset + gap + margin -
+                      dot(clearance.normal, weighted_sum(pair.vertices, weights, pairs_.x()));
+  }
+  return furthest;
+}
+
+void LocalRepair::push_apart() {
+  const auto timer = profile_.time(Phase::ccd);
+  pushes_.resize(model_.owned_count());
+  sizes_.resize(model_.owned_count());
+  std::vector<LocalIndex> pushed;
+  for (int sweep = 0; sweep < repair_sweeps; ++sweep) {
+    pairs_.surface().extend(move_);
+    for (const auto& [vertices, weights, normal, least, shares] : clearances_) {
+      const double missing = least - dot(normal, weighted_sum(vertices, weights, move_));
+      for (int k = 0; k < 4 && missing > 0; ++k) {
+        const LocalIndex v = vertices[k];
+        const double push = missing * shares[k];
+        if (push == 0 || !model_.mesh.owns(v)) continue;
+        if (sizes_[v] == 0) pushed.push_back(v);
+        // Each vertex takes a mean of its pushes, in which the larger count for more.
+        pushes_[v] += std::abs(push) * push * normal;
+        sizes_[v] += std::abs(push);
+      }
+    }
+    for (const LocalIndex v : pushed)
+      move_[v] += sweep_relaxation * (std::exchange(pushes_[v], {}) / std::exchange(sizes_[v], 0));
+    pushed.clear();
+    move_.resize(model_.vertex_count());
+    model_.mesh.halo.update(move_);
+  }
+}
+
+double LocalRepair::check(std::span<const Vec3> x) {
+  hits_ = check_.find_hits(x, move_);
+  return model_.comm.min(hits_.empty() ? 1 : std::ranges::min(hits_, {}, &Hit::time).time);
+}
+
+double LocalRepair::deflect(std::span<const Vec3> x, std::span<Vec3> move) {
+  clearances_.clear();
+  const double share = model_.comm.min(add_hits());
+  if (share < std::min(1.0, least_gain * fraction_)) return 0;
+
+  move_.assign(move.begin(), move.end());
+  for (Vec3& each : move_) each = share * each;
+  double best = fraction_;
+  for (int round = 0; round == 0 || (round < repair_rounds && best < 0.8 * share); ++round) {
+    if (round > 0) add_hits();
+    push_apart();
+    const double time = check(x);
+    if (time * share <= best) continue;
+    best = time * share;
+    std::ranges::transform(move_, move.begin(), [&](const Vec3& each) { return time * each; });
+  }
+  return best > fraction_ ? best : 0;
+}
+
+bool LocalRepair::relieve(std::span<const Vec3> x, std::span<Vec3> move) {
+  const std::vector<BarrierEnergy::Touch>& touches = barrier_.touches(x);
+  const std::vector<Contact>& contacts = barrier_.nearby(x);
+  clearances_.clear();
+  bool is_any_too_deep = false;
+  for (const BarrierEnergy::Touch& touch : touches) {
+    const Contact& contact = contacts[touch.contact];
+    Clearance clearance{
+        contact.pair.vertices, contact.closest.weights, contact.normal(),
+        touch.law.gap_under(touch.load) - relief_slack * contact.range.distance - contact.gap()};
+    if (share_out(clearance) == 0) continue;
+    clearances_.push_back(clearance);
+    is_any_too_deep |= clearance.least > 0;
+  }
+  if (!model_.comm.any(is_any_too_deep)) return false;
+
+  move_.assign(move.size(), {});
+  push_apart();
+  std::ranges::transform(move_, move.begin(),
+                         [time = check(x)](const Vec3& each) { return time * each; });
+  return true;
+}
+
+}  // namespace weft

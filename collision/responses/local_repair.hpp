@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "collision/responses/barrier_energy.hpp"
+#include "collision/responses/move_check.hpp"
+
+namespace weft {
+
+/// Keeps a few tight pairs from cutting everyone's move short. Most pairs that block a move, or
+/// that make its energy rise, are too close by far less than an edge. This pushes just those apart,
+/// and checks the result as any move is checked.
+class LocalRepair {
+ public:
+  LocalRepair(const CollisionContext& context, BarrierEnergy& barrier, MoveCheck& check)
+      : model_(context.model),
+        pairs_(context.pairs),
+        profile_(context.profile),
+        barrier_(barrier),
+        check_(check) {}
+
+  /// Notes the hits of the move that the pairs were last asked about, and its safe share.
+  void note(std::span<const Hit> hits, double fraction);
+  /// Collective. These do what `Response` says. The first is for the move that has just been noted.
+  double deflect(std::span<const Vec3> x, std::span<Vec3> move);
+  bool relieve(std::span<const Vec3> x, std::span<Vec3> move);
+
+ private:
+  /// Asks that a weighted sum of the move, along a normal, be at least `least`.
+  struct Clearance {
+    std::array<LocalIndex, 4> vertices;
+    std::array<double, 4> weights;
+    Vec3 normal;
+    double least = 0;
+    /// How far each vertex goes for each metre that is missing. All are 0 if none can move.
+    std::array<double, 4> shares = {};
+  };
+
+  /// Sets the shares, and returns the most that may be missing without a large push at any vertex.
+  double share_out(Clearance& clearance) const;
+  /// Adds a clearance for each of `hits_`. Returns the largest share of the move for which the
+  /// pushes would all be small.
+  double add_hits();
+  /// Collective. Changes `move_` towards all clearances, by Jacobi sweeps.
+  void push_apart();
+  /// Collective. Returns the safe share of `move_`, and keeps its hits.
+  double check(std::span<const Vec3> x);
+
+  const Model& model_;
+  NearPairs& pairs_;
+  Profile& profile_;
+  BarrierEnergy& barrier_;
+  MoveCheck& check_;
+  std::vector<Hit> hits_;
+  double fraction_ = 1;
+  std::vector<Clearance> clearances_;
+  std::vector<Vec3> move_, pushes_;
+  std::vector<double> sizes_;
+};
+
+}  // namespace weft

@@ -1,0 +1,61 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "tests/support/scenes.hpp"
+
+namespace weft {
+namespace {
+
+/// Two sheets of 7 by 7 vertices, 1.2 reaches apart.
+const char* const near_sheets = R"(collision.distance = 1e-3
+[[cloth]]
+grid = { size = [0.12, 0.12], vertices = [7, 7] }
+repeat = { count = 2, translate = [0.003, 0.005, 0.0012] })";
+
+/// Takes both sheets sideways, and the middle of the lower one up by a height.
+VertexField move_with_bump(const Model& model, double height, double sideways) {
+  VertexField move(model.vertex_count());
+  for (LocalIndex v = 0; v < model.vertex_count(); ++v)
+    move[v] = {sideways, 0, model.mesh.vertices[v].id == 24 ? height : 0};
+  return move;
+}
+
+TEST(LocalRepair, AGrazeIsSteeredRoundAndTheRestGoesAllTheWay) {
+  const auto simulation = simulate(Comm::world(), near_sheets);
+  Response& response = simulation->response();
+  const VertexField& x = simulation->state().x;
+  VertexField move = move_with_bump(simulation->model(), 0.003, 0.05);
+  EXPECT_LT(response.bound(x, move).fraction, 0.4);
+  EXPECT_EQ(response.deflect(x, move), 1);
+  EXPECT_EQ(response.bound(x, move).fraction, 1);
+  EXPECT_EQ(by_id(simulation->model(), move)[0], (Vec3{0.05, 0, 0}));
+}
+
+TEST(LocalRepair, AnImpactStillShortensTheWholeMove) {
+  const auto simulation = simulate(Comm::world(), near_sheets);
+  Response& response = simulation->response();
+  const VertexField& x = simulation->state().x;
+  VertexField move = move_with_bump(simulation->model(), 0.05, 0.05);
+  const double plain = response.bound(x, move).fraction, share = response.deflect(x, move);
+  EXPECT_GT(share, plain);
+  EXPECT_LT(share, 0.2);
+  EXPECT_NEAR(by_id(simulation->model(), move)[0].x, 0.05 * share, 1e-15);
+  EXPECT_GT(response.bound(x, move).fraction, 0.99);
+}
+
+TEST(LocalRepair, ReliefTakesAwayTheEnergyOfAnUnforeseenContact) {
+  const auto simulation = simulate(Comm::world(), near_sheets);
+  Response& response = simulation->response();
+  VertexField x = simulation->state().x, move = move_with_bump(simulation->model(), 0.001, 0);
+  const auto energy_after_move = [&] {
+    std::ranges::transform(x, move, x.begin(), std::plus());
+    return Comm::world().sum(response.energies().front()->value(x));
+  };
+  const double pressed = energy_after_move();
+  ASSERT_TRUE(response.relieve(x, move));
+  EXPECT_LT(energy_after_move(), 1e-3 * pressed);
+}
+
+}  // namespace
+}  // namespace weft
