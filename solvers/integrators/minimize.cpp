@@ -41,14 +41,14 @@ std::optional<double> find_move(const Linearization& system, const VertexField& 
 StepResult iterate(IncrementalPotential& potential, NewtonSystem& solver, ActiveSetFinder& finder,
                    VertexField& x, const VertexField& goal, const NewtonLimits& limits) {
   const Model& model = potential.dynamics().model;
-const bool is_small_cloth = model.simulated_vertex_count < fewest_to_economise;
-Descent descent(potential, x, goal);
-if (!is_small_cloth) descent.allow_repairs();
+  const bool is_small_cloth = model.simulated_vertex_count < fewest_to_economise;
+  Descent descent(potential, x, goal);
+  if (!is_small_cloth) descent.allow_repairs();
   descent.aim_at_all();
   if (descent.line_search(true) == 0) return {descent.failure()};
 
   const double final_move = safety * limits.move;
-  
+
   solver.begin_step(dent_share * final_move);
   Residual residual(model);
   Balance balance(limits.move / limits.step, is_small_cloth);
