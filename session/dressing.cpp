@@ -85,10 +85,10 @@ Scene dressed_scene(const Dressing& dressing, const Words& overrides) {
     const Animation& animation = figure.animation();
     double lead_in = spec->lead_in;
     if (lead_in == 1) {
-      const std::vector<Vec3> from = figure.points(0), &to = figure.points(1);
+      std::vector<Vec3> shifts = figure.points(0);
+      std::ranges::transform(shifts, figure.points(1), shifts.begin(), std::minus());
       double furthest = 0;
-      for (std::size_t v = 0; v < from.size(); ++v)
-        furthest = std::max(furthest, norm(to[v] - from[v]));
+      for (const Vec3& shift : shifts) furthest = std::max(furthest, norm(shift));
       lead_in = std::ceil(5 * std::max(shortest_lead_in, 1.5 * furthest / lead_in_speed)) / 5;
       body.set("lead_in", to_value(lead_in));
     }

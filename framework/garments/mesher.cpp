@@ -83,6 +83,7 @@ class Mesher {
     VertexId next = first;
     const Panel& panel = pattern_.panels[number];
     std::vector<bool> are_lines_closed;
+    are_lines_closed.reserve(panel.lines.size());
     for (const PanelLoop& line : panel.lines) are_lines_closed.push_back(is_closed(line));
     for (const auto& loop : borders_.samples(number)) {
       rims.emplace_back();

@@ -27,6 +27,7 @@ class Body {
     }
     const bool textured = element.has(Role::u) && element.has(Role::v);
     std::vector<std::uint32_t> bits;
+    bits.reserve(element.properties.size());
     for (const Property& property : element.properties)
       bits.push_back(element.name == "vertex" && property.role == Role::other &&
                              !property.count_type

@@ -105,7 +105,8 @@ def test_a_model_moves_as_its_equations_say(weft, model, tmp_path, joints, shape
 def test_files_that_do_not_fit_are_named(weft, model, tmp_path, in_model, in_clip, words):
     np.savez(tmp_path / "model.npz", **{**model, **in_model})
     np.savez(tmp_path / "clip.npz", **{**motion(), **in_clip})
-    assert words in run_body(weft, tmp_path, "rig = 'model.npz'\nclip = 'clip.npz'", status=2).stderr
+    result = run_body(weft, tmp_path, "rig = 'model.npz'\nclip = 'clip.npz'", status=2)
+    assert words in result.stderr
 
 
 @pytest.mark.parametrize("degrees", [0, 130])

@@ -1,4 +1,4 @@
-"""Garments from other programs, and scenes with free bodies, through resumes, branches and exports."""
+"""Garments from other programs, and free bodies, through resumes, branches and exports."""
 
 import json
 import shutil
@@ -80,7 +80,8 @@ def test_a_branch_goes_on_from_the_checkpoint_and_leaves_it_alone(weft, folder, 
 @pytest.mark.parametrize("change, words", [("cloth.0.refine=2", "needs a new run"),
                                            ("world.drag=1", "has reached its end")])
 def test_a_branch_that_cannot_be_is_refused(weft, folder, tmp_path, change, words):
-    assert words in weft("branch", folder / "half", "-o", tmp_path, "--set", change, status=2).stderr
+    result = weft("branch", folder / "half", "-o", tmp_path, "--set", change, status=2)
+    assert words in result.stderr
 
 
 def test_an_npz_file_has_the_flat_rest_shape_and_the_body(weft, folder, tmp_path):

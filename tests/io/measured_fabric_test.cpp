@@ -11,9 +11,7 @@ namespace {
 
 TEST(TypedTable, ReadsFilesAsPeopleSaveThem) {
   for (const char* text :
-       {"a,b\n1.5,2\n3,4\n",
-        "\xEF\xBB\xBF"
-        "A,B\r\n1.5,2\r\n\r\n3,4\r\n,\r\n",
+       {"a,b\n1.5,2\n3,4\n", "\uFEFFA,B\r\n1.5,2\r\n\r\n3,4\r\n,\r\n",
         "Test 7, by the lab\n\n\"a (m)\";\"b\"\n1,5;2\n3;4",
         "b\tnote\ta\n2\tfirst one\t1.5\n4\t\t3\n", "# a b\n1.5e0  2\n  +3 4 # last\n",
         "1.5, 2\r3, 4\r", "sep=;\na;b\n1.5;2\n3;4\n"}) {

@@ -45,6 +45,7 @@ Numbers require_array(const NpzFile& file, const std::vector<std::string>& names
   };
   if (!std::ranges::equal(array->shape(), shape, fits)) {
     std::vector<std::string> words;
+    words.reserve(shape.size());
     for (const std::int64_t length : shape)
       words.push_back(length == any_length ? "any" : std::to_string(length));
     array->fail(fmt::format("its shape is ({}); give one of ({})", fmt::join(array->shape(), ", "),
