@@ -60,9 +60,31 @@ std::optional<double> number_in(std::string cell) {
                                                                       : std::nullopt;
 }
 
+/// Returns where a line's comment begins. A spreadsheet's error, such as #DIV/0!, is none.
+std::size_t comment_in(std::string_view line) {
+  const std::size_t mark = line.find('#');
+  if (mark == std::string_view::npos) return mark;
+  const std::string_view word = line.substr(mark, line.find_first_of(" \t,;\"", mark) - mark);
+  return word.ends_with('!') || word.ends_with('?') || word == "#N/A" ? std::string_view::npos
+                                                                      : mark;
+}
+
 std::string name_in(const std::string& cell) { return cell.substr(0, cell.find_first_of(" ([_")); }
 
 }  // namespace
+
+bool TypedTable::take_units(const std::vector<std::string>& header,
+                            const std::vector<std::string>& cells) {
+  const auto is_unit = [](const std::string& cell) {
+    return cell.find_first_of("#0123456789") == std::string::npos;
+  };
+  if (!std::ranges::all_of(cells, is_unit)) return false;
+  for (std::size_t k = 0; k < cells.size(); ++k) {
+    if (columns_.contains(header[k]) && !cells[k].empty())
+      columns_[header[k]].unit = without(cells[k], " ()[]");
+  }
+  return true;
+}
 
 TypedTable::TypedTable(const std::filesystem::path& path, const std::vector<std::string>& names,
                        std::size_t required)
@@ -82,10 +104,10 @@ TypedTable::TypedTable(const std::filesystem::path& path, const std::vector<std:
         rest.size(), line.size() + (rest.substr(line.size()).starts_with("\r\n") ? 2 : 1)));
     ++number;
     // NumPy writes its header as a comment.
-    const bool is_comment = without(line, " \t").starts_with('#');
+    const bool is_comment = comment_in(without(line, " \t")) == 0;
     if (is_comment) line.remove_prefix(line.find('#') + 1);
     if (header.empty()) separator = separator_of(line);
-    const Cells cells = cells_in(line.substr(0, line.find('#')), separator);
+    const Cells cells = cells_in(line.substr(0, comment_in(line)), separator);
     if (cells.empty()) continue;
 
     if (header.empty()) {
@@ -117,6 +139,7 @@ TypedTable::TypedTable(const std::filesystem::path& path, const std::vector<std:
           fmt::format("this has {} cells, and the table has {} columns; correct it, and write "
                       "numbers with a decimal point",
                       cells.size(), header.size()));
+    if (lines_.empty() && take_units(header, cells)) continue;
     lines_.push_back(number);
     for (std::size_t k = 0; k < header.size(); ++k) {
       if (!columns_.contains(header[k])) continue;

@@ -14,7 +14,8 @@ namespace weft {
 class TypedTable {
  public:
   struct Column {
-    /// What follows the name in the header, in lower case and without brackets, such as "n/m".
+    /// What follows the name in the header or stands below it, in lower case and without brackets,
+    /// such as "n/m".
     std::string unit;
     /// An empty cell is NaN.
     std::vector<double> values;
@@ -35,6 +36,9 @@ class TypedTable {
   std::string place(std::size_t row) const { return file_ + ":" + std::to_string(lines_[row]); }
 
  private:
+  /// Reads a row under the header as its units, and returns true, if it has no numbers.
+  bool take_units(const std::vector<std::string>& header, const std::vector<std::string>& cells);
+
   std::string file_;
   std::map<std::string, Column> columns_;
   std::vector<std::int64_t> lines_;

@@ -130,9 +130,9 @@ def test_dishes_stay_under_a_fast_pull_and_go_with_a_slow_one(weft, tmp_path, is
 
 @pytest.mark.slow
 def test_a_pleated_dress_goes_through_its_dance(weft, shared, tmp_path):
-    weft("run", shared / "scenes/dress.toml", "-o", tmp_path, "--set", "time.duration=0.4", ranks=3,
+    weft("run", shared / "scenes/dress.toml", "-o", tmp_path, "--set", "time.duration=0.4", ranks=2,
          timeout=1800)
-    weft("resume", tmp_path, "--set", "time.duration=4.8", ranks=2, timeout=3600)
+    weft("resume", tmp_path, "--set", "time.duration=4.8", ranks=3, timeout=3600)
     assert record(tmp_path)["status"] == "done" and intersections(weft, tmp_path) == 0
     *ends, share = np.loadtxt(shared / "data/dress/stitches.csv", delimiter=",", skiprows=1).T
     for frame in range(121):

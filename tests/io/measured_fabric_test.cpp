@@ -14,7 +14,7 @@ TEST(TypedTable, ReadsFilesAsPeopleSaveThem) {
        {"a,b\n1.5,2\n3,4\n", "\uFEFFA,B\r\n1.5,2\r\n\r\n3,4\r\n,\r\n",
         "Test 7, by the lab\n\n\"a (m)\";\"b\"\n1,5;2\n3;4",
         "b\tnote\ta\n2\tfirst one\t1.5\n4\t\t3\n", "# a b\n1.5e0  2\n  +3 4 # last\n",
-        "1.5, 2\r3, 4\r", "sep=;\na;b\n1.5;2\n3;4\n"}) {
+        "1.5, 2\r3, 4\r", "a,b\n[m],N/m\n1.5,2\n3,4", "sep=;\na;b\n1.5;2\n3;4\n"}) {
     const TypedTable table(scratch_file("typed.csv", text), {"a", "b"});
     EXPECT_THAT(table.find("a")->values, testing::ElementsAre(1.5, 3)) << text;
     EXPECT_THAT(table.find("b")->values, testing::ElementsAre(2, 4)) << text;
@@ -22,12 +22,13 @@ TEST(TypedTable, ReadsFilesAsPeopleSaveThem) {
 }
 
 TEST(TypedTable, NamesWhatIsAmbiguous) {
-  for (const auto& [text, message] :
-       std::vector<std::array<std::string, 2>>{{"a,b\n1,5,2\n", "typed.csv:2: this has 3 cells"},
-                                               {"a,b,a\n1,2,3", "two columns 'a'"},
-                                               {"1,2,3", "no names"},
-                                               {"a,b\n", "no rows"},
-                                               {"a,b\n1,nan", "found 'nan'"}})
+  for (const auto& [text, message] : std::vector<std::array<std::string, 2>>{
+           {"a,b\n1,5,2\n", "typed.csv:2: this has 3 cells"},
+           {"a,b,a\n1,2,3", "two columns 'a'"},
+           {"1,2,3", "no names"},
+           {"a,b\n", "no rows"},
+           {"a,b\n1,2\n#DIV/0!,3", "typed.csv:3: found '#div/0!'"},
+           {"a,b\n1,nan", "found 'nan'"}})
     EXPECT_THAT([&] { TypedTable(scratch_file("typed.csv", text), {"a", "b"}); },
                 testing::ThrowsMessage<Error>(testing::HasSubstr(message)));
 }
