@@ -29,6 +29,8 @@ dependencies:
   - libpng
   - libzip
   - zlib
+  - cpp-httplib
+  - nodejs
   - python>=3.11
   - pybind11
   - numpy

@@ -61,12 +61,16 @@ def main() -> int:
     CACHE.mkdir(parents=True, exist_ok=True)
     python = files("*.py", "*.pyi")
     typed = [name for name in python if not name.startswith("tests/")]
+    scripts = files("*.ts", "*.tsx", "*.js")
     results = {
         "clang-format": passes("clang-format-19", "-n", "-Werror", *files("*.cpp", "*.hpp")),
         "flake8": passes(sys.executable, "-m", "flake8", *python),
         "mypy": passes(sys.executable, "-m", "mypy", f"--cache-dir={CACHE / 'mypy'}", *typed),
         "shellcheck": passes("shellcheck", "-x", "bootstrap", ".ci/run", ".ci/full",
                              ".ci/fuzz", ".ci/sanitize", *files("*.sh", "*.sbatch")),
+        "prettier": passes("npx", "--no", "--", "prettier", "--check", *scripts, *files("*.css")),
+        "eslint": passes("npx", "--no", "--", "eslint", "--max-warnings=0", *scripts),
+        "tsc": passes("npx", "--no", "--", "tsc"),
         "clang-tidy": tidy_all(),
     }
     for name, passed in results.items():

@@ -38,5 +38,5 @@ function(weft_layer name)
 
   install(TARGETS weft_${name} EXPORT weft DESTINATION lib)
   install(DIRECTORY ./ DESTINATION include/weft/${name} FILES_MATCHING PATTERN "*.hpp"
-          PATTERN python EXCLUDE PATTERN paraview EXCLUDE)
+          PATTERN python EXCLUDE PATTERN paraview EXCLUDE PATTERN page EXCLUDE)
 endfunction()

@@ -1,4 +1,7 @@
 # The Debian package, which cpack makes. Shared libraries find their own way into its dependencies.
+if(NOT TARGET weft_studio_page)
+  return()  # A package must be whole.
+endif()
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The weft authors")
 set(CPACK_STRIP_FILES ON)

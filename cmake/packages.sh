@@ -6,16 +6,19 @@ build_packages=(
   libtrilinos-zoltan-dev libhdf5-openmpi-dev libvtk9-dev libtomlplusplus-dev libcli11-dev
   nlohmann-json3-dev libfmt-dev libgmp-dev libopenblas0-serial xvfb xauth libgl1-mesa-dri
   python3-matplotlib libbenchmark-dev libeigen3-dev libpng-dev libzip-dev zlib1g-dev pybind11-dev
-  python3-dev python3-numpy libtinygltf-dev
+  python3-dev python3-numpy libtinygltf-dev libcpp-httplib-dev
 )
+# Node.js often comes from elsewhere, and Debian's npm conflicts with such a package.
+command -v npm >/dev/null || build_packages+=(nodejs npm)
 test_packages=(
   libgtest-dev libgmock-dev python3-pytest python3-pytest-xdist python3-scipy python3-h5py ffmpeg
   python3-mpi4py qemu-user git
 )
 full_test_packages=(
-  slurmctld slurmd slurm-client munge iproute2 libcgal-dev blender chromium clang-19
+  slurmctld slurmd slurm-client munge iproute2 libcgal-dev blender clang-19
   libclang-rt-19-dev llvm-19 python3-pip python3-venv dpkg-dev file zsh
 )
+browser_packages=(chromium fonts-dejavu-core procps)
 lint_packages=(clang-format-19 clang-tidy-19 flake8 mypy shellcheck git)
 
 # Prints those of the given packages that are not installed.

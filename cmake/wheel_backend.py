@@ -1,4 +1,4 @@
-"""What pip builds with. It needs no package of its own, and so works on a machine with no network.
+"""What pip builds with. It needs no Python package; only the studio's page needs the network.
 
 The wheel is CMake's installation, inside the Python package. It uses this machine's MPI, PETSc and
 VTK, and so is for this machine alone. CMAKE_ARGS may hold more options.
@@ -24,7 +24,7 @@ VERSION = re.findall(r"project\(weft VERSION (\S+)", (ROOT / "CMakeLists.txt").r
 INFO = f"weft-{VERSION}.dist-info"
 PYTHON = f"cp{sys.version_info.major}{sys.version_info.minor}"
 TAG = f"{PYTHON}-{PYTHON}-{re.sub('[-.]', '_', sysconfig.get_platform())}"
-REMEDY = ("weft needs CMake, a C++ compiler, MPI, PETSc, HDF5, VTK and some smaller libraries. "
+REMEDY = ("weft needs CMake, a C++ compiler, MPI, PETSc, HDF5, VTK, npm and some smaller libraries. "
           "On Debian, ./bootstrap build in a checkout installs them. Without root, make the conda "
           "environment of environment.yml, activate it, and run its pip.")
 
@@ -32,6 +32,7 @@ REMEDY = ("weft needs CMake, a C++ compiler, MPI, PETSc, HDF5, VTK and some smal
 def install_into(package: Path) -> None:
     build = ROOT / "build-wheel"
     options = ["-GNinja", f"-DWEFT_PYTHON={sys.executable}", "-DWEFT_PYTHON_FOLDER=..",
+               "-DWEFT_STUDIO_PAGE=ON",
                *shlex.split(os.environ.get("CMAKE_ARGS", ""))]
     if not shutil.which("cmake") or subprocess.call(
             ["cmake", "--fresh", "-S", ROOT, "-B", build, *options]) != 0:

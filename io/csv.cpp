@@ -5,6 +5,8 @@
 #include <fstream>
 #include <sstream>
 
+#include "io/input_rules.hpp"
+
 namespace weft {
 
 std::string csv_text(const std::string& text) {
@@ -16,7 +18,7 @@ std::string csv_text(const std::string& text) {
 std::map<std::string, std::vector<double>> read_number_table(const std::filesystem::path& path) {
   std::map<std::string, std::vector<double>> table;
   std::vector<std::vector<double>*> columns;
-  std::ifstream file(path);
+  std::ifstream file(confined(path));
   for (std::string line, cell; std::getline(file, line) && !file.eof();) {
     if (line.ends_with('\r')) line.pop_back();
     std::istringstream cells(line);

@@ -16,6 +16,7 @@
 #include "framework/core/error.hpp"
 #include "framework/core/text.hpp"
 #include "io/input_log.hpp"
+#include "io/input_rules.hpp"
 
 namespace weft {
 namespace {
@@ -59,6 +60,7 @@ std::string remedy_for(const std::filesystem::path& path) {
 
 std::string read_file(const std::filesystem::path& path, std::uintmax_t most_bytes) {
   note_input(path);
+  if (const std::string* const text = substitute_for(path)) return *text;
   std::error_code error;
   const auto status = std::filesystem::status(path, error);
   if (!exists(status))

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "framework/core/error.hpp"
+#include "io/input_rules.hpp"
 
 namespace weft {
 namespace {
@@ -52,6 +53,7 @@ void InputLog::protect_from(std::span<const fs::path> outputs) const {
 }
 
 void note_input(const fs::path& file) {
+  if (!file.empty()) confined(file);
   const std::lock_guard lock(guard);
   for (InputLog* const log : collecting) {
     if (log->thread_ == std::this_thread::get_id() && !file.empty())

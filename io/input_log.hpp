@@ -31,7 +31,8 @@ class InputLog {
 };
 
 /// Adds a file to the logs that are collecting. `read_file` and `read_part` call it. A reader that
-/// opens a file by other means, or that will open it only later, must call it too.
+/// opens a file by other means, or that will open it only later, must call it too. It throws
+/// `InputError` for a file that `confine_inputs` rules out.
 void note_input(const std::filesystem::path& file);
 
 }  // namespace weft

@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
@@ -21,6 +22,11 @@ namespace weft {
 
 namespace {
 
+bool is_from_launcher(const std::string& variable) {
+  return std::ranges::any_of(std::array{"OMPI_", "PMIX_", "PMI_", "PRTE_", "SLURM_"},
+                             [&](const char* start) { return variable.starts_with(start); });
+}
+
 std::vector<char*> pointers_to(std::vector<std::string>& words) {
   std::vector<char*> pointers(words.size() + 1, nullptr);
   for (std::size_t k = 0; k < words.size(); ++k) pointers[k] = words[k].data();
@@ -32,6 +38,7 @@ std::vector<char*> pointers_to(std::vector<std::string>& words) {
 Process::Process(std::vector<std::string> words, const std::string& remedy, const std::string& log,
                  Environment environment) {
   std::vector<std::string> original = original_environment();
+  if (environment == Environment::alone) std::erase_if(original, is_from_launcher);
   const std::vector<char*> arguments = pointers_to(words), variables = pointers_to(original);
   // A socket in place of a pipe, since it can be written without the risk of SIGPIPE.
   std::array<int, 2> ends{};
@@ -46,7 +53,7 @@ Process::Process(std::vector<std::string> words, const std::string& remedy, cons
     posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
   }
   const int error = posix_spawnp(&id_, arguments[0], &actions, nullptr, arguments.data(),
-                                 environment == Environment::original ? variables.data() : environ);
+                                 environment == Environment::present ? environ : variables.data());
   posix_spawn_file_actions_destroy(&actions);
   close(ends[0]);
   input_ = ends[1];

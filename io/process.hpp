@@ -13,7 +13,8 @@ namespace weft {
 class Process {
  public:
   /// Which environment it gets. Another MPI program needs the one that this process began with.
-  enum class Environment { present, original };
+  /// `alone` is that without what a launcher has added, for one that is no part of this job.
+  enum class Environment { present, original, alone };
 
   /// Looks for the first word on the PATH. Throws `RunError`, with the `remedy`, if it cannot
   /// start. All that it prints goes to the file `log`, if one is named.
@@ -25,6 +26,8 @@ class Process {
 
   /// Writes to its standard input. False if it has stopped reading.
   bool feed(std::span<const unsigned char> bytes) const;
+  /// Its standard input is a socket, and this is the other end. The program may answer through it.
+  int socket() const { return input_; }
   /// Closes its input, and returns its exit status, or 1 if a signal ended it.
   int wait();
   /// Like `wait`, but returns nothing if the program is still running after some seconds.

@@ -170,7 +170,8 @@ Scene sew_and_fit(const Comm& comm, Scene scene,
   return fit(comm, Sewing(comm, std::move(scene), say).seam(), say);
 }
 
-Scene fit(const Comm& comm, Scene scene, const std::function<void(const std::string&)>& say) {
+Scene fit(const Comm& comm, Scene scene, const std::function<void(const std::string&)>& say,
+          std::span<Observer* const> observers) {
   const Simulation* shown = nullptr;
   const LongPhase phase("fitting", [&] {
     return fmt::format("{:.3g} s of at most {:.3g}", shown != nullptr ? shown->state().time : 0.0,
@@ -182,7 +183,7 @@ Scene fit(const Comm& comm, Scene scene, const std::function<void(const std::str
   shown = &fitting;
   if (const std::optional<BadStart> bad = fitting.check_start())
     throw CollectiveError(ExitStatus::failed, scene.file + ": after welding, " + bad->message);
-  fitting.run();
+  fitting.run(observers);
   say(fmt::format("Fitted for {:.3g} s.", fitting.state().time));
   wear(fitting, scene);
   return scene;

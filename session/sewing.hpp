@@ -39,7 +39,8 @@ class Sewing {
 Scene fitting_scene(const Scene& sewn);
 
 /// Collective. Returns a sewn scene in which the garments start as they hang at the end of that.
-Scene fit(const Comm& comm, Scene scene, const std::function<void(const std::string&)>& say);
+Scene fit(const Comm& comm, Scene scene, const std::function<void(const std::string&)>& say,
+          std::span<Observer* const> observers = {});
 
 /// Collective. The scene with its patterns sewn and fitted, or as it is if it has none.
 Scene sew_and_fit(

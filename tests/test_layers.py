@@ -5,8 +5,8 @@ from graphlib import TopologicalSorter
 # Each may include only those before it.
 FRAMEWORK = ["core", "geometry", "parallel", "algebra", "mesh", "model", "contact", "garments",
              "interfaces", "driver"]
-LAYERS = ["framework", "io", "objects", "solvers", "collision", "session", "analysis", "cli",
-          "python"]
+LAYERS = ["framework", "io", "objects", "solvers", "collision", "session", "analysis",
+          "studio", "cli", "python"]
 
 
 def includes(root):

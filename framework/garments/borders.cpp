@@ -57,7 +57,9 @@ Borders::Borders(const SewingPattern& pattern) : pattern_(pattern) {
 void Borders::add_seam(int number) {
   const Seam& seam = pattern_.seams[number];
   const std::array chains{chain_of(seam, 0), chain_of(seam, 1)};
-  lengths_.push_back({chains[0].length(), chains[1].length()});
+  courses_.push_back({{chains[0].edges, chains[1].edges},
+                      {chains[0].length(), chains[1].length()},
+                      is_reversed(seam, chains)});
   tracks_.emplace_back();
   for (int side = 0; side < 2; ++side) {
     const auto use = uses_.find(chains[side].edges[0]);
@@ -68,7 +70,7 @@ void Borders::add_seam(int number) {
     track.sides.push_back(chains[1 - side]);
     track.seams.push_back(number);
     claim(seam, 1 - side, earlier);
-    return extend_knots(track, known, is_reversed(seam, chains));
+    return extend_knots(track, known, courses_.back().is_reversed);
   }
   Track& track = tracks_.back();
   for (int side = 0; side < 2; ++side) {
@@ -76,7 +78,7 @@ void Borders::add_seam(int number) {
     track.seams.push_back(number);
     claim(seam, side, number);
   }
-  lay_knots(track, is_reversed(seam, chains));
+  lay_knots(track, courses_.back().is_reversed);
 }
 
 /// Gives the edges of a track's last side to it.

@@ -31,8 +31,16 @@ class Borders {
   std::vector<std::vector<Sample>> samples(int panel) const;
   /// Splits each of these segments in two, on both sides of its seam.
   void halve(const std::set<Span>& spans);
-  /// Returns the lengths of the two sides of a seam, in metres.
-  std::array<double, 2> lengths(int seam) const { return lengths_[seam]; }
+  /// How the two sides of a seam meet.
+  struct Course {
+    /// The edges of each side, in the direction of its loop.
+    std::array<std::vector<const PanelEdge*>, 2> edges;
+    /// In metres.
+    std::array<double, 2> lengths;
+    /// Whether the start of the first side is sewn to the end of the second.
+    bool is_reversed;
+  };
+  const Course& course(int seam) const { return courses_[seam]; }
   /// Returns the seam that sews one side of a track to an earlier one.
   int seam_of(int track, int side) const { return tracks_[track].seams[side]; }
 
@@ -69,7 +77,7 @@ class Borders {
 
   const SewingPattern& pattern_;
   std::vector<Track> tracks_;
-  std::vector<std::array<double, 2>> lengths_;
+  std::vector<Course> courses_;
   /// For each edge: its track, its side of the track, and its place in that chain.
   std::map<const PanelEdge*, std::array<int, 3>> uses_;
 };

@@ -260,7 +260,7 @@ Words gathers_of(const SewingPattern& pattern) {
   const Borders borders(pattern);
   Words sentences;
   for (int seam = 0; seam < std::ssize(pattern.seams); ++seam) {
-    const auto [a, b] = borders.lengths(seam);
+    const auto [a, b] = borders.course(seam).lengths;
     if (std::max(a, b) > 1.1 * std::min(a, b))
       sentences.push_back(
           fmt::format("The sides of seam '{}' are {:.3g} and {:.3g} m long, so it gathers.",

@@ -27,8 +27,9 @@ double strain_allowance(const Model& model, const Triangle& triangle) {
 }
 
 std::string Stretch::text(const Model& model) const {
-  return fmt::format("'{}' is stretched by a factor of {:.4g}, and its strain limit is {:.4g}",
-                     printable(model.objects[object].name), stretch, limit);
+  return fmt::format(
+      "'{}' is stretched by a factor of {:.4g} at its vertex {}, and its strain limit is {:.4g}",
+      printable(model.objects[object].name), stretch, vertex, limit);
 }
 
 std::optional<Stretch> nearest_to_strain_limit(const Model& model, std::span<const Vec3> x) {
@@ -41,7 +42,8 @@ std::optional<Stretch> nearest_to_strain_limit(const Model& model, std::span<con
     const auto [a, b, c] = triangle.vertices;
     const Stretch each{model.mesh.vertices[a].object,
                        stretches_of(model, triangle, model.step_end, {x[a], x[b], x[c]}).x,
-                       limit * strain_allowance(model, triangle)};
+                       limit * strain_allowance(model, triangle),
+                       model.mesh.vertices[a].id - model.object_of(a).first_vertex};
     if (std::isfinite(each.stretch) && (nearest.empty() || each.share() > nearest[0].share()))
       nearest.assign(1, each);
   }

@@ -26,13 +26,15 @@ struct Stretch {
   int object = 0;
   /// Its larger principal stretch, and the most that is allowed.
   double stretch = 0, limit = 0;
+  /// One of its corners, by its number within the object.
+  VertexId vertex = 0;
 
   /// The share of the allowed strain that is used up. It is 1 or more past the limit.
   double share() const { return (stretch - 1) / (limit - 1); }
   /// Whether the barrier acts on it.
   bool is_held_back() const { return share() > 1 - strain_barrier_share; }
-  /// Returns a message such as "'sheet' is stretched by a factor of 1.09, and its strain limit is
-  /// 1.04".
+  /// Returns a message such as "'sheet' is stretched by a factor of 1.09 at its vertex 7, and its
+  /// strain limit is 1.04".
   std::string text(const Model& model) const;
 };
 

@@ -6,6 +6,7 @@
 #include "framework/core/text.hpp"
 #include "io/scenes/measured_fabric.hpp"
 #include "io/scenes/named_file.hpp"
+#include "io/scenes/table_keys.hpp"
 
 namespace weft {
 namespace {
@@ -147,31 +148,7 @@ Fabric read_fabric(const Setting& setting, const std::filesystem::path& folder) 
   }
   if (const Value* preset = value.find("preset"); preset != nullptr && names_a_file(*preset))
     merge_file(setting, folder);
-  setting.allow({"preset",
-                 "source",
-                 "density",
-                 "area_density",
-                 "gsm",
-                 "thickness",
-                 "young",
-                 "young_weft",
-                 "shear",
-                 "poisson",
-                 "bending_young",
-                 "bending_young_weft",
-                 "bending_shear",
-                 "bending_length",
-                 "bending_length_weft",
-                 "strain_limit",
-                 "damping",
-                 "yield_curvature",
-                 "compression",
-                 "tension",
-                 "kawabata",
-                 "fast",
-                 "bending_friction",
-                 "bending_friction_weft",
-                 "friction_curvature"});
+  setting.allow(names_of(fabric_keys()));
   convert_test_values(setting);
   // Measured curves already have the contraction of a strip in them.
   if (setting.find("tension") && setting.get("poisson", 0.0).number() != 0)

@@ -13,6 +13,7 @@
 #include "io/scenes/placement.hpp"
 #include "io/scenes/plugin_choice.hpp"
 #include "io/scenes/read_selection.hpp"
+#include "io/scenes/table_keys.hpp"
 #include "io/scenes/toml_value.hpp"
 #include "io/series/read_look.hpp"
 
@@ -188,7 +189,7 @@ std::vector<Factory<Effect>> read_effects(const Setting& root) {
 }  // namespace
 
 void read_world(const Setting& table, Scene& scene) {
-  table.allow({"gravity", "drag", "wind", "air_density", "drag_coefficient"});
+  table.allow(names_of(world_keys()));
   scene.gravity = table.get("gravity", scene.gravity).vector();
   scene.drag = table.get("drag", scene.drag).number(between(0, 1e9));
   if (!table.find("wind") && !table.find("air_density") && !table.find("drag_coefficient")) return;

@@ -6,11 +6,22 @@
 
 #include "framework/core/error.hpp"
 #include "io/input_log.hpp"
+#include "io/input_rules.hpp"
 
 namespace weft {
+namespace {
+
+/// A dataset can take its values from any other file of the machine, which weft's own never do.
+bool is_stored_in(hid_t file, hid_t dataset) {
+  const Handle layout = H5Dget_create_plist(dataset), holder = H5Iget_file_id(dataset);
+  return holder == file && H5Pget_external_count(layout) == 0 &&
+         H5Pget_layout(layout) != H5D_VIRTUAL;
+}
+
+}  // namespace
 
 VtkhdfReader::VtkhdfReader(std::filesystem::path path)
-    : path_(std::move(path)), file_(open_to_read(path_)) {
+    : path_(std::move(path)), file_(open_to_read(confined(path_))) {
   note_input(path_);
   if (file_ < 0) damaged("its HDF5 header");
   require_known_format(path_, attribute("/", "weft_format"));
@@ -27,8 +38,16 @@ double VtkhdfReader::time(std::int64_t frame) const {
   return rows<double>("Steps/Values", frame, 1).front();
 }
 
+std::vector<double> VtkhdfReader::times() const {
+  return rows<double>("Steps/Values", 0, frame_count_);
+}
+
+std::int64_t VtkhdfReader::point_count(std::int64_t frame) const {
+  return entry("NumberOfPoints", entry("Steps/PartOffsets", frame));
+}
+
 std::vector<Vec3> VtkhdfReader::points(std::int64_t frame) const {
-  const std::int64_t count = entry("NumberOfPoints", entry("Steps/PartOffsets", frame));
+  const std::int64_t count = point_count(frame);
   std::vector<double> xyz = rows<double>("Points", entry("Steps/PointOffsets", frame), count);
   const std::span<Vec3> points = as_vectors(xyz);
   if (std::ssize(xyz) != 3 * count || !std::ranges::all_of(points, is_finite))
@@ -36,10 +55,14 @@ std::vector<Vec3> VtkhdfReader::points(std::int64_t frame) const {
   return {points.begin(), points.end()};
 }
 
+std::int64_t VtkhdfReader::mesh_number(std::int64_t frame) const {
+  return entry("Steps/ConnectivityIdOffsets", frame, 2);
+}
+
 Mesh VtkhdfReader::mesh(std::int64_t frame) const {
   Mesh mesh{points(frame), {}, {}};
   const auto ids =
-      rows<VertexId>("Polygons/Connectivity", entry("Steps/ConnectivityIdOffsets", frame, 2),
+      rows<VertexId>("Polygons/Connectivity", mesh_number(frame),
                      entry("Polygons/NumberOfConnectivityIds", entry("Steps/PartOffsets", frame)));
   if (ids.size() % 3 != 0 ||
       std::ranges::any_of(ids, [&](VertexId v) { return v < 0 || v >= std::ssize(mesh.points); }))
@@ -102,8 +125,7 @@ Guides VtkhdfReader::guides(std::int64_t frame) const {
 std::vector<Vec3> VtkhdfReader::vector_field(std::int64_t frame, const std::string& name) const {
   const std::vector<double> values = point_field(frame, name);
   std::vector<Vec3> vectors;
-  if (std::ssize(values) != 3 * entry("NumberOfPoints", entry("Steps/PartOffsets", frame)))
-    return vectors;
+  if (std::ssize(values) != 3 * point_count(frame)) return vectors;
   for (std::size_t k = 0; k < values.size(); k += 3)
     vectors.push_back({values[k], values[k + 1], values[k + 2]});
   return vectors;
@@ -118,7 +140,7 @@ std::vector<double> VtkhdfReader::cell_field(std::int64_t frame, const std::stri
 std::vector<double> VtkhdfReader::point_field(std::int64_t frame, const std::string& name) const {
   if (H5Lexists(file_, ("/VTKHDF/PointData/" + name).c_str(), H5P_DEFAULT) <= 0) return {};
   return rows<double>("PointData/" + name, entry("Steps/PointDataOffsets/" + name, frame),
-                      entry("NumberOfPoints", entry("Steps/PartOffsets", frame)));
+                      point_count(frame));
 }
 
 template <class Number>
@@ -128,7 +150,7 @@ std::vector<Number> VtkhdfReader::rows(const std::string& dataset, std::int64_t 
                in_file = H5Dget_space(data);
   const int dimensions = H5Sget_simple_extent_ndims(in_file);
   std::array<hsize_t, 2> size{0, 1};
-  if (dimensions < 1 || dimensions > 2) damaged(dataset);
+  if (dimensions < 1 || dimensions > 2 || !is_stored_in(file_, data)) damaged(dataset);
   H5Sget_simple_extent_dims(in_file, size.data(), nullptr);
   const std::array<hsize_t, 2> start{static_cast<hsize_t>(first), 0},
       extent{static_cast<hsize_t>(count), size[1]};

@@ -20,8 +20,12 @@ class VtkhdfReader {
   /// The frames that the file has room for.
   std::int64_t room() const;
   double time(std::int64_t frame) const;
+  std::vector<double> times() const;
+  std::int64_t point_count(std::int64_t frame) const;
   std::vector<Vec3> points(std::int64_t frame) const;
   Mesh mesh(std::int64_t frame) const;
+  /// Returns a number that is the same for frames that share their triangles.
+  std::int64_t mesh_number(std::int64_t frame) const;
   Lines lines(std::int64_t frame) const;
   Guides guides(std::int64_t frame) const;
   struct Field {

@@ -32,6 +32,8 @@ def test_bash_completes_commands_and_options(weft, typed, offered):
 
 def test_list_takes_a_kind(weft):
     assert "tolerance = 0.01 m/s" in weft("list", "Integrators").stdout
+    assert "drag = 0 1/s" in weft("list", "world").stdout
+    assert "young, in Pa" in weft("list", "fabric").stdout
     assert "did you mean 'detector'" in weft("list", "detecter", status=2).stderr
 
 

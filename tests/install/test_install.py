@@ -19,6 +19,17 @@ with weft.Simulation(weft.resource("configs/demo.toml"), "live") as simulation:
 live, run = weft.open_run("live"), weft.open_run("run")
 assert (live.points[0] == run.points[0]).all() and (live.points[1] < run.points[0])[:, 2].all()
 """
+USE_STUDIO = """
+import re, subprocess, urllib.request
+server = subprocess.Popen(["weft", "studio", "--port", "0", "--no-browser"], stdout=subprocess.PIPE)
+try:
+    site, token = re.search(r"(http\\S+)(\\?\\S+)", server.stdout.readline().decode()).groups()
+    fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
+    assert len(fetch(site + "studio.js" + token).read()) > 100_000
+    assert b'"done"' in fetch(site + "api/ask" + token, b'{"type":"summary","path":"run"}').read()
+finally:
+    server.terminate()
+"""
 
 
 def shell(script, folder, **variables):
@@ -36,12 +47,14 @@ def shell(script, folder, **variables):
 def does_the_main_job(folder, programs, python, **variables):
     folder.mkdir()
     (folder / "use.py").write_text(USE_PACKAGE)
+    (folder / "studio.py").write_text(USE_STUDIO)
     shell("""
         demo=$("$PYTHON" -c 'import weft; print(weft.resource("configs/demo.toml"))')
         mpirun -n 2 weft run "$demo" -o run --set time.duration=0.04
         weft render run -o run.png
         weft validate momentum -o validation
         mpirun -n 2 "$PYTHON" use.py
+        "$PYTHON" studio.py
         """, folder, PATH=f"{programs}:{os.environ['PATH']}", PYTHON=str(python), **variables)
     assert (folder / "run.png").stat().st_size > 10_000
     assert list(folder.glob("validation/**/*.png"))

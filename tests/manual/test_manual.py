@@ -25,6 +25,9 @@ STAND_INS = {
     "srun": 'exec mpirun -n 2 "$@"',
     "paraview": """exec xvfb-run -a -s '-noreset -screen 0 1280x1024x24' \\
                      "${WEFT_PVPYTHON:-true}" "${1#--script=}" """,
+    # The studio serves until it is stopped, and has its own tests in a browser.
+    "weft": f'''[[ $1 == studio ]] || exec "{BUILD}/bin/weft" "$@"
+                timeout --preserve-status 2 "{BUILD}/bin/weft" "$@"''',
     # CI runs these itself, as they stand.
     "bootstrap": f'grep -qx "./bootstrap $*" "{ROOT}/.ci/run"',
 }

@@ -1,0 +1,102 @@
+#include "studio/engine/hand.hpp"
+
+#include <algorithm>
+
+#include "framework/interfaces/assembler.hpp"
+#include "framework/interfaces/constraints.hpp"
+#include "framework/parallel/exchange.hpp"
+#include "session/read_state.hpp"
+
+namespace weft {
+namespace {
+
+// In metres: the radius of a pinch, how far the spring gives under the cloth's weight, and the most
+// that it is stretched at the start of a step.
+constexpr double pinch = 0.015, sag = 0.02, reach = 0.08;
+
+struct Finger {
+  std::array<LocalIndex, 1> vertices;
+  double stiffness;
+  Vec3 target;
+
+  double value(std::span<const Vec3> x) const {
+    return stiffness / 2 * squared_norm(x[vertices[0]] - target);
+  }
+  auto derivatives(std::span<const Vec3> x, const Linearization& /*request*/) const {
+    return ElementDerivatives{std::array{stiffness * (x[vertices[0]] - target)},
+                              [this](int, int) { return Mat3::identity(stiffness); }};
+  }
+};
+
+class Pull final : public Assembler<Finger>, public ConstraintForm {
+ public:
+  Pull(const Model& model, const Hand::Grip& grip) : Assembler(model, ""), grip_(grip) {}
+
+  void begin_step(const StepStart& start) override {
+    elements_.clear();
+    for (LocalIndex v = 0; v < model_.owned_vertex_count() && !grip_.offsets.empty(); ++v) {
+      const auto held = grip_.offsets.find(model_.mesh.vertices[v].id);
+      if (held == grip_.offsets.end() || model_.is_driven(v)) continue;
+      const Vec3 &x = start.state.x[v], way = grip_.goal + held->second - x;
+      add({{v}, grip_.stiffness, x + reach / std::max(reach, norm(way)) * way});
+    }
+  }
+
+  void list_constraints(std::span<const Vec3> x, std::vector<Constraint>& list) override {
+    for (const auto& [vertices, stiffness, target] : elements_)
+      list.push_back({1,
+                      {vertices[0]},
+                      {Mat3::identity()},
+                      stiffness * (x[vertices[0]] - target),
+                      Mat3::identity(stiffness)});
+  }
+
+ private:
+  const Hand::Grip& grip_;
+};
+
+class PullEffect final : public Effect {
+ public:
+  explicit PullEffect(const Hand::Grip& grip) : grip_(grip) {}
+
+  /// One energy serves all the cloths.
+  std::unique_ptr<Energy> energy(const Model& model, int cloth) const override {
+    return cloth == 0 ? std::make_unique<Pull>(model, grip_) : nullptr;
+  }
+
+ private:
+  const Hand::Grip& grip_;
+};
+
+}  // namespace
+
+void Hand::join(Scene& scene) const {
+  scene.effects.emplace_back([this] { return std::make_unique<PullEffect>(grip_); });
+}
+
+void Hand::grab(const Simulation& simulation, VertexId vertex) {
+  const Model& model = simulation.model();
+  const VertexField& x = simulation.state().x;
+  const Vec3 centre = gather(model, std::array{vertex}, [&](LocalIndex v) { return x[v]; })[0];
+  const Object& object = *std::ranges::find_if(model.objects, [&](const Object& each) {
+    return vertex < each.first_vertex + each.vertex_count;
+  });
+  struct Held {
+    VertexId id;
+    Vec3 offset;
+  };
+  std::vector<Held> held;
+  double mass = 0;
+  for (LocalIndex v = 0; v < model.owned_vertex_count(); ++v) {
+    if (&model.object_of(v) != &object) continue;
+    mass += model.mass[v];
+    if (norm(x[v] - centre) <= pinch && model.mass[v] > 0)
+      held.push_back({model.mesh.vertices[v].id, x[v] - centre});
+  }
+  grip_ = {{}, centre, Fabric::standard_gravity * model.comm.sum(mass) / sag};
+  for (const auto& [id, offset] : all_gather(model.comm, std::move(held)))
+    grip_.offsets[id] = offset;
+  if (holds()) grip_.stiffness /= static_cast<double>(grip_.offsets.size());
+}
+
+}  // namespace weft
