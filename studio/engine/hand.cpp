@@ -2,10 +2,9 @@
 
 #include <algorithm>
 
-#include "framework/interfaces/assembler.hpp"
-#include "framework/interfaces/constraints.hpp"
 #include "framework/parallel/exchange.hpp"
 #include "session/read_state.hpp"
+#include "solvers/effects/tethers.hpp"
 
 namespace weft {
 namespace {
@@ -14,23 +13,9 @@ namespace {
 // that it is stretched at the start of a step.
 constexpr double pinch = 0.015, sag = 0.02, reach = 0.08;
 
-struct Finger {
-  std::array<LocalIndex, 1> vertices;
-  double stiffness;
-  Vec3 target;
-
-  double value(std::span<const Vec3> x) const {
-    return stiffness / 2 * squared_norm(x[vertices[0]] - target);
-  }
-  auto derivatives(std::span<const Vec3> x, const Linearization& /*request*/) const {
-    return ElementDerivatives{std::array{stiffness * (x[vertices[0]] - target)},
-                              [this](int, int) { return Mat3::identity(stiffness); }};
-  }
-};
-
-class Pull final : public Assembler<Finger>, public ConstraintForm {
+class Pull final : public Tethers {
  public:
-  Pull(const Model& model, const Hand::Grip& grip) : Assembler(model, ""), grip_(grip) {}
+  Pull(const Model& model, const Hand::Grip& grip) : Tethers(model, ""), grip_(grip) {}
 
   void begin_step(const StepStart& start) override {
     elements_.clear();
@@ -40,15 +25,6 @@ class Pull final : public Assembler<Finger>, public ConstraintForm {
       const Vec3 &x = start.state.x[v], way = grip_.goal + held->second - x;
       add({{v}, grip_.stiffness, x + reach / std::max(reach, norm(way)) * way});
     }
-  }
-
-  void list_constraints(std::span<const Vec3> x, std::vector<Constraint>& list) override {
-    for (const auto& [vertices, stiffness, target] : elements_)
-      list.push_back({1,
-                      {vertices[0]},
-                      {Mat3::identity()},
-                      stiffness * (x[vertices[0]] - target),
-                      Mat3::identity(stiffness)});
   }
 
  private:
