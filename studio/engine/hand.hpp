@@ -6,9 +6,9 @@
 
 namespace weft {
 
-/// The user's hand, which pinches some cloth and pulls it towards the pointer. It is a spring whose
-/// force is at most a few times the cloth's weight. So unlike a vertex that is driven, it cannot
-/// ask for a step that a strain limit or an obstacle makes impossible.
+/// The user's hand, which pinches some cloth and pulls it towards the pointer. It is a damped
+/// spring whose force is at most a few times the cloth's weight. So unlike a vertex that is driven,
+/// it cannot ask for a step that a strain limit or an obstacle makes impossible.
 class Hand {
  public:
   /// Adds the hand's force to a scene. The hand must outlive every simulation of it.
