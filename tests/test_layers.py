@@ -35,6 +35,17 @@ def test_no_folders_include_each_other(root):
     assert set(TopologicalSorter(graph).static_order()) == set(graph)
 
 
+def test_no_two_files_define_a_type_of_one_name(root):
+    """The linker would take one's inline functions for both, without a word."""
+    places = defaultdict(list)
+    for source in (file for layer in LAYERS for file in (root / layer).rglob("*.[ch]pp")):
+        text = re.sub(r"(?s)\nnamespace \{.*?\n\}  // namespace\n", "\n", source.read_text())
+        for name in re.findall(r"(?m)^(?:class|struct) (\w+)(?: final)?(?: :[^;{]*)? \{", text):
+            places[name].append(source)
+    assert len(places) > 100
+    assert {name: files for name, files in places.items() if len(files) > 1} == {}
+
+
 def test_the_framework_names_no_kind_of_object_and_no_plugin(root, weft):
     # These two are also a field of the output, and a word in messages.
     plugins = set(re.findall(r"(?m)^  ([a-z-]+) ", weft("list").stdout.split("\nfabric\n")[0]))

@@ -64,7 +64,7 @@ int place_among(const std::vector<Spec>& specs, const ObjectSpec& wanted) {
 
 /// Adds each object with its look, and then a look for each panel. It returns, for each object, the
 /// look of its first panel.
-std::vector<std::int32_t> add_objects(const Model& model, const Scene& scene, Shape& shape) {
+std::vector<std::int32_t> add_objects(const Model& model, const Scene& scene, ShownShape& shape) {
   std::vector<Object> objects = model.objects;
   for (Object& object : objects) {
     if (object.is_cloth()) object.spec = place_among(scene.cloths, object.spec_in(model.scene));
@@ -130,7 +130,7 @@ LiveView::LiveView(const Model& model, const State& state, std::string key) : ke
 }
 
 Message LiveView::shape(const Model& model, const Scene& scene) const {
-  Shape shape;
+  ShownShape shape;
   const std::vector<std::int32_t> first_looks = add_objects(model, scene, shape);
   shape.object = at_vertices(model, [&](LocalIndex v) { return model.mesh.vertices[v].object; });
   shape.segments = live_segments(model);

@@ -102,7 +102,7 @@ std::string StoredRun::shape_key(std::int64_t frame) const {
 }
 
 Message StoredRun::shape(std::int64_t frame) const {
-  Shape shape;
+  ShownShape shape;
   shape.objects = record_if_any(folder_).value("objects", Json::array());
   std::vector<Look> looks = read_looks(folder_);
   std::size_t cloth_triangles = 0;

@@ -4,7 +4,7 @@
 
 namespace weft {
 
-void Shape::append(const Mesh& mesh, std::span<const std::int32_t> owners) {
+void ShownShape::append(const Mesh& mesh, std::span<const std::int32_t> owners) {
   const auto first = static_cast<VertexId>(object.size());
   for (const auto& corners : mesh.triangles) {
     for (const VertexId v : corners) triangles.push_back(static_cast<std::int32_t>(first + v));
@@ -13,7 +13,7 @@ void Shape::append(const Mesh& mesh, std::span<const std::int32_t> owners) {
   object.insert(object.end(), owners.begin(), owners.end());
 }
 
-void Shape::add_look(const Look& given, const Vec3& usual) {
+void ShownShape::add_look(const Look& given, const Vec3& usual) {
   const Vec3 colour = given.colour.value_or(given.skin              ? usual_skin_colour
                                             : given.texture.empty() ? usual
                                                                     : Vec3{1, 1, 1});
@@ -26,7 +26,7 @@ void Shape::add_look(const Look& given, const Vec3& usual) {
                    {"offset", {given.offset.x, given.offset.y}}});
 }
 
-Message Shape::message(const std::string& key) const {
+Message ShownShape::message(const std::string& key) const {
   Message result({{"kind", "shape"}, {"key", key}, {"objects", objects}, {"looks", looks}});
   result.add("triangles", triangles);
   result.add("segments", segments);

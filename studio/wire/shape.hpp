@@ -13,7 +13,7 @@ namespace weft {
 
 /// All that the page needs to draw frames, but for their points and their field. The vertices of
 /// all objects are in one list, with the cloth's first.
-struct Shape {
+struct ShownShape {
   /// Appends a mesh whose vertices belong to these objects.
   void append(const Mesh& mesh, std::span<const std::int32_t> owners);
   /// Adds a look, which gets `usual` for its colour if it has neither one nor a texture.
