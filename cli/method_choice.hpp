@@ -33,10 +33,10 @@ struct MethodChoice {
 };
 
 /// A row for each method, of an object that has the same numbers for each.
-inline void print_methods(const Json& results) {
+inline void print_methods(const Json& results, std::string_view heading = "method") {
   std::size_t width = 6;
   for (const auto& [name, numbers] : results.items()) width = std::max(width, name.size());
-  fmt::print("{:<{}}", "method", width);
+  fmt::print("{:<{}}", heading, width);
   for (const auto& [key, number] : results.front().items()) fmt::print(" {:>16}", key);
   for (const auto& [name, numbers] : results.items()) {
     fmt::print("\n{:<{}}", name, width);

@@ -44,17 +44,15 @@ class Barrier final : public Response {
     std::vector<Hit>& hits = check_->find_hits(x, move);
     friction_->expect(context_->pairs.x(), context_->pairs.move());
     const auto timer = context_->profile.time(Phase::ccd);
-    std::array worst{-1.0, check_->is_jammed() ? 1.0 : 0.0};
-    for (const Hit& hit : hits) worst[0] = std::max(worst[0], -hit.time);
-    context_->model.comm.max_each(worst);
-    repair_->note(hits, -worst[0]);
-    barrier_->note_move(worst[0] != -1);
-    if (worst[0] == -1) {
+    const double share = check_->safe_share();
+    repair_->note(hits, share);
+    barrier_->note_move(share < 1);
+    if (share == 1) {
       predicted_->clear();
     } else {
       predicted_->update(hits);
     }
-    return {-worst[0], worst[1] > 0};
+    return {share, check_->is_jammed()};
   }
 
   double deflect(std::span<const Vec3> x, std::span<Vec3> move) override {

@@ -153,10 +153,10 @@ void BarrierEnergy::share_hollows(std::span<const Contact> contacts) {
     std::size_t of(const Vec3& direction) const { return dot(direction, front) < 0 ? 1 : 0; }
   };
   const Model& model = pairs_.surface().model();
-  if (!model.comm.any(!count_.corrections().empty() ||
-                      std::ranges::any_of(touches_, [&](const Touch& touch) {
-                        return count_[touch.contact].times < 0;
-                      })))
+  // Asking the other ranks would cost more than the exchange that it might save.
+  if (model.comm.size() == 1 && count_.corrections().empty() &&
+      std::ranges::none_of(touches_,
+                           [&](const Touch& touch) { return count_[touch.contact].times < 0; }))
     return;
   std::vector<Sides> sides(model.vertex_count());
   const auto add = [&](LocalIndex point, const Vec3& direction, double force, bool is_touch) {
@@ -284,6 +284,7 @@ void BarrierEnergy::linearize(std::span<const Vec3> x, Linearization& sum) {
   touches(x);
   const std::vector<Contact>& contacts = nearby(x);
   const auto timer = profile_.time(Phase::contact);
+
   sum.guests = pairs_.surface().guests();
   reserve_for_refill(linear_, touches_.size());
   linear_.clear();

@@ -159,6 +159,7 @@ void Friction::add_value(std::span<const Vec3> x, Sum& sum) {
 void Friction::linearize(std::span<const Vec3> x, Linearization& sum) {
   const auto timer = profile_.time(Phase::contact);
   extend(x);
+
   sum.guests = pairs_.surface().guests();
   for (const std::int32_t a : acting_) {
     const Anchor& anchor = anchors_[a];

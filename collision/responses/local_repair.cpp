@@ -99,7 +99,7 @@ void LocalRepair::push_apart() {
 
 double LocalRepair::check(std::span<const Vec3> x) {
   hits_ = check_.find_hits(x, move_);
-  return model_.comm.min(hits_.empty() ? 1 : std::ranges::min(hits_, {}, &Hit::time).time);
+  return check_.safe_share();
 }
 
 double LocalRepair::deflect(std::span<const Vec3> x, std::span<Vec3> move) {

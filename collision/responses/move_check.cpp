@@ -32,7 +32,11 @@ std::vector<Hit>& MoveCheck::find_hits(std::span<const Vec3> x, std::span<const 
              near.numbers.subspan(first, std::min(batch_size, near.size() - first))});
     }
   });
-  stop_if_asked(context_.model.comm);
+  std::array worst{-1.0, is_jammed_ ? 1.0 : 0.0};
+  for (const Hit& hit : hits_) worst[0] = std::max(worst[0], -hit.time);
+  stop_or_max_each(context_.model.comm, worst);
+  safe_share_ = -worst[0];
+  is_jammed_ = worst[1] > 0;
   return hits_;
 }
 

@@ -27,7 +27,10 @@ class MoveCheck {
 
   /// Collective. Returns the hits with a vertex that this rank owns, in any order.
   std::vector<Hit>& find_hits(std::span<const Vec3> x, std::span<const Vec3> move);
-  /// Says whether the last move would have closed a pair that is already as close as it can get.
+  /// Returns the time of the last move's earliest hit on any rank, or 1.
+  double safe_share() const { return safe_share_; }
+  /// Says whether, on any rank, the last move would have closed a pair that is already as close as
+  /// it can get.
   bool is_jammed() const { return is_jammed_; }
 
  private:
@@ -38,6 +41,7 @@ class MoveCheck {
 
   CollisionContext context_;
   std::vector<Hit> hits_;
+  double safe_share_ = 1;
   bool is_jammed_ = false;
   std::array<const ContactPair*, batch_size> asked_{};
   std::array<CcdQuery, batch_size> queries_;

@@ -53,10 +53,12 @@ void Screening::update(const NearPairs& pairs, std::span<const Contact> contacts
         nearest[side] = separation;
     }
   }
-  is_any_hidden_ = model.comm.any(std::ranges::any_of(pressing, [&](const Contact* contact) {
-    return share_past(nearest_[contact->pair.vertices[0]], contact->closest.separation) < 1;
-  }));
-  if (!is_any_hidden_) return;
+  // Asking the other ranks would cost more than the exchange that it might save.
+  may_hide_ =
+      model.comm.size() > 1 || std::ranges::any_of(pressing, [&](const Contact* contact) {
+        return share_past(nearest_[contact->pair.vertices[0]], contact->closest.separation) < 1;
+      });
+  if (!may_hide_) return;
   model.mesh.halo.update(nearest_);
   surface.extend(nearest_);
 }

@@ -73,8 +73,10 @@ struct Linearization {
   std::vector<Coupling> couplings;
   /// In the order of their couplings.
   std::vector<Lever> levers;
-  /// The owners of the collision halo's vertices, which `couplings` numbers after the model's own.
+  /// The owners of the collision halo's vertices, which `couplings` numbers after the model's own,
+  /// and the plan that updates them. The integrator sets both.
   std::vector<Address> guests;
+  const Halo* guest_halo = nullptr;
   /// Parts of the Hessian that couple too many vertices to be stored. Each is collective. A solver
   /// may leave them out, so the rest of the Hessian must be no softer without them.
   std::vector<WideTerm> wide_terms;
@@ -112,6 +114,7 @@ struct Linearization {
     couplings.clear();
     levers.clear();
     guests.clear();
+    guest_halo = nullptr;
     wide_terms.clear();
     came_from = {};
     may_steer = is_steered = false;

@@ -43,6 +43,7 @@ class CandidateCache {
 
   /// Empties the cache, so that the next call of `cover` searches everywhere.
   void forget() { is_known_ = false; }
+  bool is_known() const { return is_known_; }
 
   std::span<Candidate> candidates() { return candidates_; }
   /// Returns the candidates that the backup found and the detector did not.

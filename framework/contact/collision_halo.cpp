@@ -96,7 +96,10 @@ std::vector<ForeignTriangle> CollisionHalo::exchange(const ElementGroup& own) {
       }
     }
   }
-  return deliver(model_.comm, std::move(mail));
+  std::vector<ForeignTriangle> arrived;
+  for (const auto& [rank, triangles] : exchange_with(model_.comm, neighbours_, mail))
+    arrived.insert(arrived.end(), triangles.begin(), triangles.end());
+  return arrived;
 }
 
 void CollisionHalo::find_neighbours(const Box& extent) {
@@ -111,7 +114,7 @@ void CollisionHalo::find_neighbours(const Box& extent) {
   neighbours_ = overlapping_ranks(model_.comm, reach_);
   std::vector<Ghost> ghosts(neighbours_.size());
   for (LocalIndex k = 0; k < std::ssize(ghosts); ++k) ghosts[k] = {1 + k, {neighbours_[k], 0}};
-  outline_halo_ = Halo(model_.comm, ghosts);
+  outline_halo_ = Halo(model_.comm, ghosts, neighbours_);
 }
 
 }  // namespace weft

@@ -26,6 +26,9 @@ class CollisionHalo {
   /// `own`. An overlap counts only if one of the two is marked `fresh`.
   std::vector<ForeignTriangle> exchange(const ElementGroup& own);
 
+  /// The other ranks whose triangles may have been near in the last exchange.
+  std::span<const int> neighbours() const { return neighbours_; }
+
   /// Makes the next exchange form its clusters again.
   void regroup() { order_.clear(); }
 

@@ -21,6 +21,26 @@ struct SortKey {
   std::int32_t candidate;
 };
 
+/// Deals keys into as many buckets by one of their ids, and calls `finish(from, to)` for each
+/// bucket that has several. Those are places in `dealt`.
+template <class Finish>
+void deal(std::span<const SortKey> keys, std::span<SortKey> dealt, VertexId SortKey::* id,
+          Finish&& finish) {
+  const auto [first, last] = std::ranges::minmax(keys, {}, id);
+  const int shift = static_cast<int>(std::bit_width((last.*id - first.*id) / keys.size()));
+  const auto bucket = [&, base = first.*id](const SortKey& key) {
+    return (key.*id - base) >> shift;
+  };
+  std::vector<std::int32_t> ends(bucket(last) + 2);
+  for (const SortKey& key : keys) ++ends[bucket(key) + 1];
+  std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  for (const SortKey& key : keys) dealt[ends[bucket(key)]++] = key;
+  for (std::int32_t begin = 0; const std::int32_t end : ends) {
+    if (end - begin > 1) finish(begin, end);
+    begin = std::max(begin, end);
+  }
+}
+
 }  // namespace
 
 NearPairs::NearPairs(const Model& model, BroadPhase& detector, Profile& profile,
@@ -59,9 +79,14 @@ const std::vector<Contact>& NearPairs::nearby(std::span<const Vec3> x,
 const std::vector<Contact>& NearPairs::ask(Answer& answer, std::span<const Vec3> x,
                                            std::array<double, 2> shares) {
   Answer& other = &answer == &contacts_ ? nearby_ : contacts_;
+  const bool has_answer = answer.is_current || other.is_current,
+             is_vouched = vouched_ != nullptr && x.data() == vouched_;
   const bool has_moved =
-      model_.comm.any(!(answer.is_current || other.is_current) ||
-                      (!x.empty() && std::memcmp(x.data(), x_.data(), x.size_bytes()) != 0));
+      is_vouched
+          ? !(has_answer && are_answers_vouched_)
+          : model_.comm.any(!has_answer ||
+                            (!x.empty() && std::memcmp(x.data(), x_.data(), x.size_bytes()) != 0));
+  if (has_moved) are_answers_vouched_ = is_vouched;
   if (answer.is_current && !has_moved) return answer.contacts;
   const bool other_holds = other.is_current && !has_moved;
   find_near(x, {}, shares);
@@ -111,8 +136,17 @@ bool NearPairs::screen_contacts(std::span<const Vec3> x,
 }
 
 NearList NearPairs::along(std::span<const Vec3> x, std::span<const Vec3> move, double share) {
+  is_on_covered_move_ = false;
   find_near(x, move, {share, share});
+  covered_move_ = move.data();
   return {cache_.candidates(), near_};
+}
+
+void NearPairs::vouch_for(std::span<const Vec3> x, std::span<const Vec3> move) {
+  vouched_ = x.data();
+  are_answers_vouched_ = false;
+  if (move.data() == nullptr) covered_move_ = nullptr;
+  is_on_covered_move_ = covered_move_ != nullptr && move.data() == covered_move_;
 }
 
 void NearPairs::narrow(const ActiveSet& active) {
@@ -136,7 +170,10 @@ void NearPairs::find_near(std::span<const Vec3> x, std::span<const Vec3> move,
     move_.resize(x_.size());
   };
   extend();
-  if (cache_.cover(x_, move_, screen)) {
+  const bool is_covered = is_on_covered_move_ && x.data() == vouched_ && cache_.is_known();
+  if (!is_covered && cache_.cover(x_, move_, screen)) {
+    covered_move_ = nullptr;
+    is_on_covered_move_ = false;
     extend();
     if (!is_whole_) surface_.extend(flags_);
     knows_active_list_ = false;
@@ -176,7 +213,6 @@ bool NearPairs::counts(const ContactPair& pair) const {
       std::ranges::min(pair.vertices, {}, [&](LocalIndex v) { return surface_[v].vertex.id; }));
 }
 
-/// Deals the keys into as many buckets, by their first ids, and sorts each.
 void NearPairs::sort_near() {
   if (near_.empty()) return;
   std::vector<SortKey> keys(near_.size()), sorted(near_.size());
@@ -192,19 +228,19 @@ void NearPairs::sort_near() {
     return permanent_key(surface_, cache_.candidates()[a.candidate].pair) <
            permanent_key(surface_, cache_.candidates()[b.candidate].pair);
   };
-  const auto [first, last] = std::ranges::minmax(keys, {}, &SortKey::first);
-  const int shift = static_cast<int>(std::bit_width((last.first - first.first) / keys.size()));
-  const auto bucket = [&, base = first.first](const SortKey& key) {
-    return (key.first - base) >> shift;
-  };
-  std::vector<std::int32_t> ends(bucket(last) + 2);
-  for (const SortKey& key : keys) ++ends[bucket(key) + 1];
-  std::partial_sum(ends.begin(), ends.end(), ends.begin());
-  for (const SortKey& key : keys) sorted[ends[bucket(key)]++] = key;
-  for (std::int32_t begin = 0; const std::int32_t end : ends) {
-    if (end - begin > 1) std::sort(sorted.begin() + begin, sorted.begin() + end, is_before);
-    begin = end;
-  }
+  deal(keys, sorted, &SortKey::first, [&](std::int32_t from, std::int32_t to) {
+    const std::span bucket = std::span(sorted).subspan(from, to - from),
+                    spare = std::span(keys).subspan(from, to - from);
+    // All the pairs of a sphere have the same first id.
+    if (bucket.size() < 64 || std::ranges::any_of(bucket, [&](const SortKey& key) {
+          return key.first != bucket[0].first;
+        }))
+      return std::sort(bucket.begin(), bucket.end(), is_before);
+    std::ranges::copy(bucket, spare.begin());
+    deal(spare, bucket, &SortKey::second, [&](std::int32_t a, std::int32_t b) {
+      std::sort(bucket.begin() + a, bucket.begin() + b, is_before);
+    });
+  });
   std::ranges::transform(sorted, near_.begin(), &SortKey::candidate);
 }
 

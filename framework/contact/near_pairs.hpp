@@ -75,6 +75,13 @@ class NearPairs {
   /// Collective. Adds to the profile the pairs in contact at `x` that the detector left out.
   void count_missed(std::span<const Vec3> x);
 
+  /// Promises that the list `x` stays as it is, on every rank, until the next call. Queries about
+  /// that very list then need no reduction to learn whether anything has moved. `move` is a list
+  /// that `along` may have been given since the last call without one; it adds the promise that `x`
+  /// lies on that move. All ranks must make the same calls, with lists that have storage even when
+  /// empty. A call with no list ends the promise.
+  void vouch_for(std::span<const Vec3> x, std::span<const Vec3> move = {});
+
   /// Collective. Until the next call, queries leave out pairs that have no vertex in the active
   /// set.
   void narrow(const ActiveSet& active);
@@ -120,6 +127,10 @@ class NearPairs {
   std::vector<std::int32_t> active_list_, near_;
 
   Answer contacts_, nearby_;
+  /// The list that has been vouched for, and the last move that the cache was made to cover.
+  const Vec3 *vouched_ = nullptr, *covered_move_ = nullptr;
+  /// Whether the answers are for that list, and whether it lies on that move.
+  bool are_answers_vouched_ = false, is_on_covered_move_ = false;
 };
 
 /// Collective. Returns the contact with the smallest gap of all, on one rank that has it.

@@ -268,7 +268,7 @@ void Surface::receive_foreign_triangles() {
   foreign.elements.clear();
   foreign.ids.clear();
   ++foreign.elements_revision;
-  const std::size_t known = vertices_.size();
+  const auto known = static_cast<LocalIndex>(vertices_.size());
 
   for (const ForeignTriangle& triangle : collision_halo_.exchange(groups_.own)) {
     Element element{{}, corner_count(triangle.vertices), triangle.points, triangle.edges};
@@ -282,13 +282,15 @@ void Surface::receive_foreign_triangles() {
     foreign.ids.push_back(triangle.id);
   }
   if (!std::exchange(has_swept_, true)) first_guest_count_ = guest_count();
-  if (!model_.comm.any(vertices_.size() > known)) return;
+  // Whoever owns a vertex of a triangle that is near has that triangle too, and so is a neighbour.
   std::vector<Ghost> ghosts;
-  for (LocalIndex v = model_.vertex_count(); v < std::ssize(vertices_); ++v)
+  for (LocalIndex v = known; v < std::ssize(vertices_); ++v)
     ghosts.push_back({v, vertices_[v].address});
-  guest_halo_ = Halo(model_.comm, ghosts);
-  guest_halo_.update(vertices_);
-  extend(thicknesses_);
+  const Halo newcomers(model_.comm, ghosts, collision_halo_.neighbours());
+  thicknesses_.resize(vertices_.size());
+  newcomers.update(vertices_);
+  newcomers.update(thicknesses_);
+  guest_halo_ = guest_halo_.joined(newcomers);
 }
 
 }  // namespace weft

@@ -80,6 +80,7 @@ class Surface {
   /// Whether some pairs may be exempt from contact, by lasting stitches or by their regions.
   bool has_exemptions() const { return has_exemptions_; }
   std::vector<Address> guests() const;
+  const Halo& guest_halo() const { return guest_halo_; }
   std::size_t guest_count() const { return vertices_.size() - model_.mesh.vertices.size(); }
 
  private:

@@ -235,7 +235,8 @@ void Simulation::adopt(Scene scene) {
 VertexField Simulation::internal_forces() { return weft::internal_forces(dynamics(), state_); }
 
 Dynamics Simulation::dynamics() {
-  return {model_, plugins_->energies, response(), *plugins_->linearization, profile_, interrupt_};
+  return {model_,   plugins_->energies, response(), *plugins_->linearization,
+          profile_, interrupt_,         pairs()};
 }
 
 std::int64_t Simulation::ghost_count() const {

@@ -21,6 +21,10 @@ class DeformingMesh {
   /// Returns the vertices at a time. Times come in any order. The list lasts until the next call.
   virtual const std::vector<Vec3>& points(double time) const = 0;
 
+  /// Like `points`, for some vertices only.
+  virtual const std::vector<Vec3>& some_points(double time,
+                                               std::span<const VertexId> vertices) const = 0;
+
   /// Returns the numbers that a checkpoint must store for `DeformingSource::restored`.
   virtual std::vector<double> stored() const = 0;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -137,6 +138,12 @@ struct Pose {
   std::vector<Vec3> points;
   /// From 0 to 1, for each part of the anatomy that can tense. It is empty if all are slack.
   std::vector<double> tensions = {};
+  /// The vertices that `points` is for. It is empty if that has all, as it always does unless the
+  /// skin `is_pointwise`.
+  std::span<const VertexId> vertices = {};
+
+  /// Returns the number of the vertex at a place in `points`.
+  std::size_t vertex(std::size_t place) const { return vertices.empty() ? place : vertices[place]; }
 };
 
 }  // namespace weft

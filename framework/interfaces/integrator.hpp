@@ -25,6 +25,8 @@ struct Dynamics {
   /// A step that may take long should check this now and then, and return a failure if it is
   /// raised.
   Interrupt& interrupt;
+  /// The pairs that the response works with.
+  NearPairs& pairs;
 };
 
 /// What an integrator reports of one attempt at a step. It must be the same on every rank.

@@ -19,6 +19,10 @@ class Preconditioner {
   /// definite.
   virtual bool prepare(SystemRows& system) = 0;
 
+  /// Whether, in a reproducible run, its results have the same bits on any number of ranks. Such a
+  /// run refuses it otherwise.
+  virtual bool is_reproducible() const { return false; }
+
   /// Sets `result` to the approximate inverse times `residual`, in the system's free rows. Both
   /// lists are by owned vertex. The map must be linear, symmetric and positive definite.
   virtual void apply(std::span<const Vec3> residual, std::span<Vec3> result) = 0;

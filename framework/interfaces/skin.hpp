@@ -7,7 +7,7 @@
 
 namespace weft {
 
-/// A plugin that moves a body's surface with its skeleton. Every rank computes the whole surface,
+/// A plugin that moves a body's surface with its skeleton. Every rank has its own copy,
 /// so it must not communicate, and must give the same result on each.
 class Skin {
  public:
@@ -20,6 +20,10 @@ class Skin {
   virtual Mesh bind(const Rig& rig) = 0;
   /// Returns the vertices of that surface in a pose.
   virtual std::vector<Vec3> deform(const Pose& pose) const = 0;
+
+  /// Whether `deform` takes a pose that has only some `Pose::vertices`, and returns just those.
+  /// Each rank then skins only its own part of a body that yields.
+  virtual bool is_pointwise() const { return false; }
 
   /// Gives the skeleton's pose at any time from 0 on.
   using Poses = std::function<Pose(double)>;

@@ -46,19 +46,20 @@ void SystemRows::index(const Linearization& system, std::span<const Vec3> x) {
 
 /// Most guests are only near, and need not be sent in each of the solver's iterations.
 void SystemRows::build_halo() {
-  std::vector<Ghost> ghosts;
-  for (LocalIndex v = model_.owned_count(); v < model_.first_obstacle_vertex(); ++v)
-    ghosts.push_back({v, model_.mesh.addresses[v]});
-  std::vector<bool> used(system_->guests.size(), false);
+  std::vector<std::uint8_t> is_used(column_count());
   for (const Coupling& coupling : system_->couplings) {
-    for (const LocalIndex v : coupling.vertices) {
-      const LocalIndex guest = v - model_.vertex_count();
-      if (guest < 0 || used[guest]) continue;
-      used[guest] = true;
-      ghosts.push_back({v, system_->guests[guest]});
-    }
+    for (const LocalIndex v : coupling.vertices) is_used[v] = 1;
   }
-  halo_ = Halo(model_.comm, ghosts);
+  if (system_->guest_halo != nullptr) {
+    halo_ = model_.mesh.halo.joined(system_->guest_halo->needed(is_used));
+    return;
+  }
+  // A new plan costs an operation over all ranks.
+  std::vector<Ghost> ghosts;
+  for (LocalIndex v = model_.vertex_count(); v < std::ssize(is_used); ++v) {
+    if (is_used[v] != 0) ghosts.push_back({v, address(v)});
+  }
+  halo_ = model_.mesh.halo.joined(Halo(model_.comm, ghosts));
 }
 
 Mat3 SystemRows::diagonal(LocalIndex row) const {
@@ -71,24 +72,30 @@ Mat3 SystemRows::diagonal(LocalIndex row) const {
   return sum;
 }
 
-std::vector<std::uint8_t> SystemRows::coupled_to_lower_ranks() const {
-  const auto is_lower = [&](LocalIndex v) {
-    return v >= model_.owned_count() && !is_obstacle(v) && address(v).rank < model_.comm.rank();
+std::vector<SystemRows::Border> SystemRows::borders() const {
+  const auto towards = [&](std::span<const LocalIndex> columns) {
+    Border border = Border::none;
+    for (const LocalIndex v : columns) {
+      if (v < model_.owned_count() || is_obstacle(v)) continue;
+      if (address(v).rank < model_.comm.rank()) return Border::lower;
+      border = Border::higher;
+    }
+    return border;
   };
-  std::vector<std::uint8_t> flags(column_count());
-  if (model_.comm.is_root()) return flags;
+  std::vector<Border> borders(column_count(), Border::none);
+  const auto mark = [&](LocalIndex row, Border border) {
+    if (border != Border::none && borders[row] != Border::lower) borders[row] = border;
+  };
   for (const LocalIndex row : free_rows_) {
     for (const std::span<const LocalIndex> columns : {elastic(row).columns, scalars(row).columns}) {
-      if (!columns.empty() && columns.back() >= model_.owned_count() &&
-          std::ranges::any_of(columns, is_lower))
-        flags[row] = 1;
+      if (!columns.empty() && columns.back() >= model_.owned_count()) mark(row, towards(columns));
     }
   }
   for (const Coupling& coupling : system_->couplings) {
-    if (std::ranges::none_of(coupling.vertices, is_lower)) continue;
-    for (const LocalIndex v : coupling.vertices) flags[v] = 1;
+    const Border border = towards(coupling.vertices);
+    for (const LocalIndex v : coupling.vertices) mark(v, border);
   }
-  return flags;
+  return borders;
 }
 
 SystemRows::Row<Mat3> SystemRows::elastic(LocalIndex row) const {

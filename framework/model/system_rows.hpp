@@ -54,8 +54,11 @@ class SystemRows {
     const LocalIndex guest = column - model_.vertex_count();
     return guest < 0 ? model_.mesh.addresses[column] : system_->guests[guest];
   }
-  /// Returns a flag for each column, set at the rows that have an entry in a lower rank's column.
-  std::vector<std::uint8_t> coupled_to_lower_ranks() const;
+  /// Whether a row has entries in the columns of higher ranks only, of no other rank, or of a lower
+  /// one.
+  enum class Border : std::uint8_t { higher, none, lower };
+  /// Returns a list by column, which is valid at the free rows.
+  std::vector<Border> borders() const;
 
   /// Returns an upper bound on the number of entries in all of this rank's rows.
   std::size_t most_entries() const {

@@ -95,10 +95,16 @@ std::vector<Mat3> Model::driven_turns(double time) const {
 void Model::set_yielding_targets(double time, std::span<Vec3> x) const {
   for (const Object& object : objects) {
     if (!object.yields()) continue;
-    const std::vector<Vec3> points = deformed_points(object, time);
+    std::vector<LocalIndex> local;
+    std::vector<VertexId> numbers;
     for (LocalIndex v = 0; v < first_obstacle_vertex(); ++v) {
-      if (&object_of(v) == &object) x[v] = points[mesh.vertices[v].id - object.first_vertex];
+      if (&object_of(v) != &object) continue;
+      local.push_back(v);
+      numbers.push_back(mesh.vertices[v].id - object.first_vertex);
     }
+    const std::vector<Vec3>& points = object.deforming->some_points(clock(time), numbers);
+    const Transform placement = carriage(object, time);
+    for (std::size_t k = 0; k < local.size(); ++k) x[local[k]] = placement(points[k]);
   }
 }
 

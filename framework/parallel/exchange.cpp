@@ -1,5 +1,7 @@
 #include "framework/parallel/exchange.hpp"
 
+#include <stdexcept>
+
 namespace weft {
 
 void detail::exchange_bytes(const Comm& comm,
@@ -30,6 +32,32 @@ void detail::exchange_bytes(const Comm& comm,
       if (sent != 0) MPI_Ibarrier(comm.handle(), &barrier);
     }
   }
+}
+
+void detail::exchange_bytes_with(const Comm& comm, std::span<const int> neighbours,
+                                 const std::map<int, std::span<const std::byte>>& outgoing,
+                                 const std::function<void*(int, std::size_t)>& reserve) {
+  constexpr int tag = 3;
+  std::vector<MPI_Request> sends;
+  sends.reserve(neighbours.size());
+  std::size_t lists_sent = 0;
+  for (const int rank : neighbours) {
+    const auto found = outgoing.find(rank);
+    lists_sent += found != outgoing.end() ? 1 : 0;
+    sends.push_back(comm.send(
+        found != outgoing.end() ? found->second : std::span<const std::byte>(), rank, tag, false));
+  }
+  if (lists_sent < outgoing.size())
+    throw std::logic_error("a message is for a rank that is no neighbour");
+  for (const int rank : neighbours) {
+    MPI_Status status;
+    MPI_Probe(rank, tag, comm.handle(), &status);
+    int size = 0;
+    MPI_Get_count(&status, MPI_BYTE, &size);
+    MPI_Recv(size > 0 ? reserve(rank, size) : nullptr, size, MPI_BYTE, rank, tag, comm.handle(),
+             MPI_STATUS_IGNORE);
+  }
+  MPI_Waitall(static_cast<int>(sends.size()), sends.data(), MPI_STATUSES_IGNORE);
 }
 
 }  // namespace weft

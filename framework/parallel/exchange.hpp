@@ -17,6 +17,9 @@ namespace detail {
 /// Sends raw bytes. `reserve(from, bytes)` returns the buffer for each message that arrives.
 void exchange_bytes(const Comm& comm, const std::map<int, std::span<const std::byte>>& outgoing,
                     const std::function<void*(int, std::size_t)>& reserve);
+void exchange_bytes_with(const Comm& comm, std::span<const int> neighbours,
+                         const std::map<int, std::span<const std::byte>>& outgoing,
+                         const std::function<void*(int, std::size_t)>& reserve);
 }  // namespace detail
 
 /// Collective. Sends each list to its rank, which need not know the senders in advance. Only ranks
@@ -34,6 +37,20 @@ Mail<T> exchange(const Comm& comm, Mail<T> outgoing) {
     }
   }
   detail::exchange_bytes(comm, bytes, [&](int from, std::size_t size) -> void* {
+    incoming[from].resize(size / sizeof(T));
+    return incoming[from].data();
+  });
+  return incoming;
+}
+
+/// Collective. Like `exchange`, among ranks that know their neighbours, and with no operation over
+/// all ranks. Two ranks must either both list each other, or neither.
+template <PlainData T>
+Mail<T> exchange_with(const Comm& comm, std::span<const int> neighbours, const Mail<T>& outgoing) {
+  Mail<T> incoming;
+  std::map<int, std::span<const std::byte>> bytes;
+  for (const auto& [rank, records] : outgoing) bytes[rank] = std::as_bytes(std::span(records));
+  detail::exchange_bytes_with(comm, neighbours, bytes, [&](int from, std::size_t size) -> void* {
     incoming[from].resize(size / sizeof(T));
     return incoming[from].data();
   });

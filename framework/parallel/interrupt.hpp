@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <utility>
 
@@ -30,13 +31,16 @@ class Interrupt {
   explicit Interrupt(Comm comm) : comm_(std::move(comm)) {}
 
   /// Collective. Says whether any rank has asked to stop. It also prints the progress, if that is
-  /// due.
-  bool check() {
+  /// due. The same reduction does `Comm::max_each` on `values`.
+  bool check(std::span<double> values = {}) {
     LongPhase::show_if_due();
-    if (!is_raised_)
-      is_raised_ =
-          comm_.any((is_wanted_ != nullptr && (*is_wanted_)()) || stop_signal() != nullptr);
-    return is_raised_;
+    std::vector<double> all(values.begin(), values.end());
+    all.push_back(
+        is_raised_ || (is_wanted_ != nullptr && (*is_wanted_)()) || stop_signal() != nullptr ? 1
+                                                                                             : 0);
+    comm_.max_each(all);
+    std::ranges::copy(std::span(all).first(values.size()), values.begin());
+    return is_raised_ = all.back() > 0;
   }
   /// Returns the result of the last `check`, without communication.
   bool is_raised() const { return is_raised_; }

@@ -42,6 +42,10 @@ const char* name_of(int signal) {
   return signal == SIGTERM ? "SIGTERM" : "SIGUSR1";
 }
 
+void throw_if_stopped(int signal, std::string_view activity) {
+  if (signal != 0) throw Stopped(fmt::format("stopped by {} while {}", name_of(signal), activity));
+}
+
 }  // namespace
 
 void catch_stop_signals() {
@@ -59,12 +63,21 @@ void note_stop_signal(int signal) { received = signal; }
 
 void stop_if_asked(const Comm& comm, std::string_view activity) {
   LongPhase::show_if_due();
-  if (const int signal = comm.max(received.load()); signal != 0)
-    throw Stopped(fmt::format("stopped by {} while {}", name_of(signal), activity));
+  throw_if_stopped(comm.max(received.load()), activity);
 }
 
 void stop_if_asked(const Comm& comm) {
   if (innermost != nullptr) stop_if_asked(comm, innermost->outermost_activity());
+}
+
+void stop_or_max_each(const Comm& comm, std::span<double> values) {
+  LongPhase::show_if_due();
+  std::vector<double> all(values.begin(), values.end());
+  all.push_back(received);
+  comm.max_each(all);
+  std::ranges::copy(std::span(all).first(values.size()), values.begin());
+  if (innermost != nullptr)
+    throw_if_stopped(static_cast<int>(all.back()), innermost->outermost_activity());
 }
 
 bool should_abandon() {

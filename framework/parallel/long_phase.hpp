@@ -41,6 +41,9 @@ void stop_if_asked(const Comm& comm, std::string_view activity);
 /// nothing.
 void stop_if_asked(const Comm& comm);
 
+/// Collective. Does `stop_if_asked` and `Comm::max_each` with one reduction.
+void stop_or_max_each(const Comm& comm, std::span<double> values);
+
 /// Whether this rank is in a phase and has got a stop signal, so that a local loop may end early.
 /// It also shows the progress if that is due, for which it reads the clock.
 bool should_abandon();

@@ -35,18 +35,31 @@ class Figure final : public DeformingMesh {
   const Mesh& mesh() const override { return mesh_; }
   Pose pose(double time) const { return pose_at(animation_.rig, time, lead_in_); }
   const std::vector<Vec3>& points(double time) const override;
+  const std::vector<Vec3>& some_points(double time,
+                                       std::span<const VertexId> vertices) const override;
   std::vector<double> stored() const override;
   /// As `Skin::inner_forces`.
   std::vector<Vec3> inner_forces(double time) const;
 
  private:
+  /// A step asks for both its ends by turns, so the answer before the last is kept as well.
+  struct LastTwo {
+    std::array<double, 2> times{-1, -1};
+    std::array<std::vector<Vec3>, 2> points;
+
+    const std::vector<Vec3>& at(double time, const std::function<std::vector<Vec3>()>& compute);
+  };
+
+  /// Returns a vertex of a sequence of meshes, as a function of its number.
+  auto between_frames(double time) const;
+
   Animation animation_;
   std::unique_ptr<Skin> skin_;
   double lead_in_;
   Mesh mesh_;
-  /// A step asks for both its ends by turns, so the one before the last is kept as well.
-  mutable double time_ = -1, earlier_time_ = -1;
-  mutable std::vector<Vec3> points_, earlier_points_;
+  mutable LastTwo whole_, part_;
+  /// The vertices that `part_` is for.
+  mutable std::vector<VertexId> part_vertices_;
 };
 
 /// What a scene says of a figure.

@@ -89,7 +89,8 @@ class StrainLimit final : public FaceEnergy, public Limit {
       }
     });
     last_x_.assign(x.begin(), x.end());
-    return model_.comm.any(has_changed);
+    // A reduction would cost more than the evaluation that it might save.
+    return has_changed || model_.comm.size() > 1;
   }
 
   Standing standing(std::span<const Vec3> x) const override {

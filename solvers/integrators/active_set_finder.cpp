@@ -11,6 +11,11 @@ namespace {
 constexpr int inner_rings = 1, outer_rings = 2;
 constexpr double largest_share = 0.8;
 
+// Changing the set costs a pass over the whole cloth. So a set under this share of it gets spare
+// rings, and is kept while it holds the set that is wanted, unless that has shrunk by half.
+constexpr double small_share = 0.03;
+constexpr int spare_rings = 2;
+
 }  // namespace
 
 ActiveSetFinder::ActiveSetFinder(const Model& model) : model_(model) {
@@ -22,16 +27,11 @@ ActiveSetFinder::ActiveSetFinder(const Model& model) : model_(model) {
   has_edges_ = model.comm.any(model.owned_count() > model.owned_vertex_count());
 }
 
-ActiveSet ActiveSetFinder::around(std::span<const Vec3> move, double least_move,
-                                  std::span<const double> residuals, double least_residual,
-                                  const NewtonSystem& solver) {
-  const auto is_most = [&] {
-    const auto flagged = std::accumulate(flags_.begin(), flags_.begin() + model_.owned_count(), 0);
-    std::array<double, 2> counts{static_cast<double>(flagged),
-                                 static_cast<double>(model_.owned_count())};
-    model_.comm.sum_each(counts);
-    return counts[0] > largest_share * counts[1];
-  };
+std::optional<ActiveSet> ActiveSetFinder::around(const ActiveSet& present,
+                                                 std::span<const Vec3> move, double least_move,
+                                                 std::span<const double> residuals,
+                                                 double least_residual,
+                                                 const NewtonSystem& solver) {
   flags_.assign(model_.vertex_count(), 0);
   for (LocalIndex v = 0; v < model_.owned_count(); ++v)
     flags_[v] =
@@ -40,14 +40,30 @@ ActiveSet ActiveSetFinder::around(std::span<const Vec3> move, double least_move,
   for (LocalIndex v = 0; v < model_.owned_count() && !model_.free_bodies.empty(); ++v)
     flags_[v] |= model_.object_of(v).is_free() ? 1 : 0;
   model_.mesh.halo.update(flags_);
-  if (is_most()) return {};
+
   if (has_edges_) flag_ends_of_edges();
   for (int ring = 0; ring < inner_rings; ++ring) add_ring();
   solver.spread_by_contact(flags_);
   model_.mesh.halo.update(flags_);
   for (int ring = 0; ring < outer_rings; ++ring) add_ring();
   if (has_edges_) flag_edges_by_ends();
-  return is_most() ? ActiveSet{} : ActiveSet{false, flags_};
+  std::array<std::int64_t, 3> counts{0, 0, model_.owned_count()};
+  auto& [wanted, missing, all] = counts;
+  wanted = std::accumulate(flags_.begin(), flags_.begin() + model_.owned_count(), 0);
+  if (!present.is_whole)
+    missing = std::inner_product(flags_.begin(), flags_.begin() + model_.owned_count(),
+                                 present.flags.begin(), 0, std::plus(), std::greater());
+  model_.comm.sum_each(counts);
+  const double share = static_cast<double>(wanted) / static_cast<double>(all);
+  if (share > largest_share) return ActiveSet{};
+  const bool is_small = share < small_share;
+  if (!present.is_whole && missing == 0 && share > (is_small ? 0.5 : 0.9) * given_share_)
+    return std::nullopt;
+  for (int ring = 0; ring < spare_rings && is_small; ++ring) add_ring();
+  if (has_edges_ && is_small) flag_edges_by_ends();
+  given_share_ = share;
+  given_.swap(flags_);
+  return ActiveSet{false, given_};
 }
 
 void ActiveSetFinder::add_ring() {

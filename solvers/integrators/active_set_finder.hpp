@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "solvers/integrators/newton_system.hpp"
 
 namespace weft {
@@ -13,9 +15,11 @@ class ActiveSetFinder {
   /// Collective. The vertices whose move is longer than `least_move` or whose residual is above
   /// `least_residual`, their neighbours for some rings,
   /// and what those touched in the solver's last system. If that is most of the cloth, the active
-  /// set is whole. It is good until the next call.
-  ActiveSet around(std::span<const Vec3> move, double least_move, std::span<const double> residuals,
-                   double least_residual, const NewtonSystem& solver);
+  /// set is whole. It is good until the next one is returned. Nothing is returned if the `present`
+  /// set, which must be whole or the last one, will do.
+  std::optional<ActiveSet> around(const ActiveSet& present, std::span<const Vec3> move,
+                                  double least_move, std::span<const double> residuals,
+                                  double least_residual, const NewtonSystem& solver);
 
  private:
   void add_ring();
@@ -26,7 +30,9 @@ class ActiveSetFinder {
   const Model& model_;
   bool has_edges_ = false;
   std::vector<std::array<LocalIndex, 3>> cells_;
-  std::vector<std::uint8_t> flags_, before_;
+  std::vector<std::uint8_t> flags_, before_, given_;
+  /// The share of all rows that the last set had, without its spare rings.
+  double given_share_ = 0;
 };
 
 }  // namespace weft

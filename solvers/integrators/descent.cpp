@@ -12,15 +12,37 @@ constexpr double least_to_relieve = 0.4;
 
 }  // namespace
 
+Descent::Descent(IncrementalPotential& potential, VertexField& x, const VertexField& targets)
+    : potential_(potential),
+      model_(potential.dynamics().model),
+      pairs_(potential.dynamics().pairs),
+      x_(x),
+      targets_(&targets),
+      move_(x.size()),
+      trial_(x.size()) {
+  // The pairs know these lists by their addresses, which a rank without vertices must have too.
+  for (VertexField* const list : {&x_, &move_, &trial_}) list->reserve(1);
+}
+
+double Descent::energy() {
+  if (own_energy_) energy_ = own_energy_->total(model_.comm);
+  own_energy_.reset();
+  return energy_;
+}
+
 bool Descent::aim() {
+  allowed_.reset();
   bool driving = false;
-  for (LocalIndex i = 0; i < std::ssize(x_); ++i) {
-    move_[i] = model_.is_driven(i) ? (*targets_)[i] - x_[i] : Vec3{};
+  std::ranges::fill(move_, Vec3{});
+  for (LocalIndex i = 0; i < std::ssize(x_) && is_driving_; ++i) {
+    if (!model_.is_driven(i)) continue;
+    move_[i] = (*targets_)[i] - x_[i];
     driving |= move_[i] != Vec3{};
   }
   for (std::size_t k = 0; k < lags_.size() && lag_share_ > 0 && potential_.active().is_whole; ++k)
     move_[lags_[k].first] = lag_share_ * lags_[k].second;
-  return model_.comm.any(driving);
+  // Once they have all arrived, they stay.
+  return is_driving_ = is_driving_ && model_.comm.any(driving);
 }
 
 void Descent::aim_at_all() {
@@ -30,36 +52,44 @@ void Descent::aim_at_all() {
   }
 }
 
-double Descent::longest_move() const {
+double Descent::longest_move() {
   double longest2 = 0;
   for (LocalIndex i = 0; i < model_.owned_count(); ++i)
     longest2 = std::max(longest2, squared_norm(move_[i]));
-  return std::sqrt(model_.comm.max(longest2));
+  std::array worst{longest2, -potential_.own_bound(x_, move_)};
+  model_.comm.max_each(worst);
+  allowed_ = -worst[1];
+  return std::sqrt(worst[0]);
 }
 
 double Descent::line_search(bool may_rise, int most_halvings) {
   has_moved_ = false;
-  const int earlier_strain_cuts = cuts_.by_strain_limit;
-  const MoveBound bound = potential_.bound(x_, move_, cuts_);
+  const double allowed = allowed_ ? *allowed_ : model_.comm.min(potential_.own_bound(x_, move_));
+  allowed_.reset();
+  pairs_.vouch_for(x_);
+  MoveBound bound = potential_.dynamics().response.bound(x_, move_);
+  const bool is_cut_by_energy = allowed < bound.fraction;
+  bound.fraction = std::min(bound.fraction, allowed);
+  if (bound.fraction < 1) ++(is_cut_by_energy ? cuts_.by_strain_limit : cuts_.by_contact);
   progress_ = bound.fraction;
   if (bound.jammed || bound.fraction < least_fraction) {
-    failure_ = cuts_.by_strain_limit > earlier_strain_cuts
-                   ? "the cloth is pulled tight against the bound of an energy"
-                   : "the cloth is pulled tight against a contact";
+    failure_ = is_cut_by_energy ? "the cloth is pulled tight against the bound of an energy"
+                                : "the cloth is pulled tight against a contact";
     if (bound.jammed) failure_ = "a contact is jammed shut";
     return 0;
   }
-  const double ceiling = may_rise ? HUGE_VAL : energy_ + energy_noise * std::abs(energy_);
+
   if (const double share =
-          may_repair_ && bound.fraction < 1 ? try_deflected(bound.fraction, ceiling) : 0;
+          may_repair_ && bound.fraction < 1 ? try_deflected(bound.fraction, may_rise) : 0;
       share > 0)
     return share;
   for (int halvings = 0; halvings <= most_halvings; ++halvings) {
     const double fraction = std::ldexp(bound.fraction, -halvings);
-    if (!try_move(move_, fraction, fraction, ceiling)) continue;
+    if (!try_move(move_, fraction, fraction, may_rise)) continue;
     if (halvings > 0 && bound.fraction == 1) ++cuts_.by_energy;
     return fraction;
   }
+  pairs_.vouch_for(x_);
   // If the energy is not finite even without a move, a shorter step would fare no better.
   if (may_rise && !std::isfinite(potential_.value(x_)))
     throw CollectiveError(ExitStatus::failed,
@@ -68,32 +98,48 @@ double Descent::line_search(bool may_rise, int most_halvings) {
   return 0;
 }
 
-double Descent::try_deflected(double plain_share, double ceiling) {
+double Descent::try_deflected(double plain_share, bool may_rise) {
   deflected_ = move_;
   const double share = potential_.dynamics().response.deflect(x_, deflected_);
-  if (share == 0 || !potential_.allows(x_, deflected_)) return 0;
+  if (share == 0) return 0;
+  const bool is_allowed = potential_.own_bound(x_, deflected_) == 1;
   for (const double fraction : {1.0, 0.5, 0.25}) {
-    if (fraction * share > plain_share && try_move(deflected_, fraction, fraction * share, ceiling))
+    if (fraction * share > plain_share &&
+        try_move(deflected_, fraction, fraction * share, may_rise, is_allowed))
       return fraction * share;
   }
   return 0;
 }
 
-bool Descent::try_move(const VertexField& move, double fraction, double share, double ceiling) {
+double Descent::trial_energy(bool is_allowed) {
+  std::vector sums{potential_.own_value(trial_)};
+  if (!is_allowed) sums[0] += HUGE_VAL;
+  if (own_energy_) sums.push_back(*own_energy_);
+  const std::vector<double> totals = Sum::totals(model_.comm, sums);
+  if (own_energy_) energy_ = totals[1];
+  own_energy_.reset();
+  return totals[0];
+}
+
+bool Descent::try_move(const VertexField& move, double fraction, double share, bool may_rise,
+                       bool is_allowed) {
   for (LocalIndex i = 0; i < std::ssize(x_); ++i) {
     // A driven vertex that this move leaves alone must not jump to its target unchecked.
-    const bool arrives = share == 1 && model_.is_driven(i) && move_[i] != Vec3{};
+    const bool arrives = share == 1 && is_driving_ && model_.is_driven(i) && move_[i] != Vec3{};
     trial_[i] = arrives ? (*targets_)[i] : x_[i] + fraction * move[i];
   }
   model_.mesh.halo.update(trial_);
-  double energy = potential_.value(trial_);
+  // Only the plain move is known to be the one that the response has checked.
+  pairs_.vouch_for(trial_, &move == &move_ ? move : std::span<const Vec3>());
+  double energy = trial_energy(is_allowed);
+  const double ceiling = may_rise ? HUGE_VAL : energy_ + energy_noise * std::abs(energy_);
   if (may_repair_ && fraction > least_to_relieve && energy > ceiling && std::isfinite(energy)) {
     relief_.resize(x_.size());
-    if (!potential_.dynamics().response.relieve(trial_, relief_) ||
-        !potential_.allows(trial_, relief_))
-      return false;
+    if (!potential_.dynamics().response.relieve(trial_, relief_)) return false;
+    is_allowed = potential_.own_bound(trial_, relief_) == 1;
     std::ranges::transform(trial_, relief_, trial_.begin(), std::plus());
-    energy = potential_.value(trial_);
+    pairs_.vouch_for(trial_);
+    energy = trial_energy(is_allowed);
   }
   if (!std::isfinite(energy) || energy > ceiling) return false;
   x_.swap(trial_);

@@ -14,17 +14,17 @@ inline constexpr const char* past_limit = "the cloth is pulled past its strain l
 class Descent {
  public:
   /// Changes `x` in place. `targets` matters at driven vertices only.
-  Descent(IncrementalPotential& potential, VertexField& x, const VertexField& targets)
-      : potential_(potential),
-        model_(potential.dynamics().model),
-        x_(x),
-        targets_(&targets),
-        move_(x.size()),
-        trial_(x.size()) {}
+  Descent(IncrementalPotential& potential, VertexField& x, const VertexField& targets);
+  ~Descent() { pairs_.vouch_for({}); }
+  Descent(const Descent&) = delete;
+  Descent& operator=(const Descent&) = delete;
 
   /// Lets the response repair moves where they meet tight contacts, in place of shortening them.
   void allow_repairs() { may_repair_ = true; }
-  void retarget(const VertexField& targets) { targets_ = &targets; }
+  void retarget(const VertexField& targets) {
+    targets_ = &targets;
+    is_driving_ = true;
+  }
 
   /// The next move. `aim` prepares it, and the caller fills in the free vertices.
   VertexField& move() { return move_; }
@@ -33,7 +33,8 @@ class Descent {
   bool aim();
   /// Sets the first move to the whole way to the targets, at every vertex.
   void aim_at_all();
-  double longest_move() const;
+  /// The move must not change between this and the next `line_search`, unless this is called again.
+  double longest_move();
 
   /// Takes as much of the move as is allowed and, unless `may_rise`, lowers the energy. Returns the
   /// share that was taken, or 0 with the reason in `failure`.
@@ -41,8 +42,11 @@ class Descent {
   /// Goes back to an earlier state of this descent.
   void return_to(const VertexField& x, double energy) {
     x_ = x;
+    pairs_.vouch_for(x_);
     energy_ = energy;
+    own_energy_.reset();
     has_moved_ = false;
+    is_driving_ = true;
   }
   /// Sets the potential's active set. `refresh` must follow before the next move.
   void narrow(const ActiveSet& active) {
@@ -52,13 +56,13 @@ class Descent {
   /// Has the potential renew what it holds fixed in an iteration. Call it before each
   /// linearization.
   void refresh() {
-    if (potential_.refresh(x_, progress_) || is_stale_) energy_ = potential_.value(x_);
+    if (potential_.refresh(x_, progress_) || is_stale_) own_energy_ = potential_.own_value(x_);
     is_stale_ = false;
   }
   /// Where the last move began, if there was one.
   std::span<const Vec3> came_from() const { return has_moved_ ? trial_ : std::span<const Vec3>(); }
   const std::string& failure() const { return failure_; }
-  double energy() const { return energy_; }
+  double energy();
 
   /// Returns the result of the step, which is a success unless there is a `failure`.
   StepResult result(const std::string& failure, int iterations) const {
@@ -69,24 +73,32 @@ class Descent {
   }
 
  private:
-  /// Takes a fraction of a move that is safe, unless the energy would pass the ceiling. That is
-  /// `share`
-  /// of the move that was asked for, all of which puts driven vertices exactly on their targets.
-  bool try_move(const VertexField& move, double fraction, double share, double ceiling);
+  /// Takes a fraction of a move that the response has made safe, unless the energy would rise. That
+  /// is `share` of the move that was asked for, all of which puts driven vertices exactly on their
+  /// targets. A rank whose energies do not allow the move passes `is_allowed` as false.
+  bool try_move(const VertexField& move, double fraction, double share, bool may_rise,
+                bool is_allowed = true);
   /// Returns the share that it could take of a move that the response has steered, or 0.
-  double try_deflected(double plain_share, double ceiling);
+  double try_deflected(double plain_share, bool may_rise);
+  /// Returns the energy of `trial_`. The same reduction brings `energy_` up to date.
+  double trial_energy(bool is_allowed);
 
   IncrementalPotential& potential_;
   const Model& model_;
+  NearPairs& pairs_;
   VertexField& x_;
   const VertexField* targets_;
   VertexField move_, trial_, deflected_, relief_;
   double energy_ = HUGE_VAL;
+  /// This rank's part of a newer value than `energy_`, until the next reduction.
+  std::optional<Sum> own_energy_;
+  /// The share of the move that the energies allow, once `longest_move` has found it.
+  std::optional<double> allowed_;
   /// The share of the last move that contact allowed as it was, and that of the first that is left.
   double progress_ = 1, lag_share_ = 1;
   /// The first move, at the vertices of yielding bodies.
   std::vector<std::pair<LocalIndex, Vec3>> lags_;
-  bool may_repair_ = false, has_moved_ = false, is_stale_ = false;
+  bool is_driving_ = true, may_repair_ = false, has_moved_ = false, is_stale_ = false;
   std::string failure_;
   Cutbacks cuts_;
 };

@@ -51,7 +51,7 @@ Limit::Standing IncrementalPotential::standing(std::span<const Vec3> x) const {
   return static_cast<Limit::Standing>(dynamics_.model.comm.max(static_cast<int>(worst)));
 }
 
-double IncrementalPotential::value(std::span<const Vec3> x) const {
+Sum IncrementalPotential::own_value(std::span<const Vec3> x) const {
   const Model& model = dynamics_.model;
   Sum sum = model.new_sum();
   for (Energy* energy : contact_) energy->add_value(x, sum);
@@ -63,7 +63,7 @@ double IncrementalPotential::value(std::span<const Vec3> x) const {
       if (!model.is_driven(i)) sum += model.mass[i] * dot(weight_ / 2 * lag - gravity_, lag);
     }
   });
-  return sum.total(model.comm);
+  return sum;
 }
 
 std::string IncrementalPotential::blame_infinite_term(std::span<const Vec3> x) const {
@@ -95,26 +95,19 @@ Linearization& IncrementalPotential::linearize(std::span<const Vec3> x, double n
   });
   for (const auto& energy : dynamics_.energies) energy->linearize(x, sum);
   for (Energy* energy : contact_) energy->linearize(x, sum);
+  sum.guests = dynamics_.pairs.surface().guests();
+  sum.guest_halo = &dynamics_.pairs.surface().guest_halo();
   hold_spare_entries(model, sum.elastic);
   count_work(Work::of_iteration);
   return sum;
 }
 
-MoveBound IncrementalPotential::bound(std::span<const Vec3> x, std::span<const Vec3> move,
-                                      Cutbacks& cuts) const {
-  const MoveBound contact = dynamics_.response.bound(x, move);
+double IncrementalPotential::own_bound(std::span<const Vec3> x, std::span<const Vec3> move) const {
   const auto timer = dynamics_.profile.time(Phase::elasticity);
-  double fraction = contact.fraction;
+  double fraction = 1;
   for (const auto& energy : dynamics_.energies)
     fraction = std::min(fraction, energy->bound(x, move));
-  fraction = dynamics_.model.comm.min(fraction);
-  if (fraction < 1) ++(fraction < contact.fraction ? cuts.by_strain_limit : cuts.by_contact);
-  return {fraction, contact.jammed};
-}
-
-bool IncrementalPotential::allows(std::span<const Vec3> x, std::span<const Vec3> move) const {
-  return !dynamics_.model.comm.any(std::ranges::any_of(
-      dynamics_.energies, [&](const auto& energy) { return energy->bound(x, move) < 1; }));
+  return fraction;
 }
 
 void IncrementalPotential::count_work(float each) const {

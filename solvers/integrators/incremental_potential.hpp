@@ -31,18 +31,19 @@ class IncrementalPotential {
   Limit::Standing standing(std::span<const Vec3> x) const;
 
   /// Collective. Returns the potential, summed over all ranks, in joules.
-  double value(std::span<const Vec3> x) const;
+  double value(std::span<const Vec3> x) const { return own_value(x).total(dynamics_.model.comm); }
+  /// Collective. Returns this rank's part of that.
+  Sum own_value(std::span<const Vec3> x) const;
   /// Collective. Returns a clause that names the term which makes the potential infinite at `x`.
   std::string blame_infinite_term(std::span<const Vec3> x) const;
   /// Collective. Assembles the derivatives at `x`. See `Linearization` for the other arguments.
   Linearization& linearize(std::span<const Vec3> x, double negative_curvature,
                            std::span<const Vec3> came_from, bool may_steer = false,
                            Wanted wanted = Wanted::hessian) const;
-  /// Collective. How much of a move both the response and the energies allow.
-  MoveBound bound(std::span<const Vec3> x, std::span<const Vec3> move, Cutbacks& cuts) const;
+  /// Returns the share of a move that this rank's energies allow. The response has a bound of its
+  /// own.
+  double own_bound(std::span<const Vec3> x, std::span<const Vec3> move) const;
 
-  /// Collective. Whether the energies allow all of a move that the response has made safe.
-  bool allows(std::span<const Vec3> x, std::span<const Vec3> move) const;
   /// Adds to the work of each owned vertex in the active set.
   void count_work(float each) const;
 

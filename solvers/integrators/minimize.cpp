@@ -54,17 +54,33 @@ StepResult iterate(IncrementalPotential& potential, NewtonSystem& solver, Active
   Balance balance(limits.move / limits.step, is_small_cloth);
   int iteration = 0;
   double taken = 1;
+  // Whether the last move on the whole cloth was small, and all since. Only the balance is then in
+  // doubt.
+  bool has_settled = false;
+  const auto narrow = [&](bool heeds_residuals) {
+    if (const std::optional<ActiveSet> next = finder.around(
+            potential.active(), descent.move(), seed_share * final_move, residual.by_vertex(),
+            heeds_residuals ? seed_share * balance.limit() : HUGE_VAL, solver))
+      descent.narrow(*next);
+  };
   std::optional<double> longest = HUGE_VAL;
   const LongPhase phase("solving", [&] { return fmt::format("Newton iteration {}", iteration); });
   for (double spent = 0; spent < limits.iterations;) {
-    if (potential.dynamics().interrupt.check())
-      return descent.result("it was interrupted", iteration);
     descent.refresh();
     const Linearization& system = potential.linearize(x, 0, descent.came_from(), taken > 0);
-    const double imbalance = residual.measure(system);
+    std::array worst{residual.measure_own(system), system.is_steered ? 1.0 : 0.0};
+    if (potential.dynamics().interrupt.check(worst))
+      return descent.result("it was interrupted", iteration);
+    const double imbalance = worst[0];
     const bool driving = descent.aim(), whole = system.active.is_whole;
-    const bool steered = model.comm.any(system.is_steered);
+    const bool steered = worst[1] > 0;
     const bool may_end = whole && !driving && !steered;
+    if (may_end && has_settled && potential.standing(x) == Limit::Standing::holds) {
+      if (balance.is_enough(imbalance, true)) return descent.success(iteration, imbalance);
+      solver.look_at(system, x);
+      narrow(true);
+      if (!potential.active().is_whole) continue;
+    }
     ++iteration;
     spent += whole ? 1 : partial_cost;
     {
@@ -87,14 +103,17 @@ StepResult iterate(IncrementalPotential& potential, NewtonSystem& solver, Active
     // If not even a small move lowers the energy, it has reached its round-off.
     if (may_end && small && (balanced || taken == 0) && standing == Limit::Standing::holds)
       return descent.success(iteration, imbalance);
+    has_settled = small && (may_end || has_settled) && taken > 0 && !is_small_cloth;
     if (steered && (taken == 0 || (small && balanced))) continue;
     if (whole && taken == 0 && !small) return descent.result(descent.failure(), iteration);
 
-    const bool widen = is_small_cloth || driving || (small && balanced) || taken == 0;
-    descent.narrow(widen
-                       ? ActiveSet{}
-                       : finder.around(descent.move(), seed_share * final_move,
-                                       residual.by_vertex(), seed_share * balance.limit(), solver));
+    if (is_small_cloth || driving || taken == 0 || (small && balanced) || (has_settled && whole)) {
+      descent.narrow({});
+    } else {
+      // Long moves leave a residual at the rim of the active set. Following that would keep the set
+      // large, while the next iteration on the whole cloth removes it at once.
+      narrow(small);
+    }
   }
   return descent.result("Newton's method did not converge", iteration);
 }

@@ -34,11 +34,11 @@ void NewtonSystem::begin(const Linearization& system, std::span<const Vec3> x,
     mirrored_ = std::make_unique<MirroredRows>(rows_);
   // Until the solve, `change_` holds minus the product with the guess.
   std::ranges::fill(change_, Vec3{});
-  if (bodies_ ||
-      model_.comm.any(std::ranges::any_of(move, [](const Vec3& m) { return m != Vec3{}; }))) {
-    guess_.assign(move.begin(), move.end());
-    guess_.resize(rows_.column_count());
-    rows_.halo().update(guess_);
+  guess_.assign(move.begin(), move.end());
+  guess_.resize(rows_.column_count());
+  rows_.halo().update(guess_);
+  if (!system.wide_terms.empty() ||
+      std::ranges::any_of(guess_, [](const Vec3& m) { return m != Vec3{}; })) {
     mirrored_ ? mirrored_->subtract_product(rows_, guess_, change_)
               : rows_.subtract_product(guess_, change_);
     if (!system.wide_terms.empty()) {

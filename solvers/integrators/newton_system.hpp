@@ -47,6 +47,8 @@ class NewtonSystem {
   bool solve_if_definite(const Linearization& system, std::span<const Vec3> x,
                          std::span<Vec3> move);
 
+  /// Takes a linearization for the last system, without solving it.
+  void look_at(const Linearization& system, std::span<const Vec3> x) { rows_.index(system, x); }
   /// Sets the flag of each owned vertex that the last system had in contact with a flagged one.
   void spread_by_contact(std::vector<std::uint8_t>& flags) const { rows_.spread_by_contact(flags); }
 

@@ -18,7 +18,7 @@ Residual::Residual(const Model& model) : model_(model), scales_(model.owned_coun
   }
 }
 
-double Residual::measure(const Linearization& system) {
+double Residual::measure_own(const Linearization& system) {
   values_.assign(scales_.size(), 0);
   double largest = 0;
   system.active.for_each_run(0, model_.owned_count(), [&](LocalIndex from, LocalIndex to) {
@@ -27,7 +27,7 @@ double Residual::measure(const Linearization& system) {
       largest = std::max(largest, values_[v]);
     }
   });
-  return model_.comm.max(largest);
+  return largest;
 }
 
 }  // namespace weft

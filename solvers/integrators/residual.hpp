@@ -16,7 +16,9 @@ class Residual {
   explicit Residual(const Model& model);
 
   /// Collective. Returns the largest over the vertices in the system's active set.
-  double measure(const Linearization& system);
+  double measure(const Linearization& system) { return model_.comm.max(measure_own(system)); }
+  /// Like `measure`, for this rank alone.
+  double measure_own(const Linearization& system);
   /// Returns each owned vertex's residual in the last system. It is 0 outside the active set.
   std::span<const double> by_vertex() const { return values_; }
 

@@ -12,7 +12,7 @@ namespace weft {
 void ConjugateGradients::attach(const Model& model,
                                 std::unique_ptr<Preconditioner> preconditioner) {
   preconditioner_ = std::move(preconditioner);
-  if (model.scene.parallel.reproducible && dynamic_cast<Ssor*>(preconditioner_.get()) == nullptr)
+  if (model.scene.parallel.reproducible && !preconditioner_->is_reproducible())
     throw Refusal(model.scene.file +
                   ": parallel.reproducible: with this preconditioner the bits depend on the rank "
                   "count; turn this off, or set integrator.preconditioner to ssor");
@@ -25,11 +25,19 @@ SolveReport ConjugateGradients::solve(SystemRows& system, std::span<const Vec3> 
   const Model& model = system.model();
   const auto most =
       static_cast<int>(factorisation_cost * std::pow(model.mesh_vertex_count, 0.25) * patience);
-  if (!preconditioner_->prepare(system)) return {};
+
   auto* const ssor = dynamic_cast<Ssor*>(preconditioner_.get());
-  if (ssor == nullptr) return iterate(system, rhs, solution, tolerance, most);
-  return ssor->with_folded(
-      [&](auto& matrix) { return folded_.solve(matrix, model, rhs, solution, tolerance, most); });
+  if (ssor == nullptr)
+    return preconditioner_->prepare(system) ? iterate(system, rhs, solution, tolerance, most)
+                                            : SolveReport{};
+  // If the matrix is not definite, the iteration finds that out on all ranks.
+  ssor->fold(system);
+  return ssor->with_folded([&]<class Operator>(Operator& matrix) {
+    if constexpr (!Operator::is_reproducible) {
+      if (saves_reductions) return blocks_.solve(matrix, model, rhs, solution, tolerance, most);
+    }
+    return folded_.solve(matrix, model, rhs, solution, tolerance, most);
+  });
 }
 
 /// As in `FoldedIteration`, the residual must fall both as it is and for each kilogram.
@@ -40,19 +48,20 @@ SolveReport ConjugateGradients::iterate(SystemRows& system, std::span<const Vec3
   std::vector<Vec3> residual(rhs.begin(), rhs.end()), improved(rhs.size()), product(rhs.size()),
       direction(system.column_count());
   std::ranges::fill(solution, Vec3{});
-  std::array<double, 2> first{}, last{};
+  if (model.scene.parallel.reproducible && !mirrored_) mirrored_.emplace(system);
+  std::vector<double> first, last;
   for (int iteration = 0; iteration < most_iterations; ++iteration) {
     preconditioner_->apply(residual, improved);
-    std::array<double, 2> sizes{};
+    std::array sums{model.new_sum(), model.new_sum()};
     for (const LocalIndex i : system.free_rows()) {
-      sizes[0] += dot(residual[i], improved[i]);
-      if (model.mass[i] > 0) sizes[1] += squared_norm(residual[i] / model.mass[i]);
+      sums[0] += dot(residual[i], improved[i]);
+      if (model.mass[i] > 0) sums[1] += squared_norm(residual[i] / model.mass[i]);
     }
-    model.comm.sum_each(sizes);
+    const std::vector<double> sizes = Sum::totals(model.comm, sums);
     if (iteration == 0) first = last = sizes;
     if (sizes[0] <= tolerance * tolerance * first[0] &&
         sizes[1] <= tolerance * tolerance * first[1])
-      return {.converged = true, .iterations = iteration, .has_wide_terms = true};
+      return {.converged = true, .iterations = iteration, .has_wide_terms = !mirrored_};
     stop_if_asked(model.comm);
     for (const LocalIndex i : system.free_rows())
       direction[i] = improved[i] + sizes[0] / last[0] * direction[i];
@@ -60,12 +69,15 @@ SolveReport ConjugateGradients::iterate(SystemRows& system, std::span<const Vec3
 
     system.halo().update(direction);
     std::ranges::fill(product, Vec3{});
-    system.subtract_product(direction, product);
+    mirrored_ ? mirrored_->subtract_product(system, direction, product)
+              : system.subtract_product(direction, product);
     for (Vec3& entry : product) entry = -entry;
-    for (const auto& add_product : system.wide_terms()) add_product(direction, product);
-    double curvature = 0;
+    if (!mirrored_) {
+      for (const auto& add_product : system.wide_terms()) add_product(direction, product);
+    }
+    Sum curvature = model.new_sum();
     for (const LocalIndex i : system.free_rows()) curvature += dot(direction[i], product[i]);
-    const double step = sizes[0] / model.comm.sum(curvature);
+    const double step = sizes[0] / curvature.total(model.comm);
     if (!(step > 0 && std::isfinite(step))) return {false, iteration};
     for (const LocalIndex i : system.free_rows()) {
       solution[i] += step * direction[i];

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 
+#include "solvers/linear/block_iteration.hpp"
 #include "solvers/linear/folded_iteration.hpp"
+#include "solvers/preconditioners/mirrored_rows.hpp"
 
 namespace weft {
 
@@ -17,13 +20,19 @@ class ConjugateGradients final : public LinearSolver {
 
   /// A solve fails after this many times the iterations that a factorisation would cost.
   double patience = 10;
+  /// Whether to use `BlockIteration` where that is possible: with `ssor`, in a run that need not be
+  /// reproducible.
+  bool saves_reductions = false;
 
  private:
   SolveReport iterate(SystemRows& system, std::span<const Vec3> rhs, std::span<Vec3> solution,
                       double tolerance, int most_iterations);
 
   std::unique_ptr<Preconditioner> preconditioner_;
+  /// For the products of `iterate` in a reproducible run.
+  std::optional<MirroredRows> mirrored_;
   FoldedIteration folded_;
+  BlockIteration blocks_;
 };
 
 }  // namespace weft

@@ -29,7 +29,12 @@ SolveReport FoldedIteration::solve(Operator& system, const Model& model, std::sp
   const double unit = system.transform(rhs, r_);
   if (!std::isfinite(unit)) return {};
   p_ = r_;
-  const double goal_per_mass = tolerance * tolerance * squared_residual_per_mass(system, model);
+  const Sum first_per_mass = squared_residual_per_mass(system, model);
+  const auto has_fallen_per_mass = [&] {
+    const std::vector<double> totals = Sum::totals(
+        model.comm, std::array{first_per_mass, squared_residual_per_mass(system, model)});
+    return totals[1] <= tolerance * tolerance * totals[0];
+  };
   double first = 0;
   SolveReport report{unit == 0};
   for (; !report.converged; ++report.iterations) {
@@ -47,8 +52,7 @@ SolveReport FoldedIteration::solve(Operator& system, const Model& model, std::sp
     const double wanted = report.iterations + 1 < fewest_iterations<Operator>
                               ? std::min(tolerance, round_off)
                               : tolerance;
-    report.converged = next <= wanted * wanted * first &&
-                       squared_residual_per_mass(system, model) <= goal_per_mass;
+    report.converged = next <= wanted * wanted * first && has_fallen_per_mass();
   }
   system.recover(x_, unit, solution);
   return {.converged = true,
@@ -102,15 +106,14 @@ void FoldedIteration::advance(float step, float memory) {
 }
 
 template <class Operator>
-double FoldedIteration::squared_residual_per_mass(const Operator& system,
-                                                  const Model& model) const {
+Sum FoldedIteration::squared_residual_per_mass(const Operator& system, const Model& model) const {
   Sum sum(Operator::is_reproducible);
   for (std::size_t i = 0; i < system.size(); ++i) {
     const Float4 squares = r_[i] * r_[i];
     if (const double mass = model.mass[system.vertex(i)]; mass > 0)
       sum += (squares[0] + squares[1] + squares[2]) / mass;
   }
-  return sum.total(model.comm);
+  return sum;
 }
 
 template SolveReport FoldedIteration::solve(SsorOperator&, const Model&, std::span<const Vec3>,

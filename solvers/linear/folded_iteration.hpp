@@ -22,9 +22,9 @@ class FoldedIteration {
   std::array<double, 4> products(const Comm& comm) const;
   std::array<double, 4> exact_products(const Comm& comm) const;
   void advance(float step, float memory);
-  /// Collective. Returns the sum of each row's squared residual, divided by its mass.
+  /// Returns this rank's sum of each row's squared residual, divided by its mass.
   template <class Operator>
-  double squared_residual_per_mass(const Operator& system, const Model& model) const;
+  Sum squared_residual_per_mass(const Operator& system, const Model& model) const;
 
   /// The solution, the residual, the direction, and its product; padded to an even length.
   std::vector<Float4> x_, r_, p_, q_;

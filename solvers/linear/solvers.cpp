@@ -3,6 +3,7 @@
 #include "framework/core/registry.hpp"
 #include "solvers/linear/assembled_solver.hpp"
 #include "solvers/linear/conjugate_gradients.hpp"
+#include "solvers/preconditioners/ssor.hpp"
 
 namespace weft {
 namespace {
@@ -11,6 +12,29 @@ namespace {
 constexpr VertexId most_vertices_to_factorise = 300000;
 // How long to stay with the direct solver before trying iterations again.
 constexpr int direct_solves_in_a_row = 20;
+
+// From this many ranks on, reductions cost more than the arithmetic that saves them.
+constexpr int fewest_ranks_to_save_reductions = 8;
+
+class SStep final : public LinearSolver {
+ public:
+  void attach(const Model& model, std::unique_ptr<Preconditioner> preconditioner) override {
+    if (model.scene.parallel.reproducible || dynamic_cast<Ssor*>(preconditioner.get()) == nullptr)
+      throw Refusal(model.scene.file +
+                    ": integrator.solver: s-step needs the preconditioner ssor, and cannot serve "
+                    "parallel.reproducible; choose auto or cg");
+    own_.saves_reductions = true;
+    own_.attach(model, std::move(preconditioner));
+  }
+
+  SolveReport solve(SystemRows& system, std::span<const Vec3> rhs, std::span<Vec3> solution,
+                    double tolerance) override {
+    return own_.solve(system, rhs, solution, tolerance);
+  }
+
+ private:
+  ConjugateGradients own_;
+};
 
 template <AssembledSolver::Kind Kind>
 class ByPetsc final : public LinearSolver {
@@ -33,6 +57,7 @@ class Automatic final : public LinearSolver {
   void attach(const Model& model, std::unique_ptr<Preconditioner> preconditioner) override {
     start_petsc();
     if (user_chose_solver()) users_.emplace(model, AssembledSolver::Kind::users);
+    own_.saves_reductions = model.comm.size() >= fewest_ranks_to_save_reductions;
     own_.attach(model, std::move(preconditioner));
   }
 
@@ -78,10 +103,12 @@ const Registration<LinearSolver, ByPetsc<AssembledSolver::Kind::direct>> direct{
     "direct", "Factorises each system with MUMPS. It suits up to some 100,000 vertices."};
 const Registration<LinearSolver, ByPetsc<AssembledSolver::Kind::users>> petsc{
     "petsc", "Any solver of PETSc's, as the options after '--' choose it."};
+const Registration<LinearSolver, SStep> s_step{
+    "s-step", "Like cg, with a sixth of the reductions and a little more arithmetic."};
 const Registration<LinearSolver, Automatic> automatic{
     "auto",
-    "Uses cg, and direct for a while when that is slow or breaks down. With options for PETSc's "
-    "solver, it uses petsc."};
+    "Uses cg, or s-step from 8 ranks on, and direct for a while when that is slow or breaks down. "
+    "With options for PETSc's solver, it uses petsc."};
 
 }  // namespace
 }  // namespace weft

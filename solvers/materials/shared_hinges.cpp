@@ -1,5 +1,7 @@
 #include "solvers/materials/shared_hinges.hpp"
 
+#include <cstring>
+
 #include "solvers/materials/hinge_angle.hpp"
 
 namespace weft {
@@ -43,12 +45,16 @@ std::vector<std::uint8_t> SharedHinges::hinges_in(const ActiveSet& active) const
 [[gnu::flatten]] void SharedHinges::measure(std::span<const Vec3> x) {
   bends_.resize(Lanes::width * batches_.size());
   moments_.resize(bends_.size());
+  for (const std::size_t b : active_list_) store(&moments_[Lanes::width * b], Double4{});
+  if (x.size() == measured_at_.size() &&
+      (x.empty() || std::memcmp(x.data(), measured_at_.data(), x.size_bytes()) == 0))
+    return;
+  measured_at_.assign(x.begin(), x.end());
   for (const std::size_t b : active_list_) {
     const auto& [rest_angle, v] = batches_[b];
     const Lanes angle =
         hinge_angle(gather(x, v[0]), gather(x, v[1]), gather(x, v[2]), gather(x, v[3]));
     store(&bends_[Lanes::width * b], angle - rest_angle);
-    store(&moments_[Lanes::width * b], Double4{});
   }
 }
 

@@ -37,6 +37,7 @@ class SharedHinges {
   template <class Patch>
   void narrow(const ActiveSet& active, const std::vector<Patch>& patches,
               std::vector<std::int32_t>& listed) {
+    measured_at_.clear();
     const std::vector<std::uint8_t> moves = hinges_in(active);
     shortlist(listed, patches.size(), [&](std::size_t e) {
       const Uses& uses = patches[e].hinges;
@@ -75,6 +76,9 @@ class SharedHinges {
   std::int32_t count_ = Lanes::width;
   std::vector<std::int32_t> active_list_;
   std::vector<double> bends_, moments_;
+  /// The positions of the last measurement, or none. An iteration asks several times about the
+  /// same.
+  std::vector<Vec3> measured_at_;
 };
 
 }  // namespace weft

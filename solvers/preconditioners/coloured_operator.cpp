@@ -27,7 +27,7 @@ inline Float4 ColouredOperator::Part::product(std::size_t row, const Float4* val
 }
 
 bool ColouredOperator::pack(SystemRows& rows) {
-  if (comm_.any(!find_scales(rows))) return false;
+  const bool is_definite = find_scales(rows);
   rows.halo().update(scales_);
   order_rows(rows);
   for (Part& part : parts_) {
@@ -49,7 +49,7 @@ bool ColouredOperator::pack(SystemRows& rows) {
   }
   backward_.resize(rows.column_count());
   forward_.resize(rows.column_count());
-  return true;
+  return is_definite;
 }
 
 bool ColouredOperator::find_scales(const SystemRows& rows) {
@@ -104,7 +104,7 @@ double ColouredOperator::transform(std::span<const Vec3> rhs, std::span<Float4> 
   Sum sum(is_reproducible);
   for (const LocalIndex row : vertices_) sum += squared_norm(rhs[row] * scales_[row]);
   const double unit = std::sqrt(sum.total(comm_));
-  if (unit == 0) return 0;
+  if (unit == 0 || !std::isfinite(unit)) return unit;
   sweep_forward(
       [&](std::size_t i) { return to_floats(rhs[vertices_[i]] * scales_[vertices_[i]] / unit); },
       [&](std::size_t i, Float4 value) { result[i] = value; });

@@ -18,6 +18,8 @@ class Jacobi final : public Preconditioner {
     return !system.model().comm.any(!is_definite);
   }
 
+  bool is_reproducible() const override { return true; }
+
   void apply(std::span<const Vec3> residual, std::span<Vec3> result) override {
     for (const auto& [row, block] : inverses_) result[row] = block * residual[row];
   }

@@ -4,7 +4,7 @@
 
 namespace weft {
 
-bool Ssor::prepare(SystemRows& system) {
+bool Ssor::fold(SystemRows& system) {
   if (system.model().scene.parallel.reproducible && !coloured_) coloured_.emplace(system);
   return with_folded([&](auto& folded) { return folded.pack(system); });
 }

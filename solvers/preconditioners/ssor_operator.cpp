@@ -24,17 +24,16 @@ Float4 product(const PackedBlock& block, Float4 value) {
 
 /// backward = (1 + U)^-1 in, and forward = in + (diagonal - 2) backward.
 void SsorOperator::sweep_backward(std::span<const Float4> in) {
-  sweep_backward(in, early_rows_, rows_.size(), blocks_.data() + late_blocks_);
-  late_halo_->update(backward_);
-  sweep_backward(in, 0, early_rows_, blocks_.data() + block_count_);
+  sweep_backward(in, stage(Border::lower));
+  late_halo_->update(std::span(backward_), [&] { sweep_backward(in, stage(Border::none)); });
+  sweep_backward(in, stage(Border::higher));
 }
 
-void SsorOperator::sweep_backward(std::span<const Float4> in, std::size_t from, std::size_t to,
-                                  const Block* end) {
+void SsorOperator::sweep_backward(std::span<const Float4> in, const Stage& stage) {
   Float4 *const t = backward_.data(), *const w = forward_.data();
   const Row* const rows = rows_.data();
-  const Block* block = end;
-  for (std::size_t i = to; i-- > from;) {
+  const Block* block = blocks_.data() + stage.end_block;
+  for (std::size_t i = stage.end_row, from = stage.first_row; i-- > from;) {
     const Row row = rows[i];
     prefetch(block, -prefetch_distance);
     Float4 x{}, y{}, z{};
@@ -54,19 +53,19 @@ void SsorOperator::sweep_backward(std::span<const Float4> in, std::size_t from, 
 /// Calls `done(i, vertex, value)` with each entry of (1 + L)^-1 forward.
 template <class Done>
 void SsorOperator::sweep_forward(Done&& done) {
-  sweep_forward(0, early_rows_, blocks_.data() + late_blocks_, done);
-  early_halo_->update(forward_);
+  sweep_forward(stage(Border::higher), done);
+  early_halo_->update(std::span(forward_), [&] { sweep_forward(stage(Border::none), done); });
   for (const auto& [block, row] : with_early_)
     forward_[row] -= product(block, without_fourth(forward_[block.column()]));
-  sweep_forward(early_rows_, rows_.size(), blocks_.data(), done);
+  sweep_forward(stage(Border::lower), done);
 }
 
 template <class Done>
-void SsorOperator::sweep_forward(std::size_t from, std::size_t to, const Block* block,
-                                 Done&& done) {
+void SsorOperator::sweep_forward(const Stage& stage, Done&& done) {
+  const Block* block = blocks_.data() + stage.first_block;
   Float4* const w = forward_.data();
   const Row* const rows = rows_.data();
-  for (std::size_t i = from; i < to; ++i) {
+  for (std::size_t i = stage.first_row, to = stage.end_row; i < to; ++i) {
     const Row row = rows[i];
     const Float4 value = w[row.vertex];
     prefetch(block, prefetch_distance);
@@ -83,7 +82,7 @@ double SsorOperator::transform(std::span<const Vec3> rhs, std::span<Float4> resu
   double sum = 0;
   for (const Row& row : rows_) sum += squared_norm(rhs[row.vertex] * scales_[row.vertex]);
   const double unit = std::sqrt(comm_->sum(sum));
-  if (unit == 0) return 0;
+  if (unit == 0 || !std::isfinite(unit)) return unit;
   for (const Row& row : rows_)
     forward_[row.vertex] = to_floats(rhs[row.vertex] * scales_[row.vertex] / unit);
   sweep_forward([&](std::size_t i, LocalIndex, Float4 value) { result[i] = value; });

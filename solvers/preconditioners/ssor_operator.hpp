@@ -14,15 +14,16 @@ namespace weft {
 /// is plenty for an inexact Newton step. Its vectors have (x, y, z, 0) for each free row, in an
 /// order of its own.
 ///
-/// Rows that are coupled to a lower rank are swept late, after all others on every rank, so that
-/// the sweeps cross the borders and the iteration count hardly grows with the ranks. Only couplings
-/// between late rows of two ranks are not preconditioned.
+/// Rows are swept in three stages, in the order of `SystemRows::Border`. Those that are coupled to
+/// a lower rank come late, after all others on every rank, so that the sweeps cross the borders and
+/// the iteration count hardly grows with the ranks. Only couplings between late rows of two ranks
+/// are not preconditioned. The values at a border travel while the inner rows are swept.
 class SsorOperator {
  public:
   static constexpr bool is_reproducible = false;
 
-  /// Collective. Scales and stores a system. Returns false if a diagonal block is not positive
-  /// definite.
+  /// Collective. Scales and stores a system. Returns false on each rank that has a diagonal block
+  /// which is not positive definite. `transform` then returns NaN on all.
   bool pack(SystemRows& rows);
 
   /// Collective. The right-hand side of the preconditioned system, in units of the value returned.
@@ -48,39 +49,44 @@ class SsorOperator {
     std::int32_t block_count;
   };
 
+  using Border = SystemRows::Border;
+  struct Stage {
+    std::size_t first_row = 0, end_row = 0, first_block = 0, end_block = 0;
+    /// Blocks from the rows of later stages, transposed for the rows here that take them.
+    std::vector<LooseBlock> handed_over;
+  };
+
+  Stage& stage(Border border) { return stages_[static_cast<std::size_t>(border)]; }
   bool find_scales(SystemRows& rows);
   void order_rows(const SystemRows& rows);
-  void plan_halos(const SystemRows& rows);
   /// Appends a row's blocks.
   void pack_row(SystemRows& rows, LocalIndex vertex);
   /// On several ranks, keeps those blocks of the last row, from `first` on, that its sweep uses.
   void sort_out(LocalIndex vertex, std::size_t first, LocalIndex owned_count);
   void sweep_backward(std::span<const Float4> in);
-  void sweep_backward(std::span<const Float4> in, std::size_t from, std::size_t to,
-                      const Block* end);
+  void sweep_backward(std::span<const Float4> in, const Stage& stage);
   void add_wide_terms();
   template <class Done>
   void sweep_forward(Done&& done);
   template <class Done>
-  void sweep_forward(std::size_t from, std::size_t to, const Block* block, Done&& done);
+  void sweep_forward(const Stage& stage, Done&& done);
 
   /// For the late columns of other ranks that rows here use, and for the early ones.
   std::optional<Halo> late_halo_, early_halo_;
   /// By column, the inverse of the Cholesky factor of the preconditioner's diagonal block,
   /// transposed; or zero, if it is not free.
   std::vector<Mat3> scales_;
-  /// Whether each column is swept late.
-  std::vector<std::uint8_t> is_late_;
-  /// The free rows, with the early ones first.
+  /// By column. It is empty on one rank.
+  std::vector<Border> borders_;
+  /// The free rows, stage by stage.
   std::vector<Row> rows_;
-  std::size_t early_rows_ = 0, late_blocks_ = 0;
+  std::array<Stage, 3> stages_;
   /// Only the first `block_count_` are in use.
   std::vector<Block> blocks_;
   std::size_t block_count_ = 0;
   /// The blocks of late rows with other ranks' early columns, and with their late ones.
   std::vector<LooseBlock> with_early_, with_late_;
-  /// From late rows, transposed for the early rows that take them.
-  std::vector<LooseBlock> handed_over_;
+
   /// Work space for the two sweeps, by column.
   std::vector<Float4> backward_, forward_;
   const Comm* comm_ = nullptr;

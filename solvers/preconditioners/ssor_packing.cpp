@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include "framework/core/refill.hpp"
@@ -8,36 +9,42 @@ namespace weft {
 bool SsorOperator::pack(SystemRows& rows) {
   comm_ = &rows.model().comm;
   system_ = &rows;
-  if (comm_->any(!find_scales(rows))) return false;
+  const bool is_definite = find_scales(rows);
   rows.halo().update(scales_);
   order_rows(rows);
   reserve_for_refill(blocks_, rows.most_entries() + 1);
   with_early_.clear();
   with_late_.clear();
-  handed_over_.clear();
-  const auto pack_rows = [&](std::span<Row> some) {
-    auto handed = handed_over_.begin(), end = handed_over_.end();
-    for (Row& row : some) {
+  for (Stage& each : stages_) each.handed_over.clear();
+  // The later stages are packed first, since they hand blocks over.
+  block_count_ = 0;
+  for (const Border border : {Border::lower, Border::none, Border::higher}) {
+    auto& [first_row, end_row, first_block, end_block, handed_over] = stage(border);
+    first_block = block_count_;
+    std::ranges::stable_sort(handed_over, {}, &LooseBlock::row);
+    auto handed = handed_over.begin();
+    for (Row& row : std::span(rows_).subspan(first_row, end_row - first_row)) {
       const std::size_t first = block_count_;
       pack_row(rows, row.vertex);
-      if (comm_->size() > 1) sort_out(row.vertex, first, rows.model().owned_count());
-      for (; handed != end && handed->row == row.vertex; ++handed) {
+      if (comm_->size() > 1 && border != Border::higher)
+        sort_out(row.vertex, first, rows.model().owned_count());
+      for (; handed != handed_over.end() && handed->row == row.vertex; ++handed) {
         blocks_.resize(std::max(blocks_.size(), block_count_ + 1));
         blocks_[block_count_++] = handed->block;
       }
       row.block_count = static_cast<std::int32_t>(block_count_ - first);
     }
+    end_block = block_count_;
+  }
+  const auto halo_of = [&](Border border) {
+    return rows.halo().only(
+        [&](LocalIndex v) { return scales_[v][0].x != 0 && borders_[v] == border; });
   };
-  // The late rows are packed first, since they hand blocks over. So their blocks come first too.
-  block_count_ = 0;
-  pack_rows(std::span(rows_).subspan(early_rows_));
-  late_blocks_ = block_count_;
-  std::ranges::stable_sort(handed_over_, {}, &LooseBlock::row);
-  pack_rows(std::span(rows_).first(early_rows_));
-  plan_halos(rows);
+  early_halo_ = halo_of(Border::higher);
+  late_halo_ = halo_of(Border::lower);
   backward_.resize(rows.column_count());
   forward_.resize(rows.column_count());
-  return true;
+  return is_definite;
 }
 
 bool SsorOperator::find_scales(SystemRows& rows) {
@@ -56,43 +63,42 @@ bool SsorOperator::find_scales(SystemRows& rows) {
 }
 
 void SsorOperator::order_rows(const SystemRows& rows) {
-  early_rows_ = rows_.size();
-  if (comm_->size() == 1) return;
-  is_late_ = rows.coupled_to_lower_ranks();
-  rows.halo().update(is_late_);
-  early_rows_ -= std::ranges::stable_partition(rows_, [&](const Row& row) {
-                   return is_late_[row.vertex] == 0;
-                 }).size();
-}
-
-void SsorOperator::plan_halos(const SystemRows& rows) {
-  std::vector<Ghost> early;
+  std::size_t early = 0, late = rows_.size();
   if (comm_->size() > 1) {
-    std::vector<std::uint8_t> is_used(rows.column_count());
-    for (const LooseBlock& loose : with_early_) is_used[loose.block.column()] = 1;
-    for (LocalIndex column = rows.model().owned_count(); column < std::ssize(is_used); ++column) {
-      if (is_used[column] != 0) early.push_back({column, rows.address(column)});
-    }
+    borders_ = rows.borders();
+    rows.halo().update(borders_);
+    const auto put_first = [&](std::size_t from, Border border) {
+      return rows_.size() -
+             std::ranges::stable_partition(std::span(rows_).subspan(from), [&](const Row& row) {
+               return borders_[row.vertex] == border;
+             }).size();
+    };
+    early = put_first(0, Border::higher);
+    late = put_first(early, Border::none);
   }
-  late_halo_ =
-      rows.halo().only([&](LocalIndex v) { return scales_[v][0].x != 0 && is_late_[v] != 0; });
-  early_halo_.emplace(*comm_, early);
+  stage(Border::higher).end_row = stage(Border::none).first_row = early;
+  stage(Border::none).end_row = stage(Border::lower).first_row = late;
+  stage(Border::lower).end_row = rows_.size();
 }
 
 void SsorOperator::sort_out(LocalIndex vertex, std::size_t first, LocalIndex owned_count) {
-  if (is_late_[vertex] == 0) return;
+  const Border own = borders_[vertex];
+  const auto is_in_order = [&](const Block& block) { return borders_[block.column()] >= own; };
+  if (own == Border::none &&
+      std::ranges::all_of(std::span(blocks_).subspan(first, block_count_ - first), is_in_order))
+    return;
   const std::size_t end = std::exchange(block_count_, first);
   for (Block block : std::span(blocks_).subspan(first, end - first)) {
     const auto column = static_cast<LocalIndex>(block.column());
     if (column >= owned_count) {
-      (is_late_[column] != 0 ? with_late_ : with_early_).push_back({block, vertex});
-    } else if (is_late_[column] != 0) {
+      (borders_[column] == Border::lower ? with_late_ : with_early_).push_back({block, vertex});
+    } else if (is_in_order(block)) {
       blocks_[block_count_++] = block;
     } else {
       for (const auto& [i, j] : {std::pair{1, 3}, {2, 6}, {5, 7}})
         std::swap(block.entries[i], block.entries[j]);
       block.tagged_column = vertex + Block::tag;
-      handed_over_.push_back({block, column});
+      stage(borders_[column]).handed_over.push_back({block, column});
     }
   }
 }

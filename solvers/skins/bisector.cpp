@@ -43,19 +43,22 @@ class Bisector final : public Skin {
     for (Bone& bone : posed)
       bone = {bone.joint, pose.moves[bone.joint](bone.from),
               pose.moves[std::max(bone.joint, bone.child)](bone.to)};
-    std::vector<Vec3> points(chains_.size());
+    std::vector<Vec3> points(pose.points.size());
     for (std::size_t v = 0; v < points.size(); ++v) {
-      const Bone &bound = bones_[chains_[v].own], &now = posed[chains_[v].own];
-      const auto [from, to] = reach(bones_, chains_[v], pose.points[v]);
+      const Chain& chain = chains_[pose.vertex(v)];
+      const Bone &bound = bones_[chain.own], &now = posed[chain.own];
+      const auto [from, to] = reach(bones_, chain, pose.points[v]);
       const double share = -from / (to - from);
       points[v] = pose.moves[bound.joint](pose.points[v]);
       // Where the planes nearly meet, a share says little.
       if (to - from < 0.1 * norm(bound.to - bound.from) || std::abs(share - 0.5) > 2) continue;
-      const auto [start, end] = reach(posed, chains_[v], points[v]);
+      const auto [start, end] = reach(posed, chain, points[v]);
       points[v] += (start + share * std::max(0.0, end - start)) * unit_or_zero(now.to - now.from);
     }
     return points;
   }
+
+  bool is_pointwise() const override { return true; }
 
  private:
   /// A vertex's bone and its neighbours. At the end of a chain, the bone is its own neighbour.

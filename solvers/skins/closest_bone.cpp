@@ -17,11 +17,13 @@ class ClosestBone final : public Skin {
   }
 
   std::vector<Vec3> deform(const Pose& pose) const override {
-    std::vector<Vec3> points(joints_.size());
+    std::vector<Vec3> points(pose.points.size());
     for (std::size_t v = 0; v < points.size(); ++v)
-      points[v] = pose.moves[joints_[v]](pose.points[v]);
+      points[v] = pose.moves[joints_[pose.vertex(v)]](pose.points[v]);
     return points;
   }
+
+  bool is_pointwise() const override { return true; }
 
  private:
   std::vector<int> joints_;

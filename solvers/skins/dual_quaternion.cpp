@@ -32,10 +32,10 @@ class DualQuaternion final : public WeightedSkin {
     for (std::size_t v = 0; v < points.size(); ++v) {
       Quaternion real{{}, 0}, dual{{}, 0};
       Vec3 scaled;
-      for (const auto& [joint, weight] : influences(v)) {
+      const Influences& all = influences(pose.vertex(v));
+      for (const auto& [joint, weight] : all) {
         const Screw& screw = screws[joint];
-        const double share =
-            std::copysign(weight, dot(screw.real, screws[influences(v)[0].joint].real));
+        const double share = std::copysign(weight, dot(screw.real, screws[all[0].joint].real));
         real = real + share * screw.real;
         dual = dual + share * screw.dual;
         scaled += weight * screw.scale(pose.points[v]);

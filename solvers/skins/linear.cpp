@@ -14,7 +14,7 @@ class Linear final : public WeightedSkin {
   std::vector<Vec3> deform(const Pose& pose) const override {
     std::vector<Vec3> points(pose.points.size());
     for (std::size_t v = 0; v < points.size(); ++v) {
-      for (const auto& [joint, weight] : influences(v))
+      for (const auto& [joint, weight] : influences(pose.vertex(v)))
         points[v] += weight * pose.moves[joint](pose.points[v]);
     }
     return points;

@@ -39,16 +39,18 @@ class PoseSpace final : public WeightedSkin {
     for (const Sculpt& sculpt : whole.sculpts) add_sculpt(sculpt, shifts);
     Eigen::MatrixXd kernel(shifts.rows(), shifts.rows());
     for (Eigen::Index k = 0; k < kernel.rows(); ++k) kernel.col(k) = nearness(keys_[k]);
-    amounts_ = kernel.ldlt().solve(shifts).transpose();
+    amounts_ = kernel.ldlt().solve(shifts);
     return mesh;
   }
 
   std::vector<Vec3> deform(const Pose& pose) const override {
-    const Eigen::VectorXd shifts = amounts_ * nearness(key_of(pose));
-    std::vector<Vec3> points(pose.points.size());
-    for (Eigen::Index v = 0; v < std::ssize(points); ++v)
-      points[v] = blended_move(pose, influences(v))(
-          pose.points[v] + Vec3{shifts[3 * v], shifts[3 * v + 1], shifts[3 * v + 2]});
+    const Eigen::VectorXd weights = nearness(key_of(pose));
+    std::vector<Vec3> points = pose.points;
+    for (std::size_t place = 0; place < points.size(); ++place) {
+      const auto v = static_cast<Eigen::Index>(pose.vertex(place));
+      for (int k = 0; k < 3; ++k) points[place][k] += amounts_.col(3 * v + k).dot(weights);
+      points[place] = blended_move(pose, influences(v))(points[place]);
+    }
     return points;
   }
 
@@ -94,7 +96,7 @@ class PoseSpace final : public WeightedSkin {
   double falloff_;
   std::vector<int> joints_;
   std::vector<Key> keys_;
-  /// A row for each coordinate, and a column for each key.
+  /// A row for each key, and a column for each coordinate.
   Eigen::MatrixXd amounts_;
 };
 

@@ -24,7 +24,7 @@ class TwistJoints final : public WeightedSkin {
     for (int joint = 0; joint < std::ssize(twists); ++joint) twists[joint] = twist_of(pose, joint);
     std::vector<Vec3> points(pose.points.size());
     for (std::size_t v = 0; v < points.size(); ++v) {
-      const Influences& all = influences(v);
+      const Influences& all = influences(pose.vertex(v));
       const Vec3& point = pose.points[v];
       for (const auto& [joint, weight] : all) points[v] += weight * pose.moves[joint](point);
       if (all.size() < 2) continue;

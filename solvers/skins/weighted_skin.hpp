@@ -28,6 +28,8 @@ class WeightedSkin : public Skin {
     return rig.mesh;
   }
 
+  bool is_pointwise() const override { return true; }
+
  protected:
   explicit WeightedSkin(const WeightOptions& options)
       : is_automatic_(options.weights == "automatic") {}

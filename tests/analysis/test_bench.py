@@ -32,7 +32,7 @@ def test_bad_input_is_refused_before_any_run(weft, scene, tmp_path):
     def refusal(*words):
         return weft("bench", *words, status=2).stderr
 
-    assert "bench kernels or bench scenes" in refusal()
+    assert "bench scenes or bench steps" in refusal()
     assert "'bench scenes'?" in refusal("scene")
     assert "--repeat" in refusal("scenes", "--repeat", 0)
     assert "same name" in refusal("scenes", scene, scene, "-o", tmp_path / "b")
@@ -42,6 +42,23 @@ def test_bad_input_is_refused_before_any_run(weft, scene, tmp_path):
     assert "--overwrite" in refusal("scenes", scene, "-o", tmp_path)
     assert "--side" in refusal("kernels", "--side", 1)
     assert "Google Benchmark" in refusal("kernels", "--", "--nonsense")
+
+
+@pytest.mark.parametrize("ranks", [1, 2])
+def test_steps_from_a_saved_state_are_counted_and_leave_it_alone(weft, scene, tmp_path, ranks):
+    run = tmp_path / "run"
+    weft("run", scene, "-o", run)
+    before = {file.name: file.read_bytes() for file in run.iterdir()}
+
+    def counts(*words):
+        said = weft("bench", "steps", run, "--steps", 3, "--json", *words, ranks=ranks).stdout
+        return json.loads(said)[str(run)]
+
+    usual, tight = counts(), counts("--set", "integrator.tolerance=1e-5", "--repeat", 1)
+    assert tight["iterations"] > usual["iterations"] >= 3 and usual["wall_seconds"] > 0
+    assert (usual["reductions"] > 0) == (ranks > 1)
+    assert before == {file.name: file.read_bytes() for file in run.iterdir()}
+    assert "no such checkpoint" in weft("bench", "steps", run, tmp_path, status=2).stderr
 
 
 def test_kernels_report_rates(weft):

@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <set>
+
 #include "framework/parallel/exchange.hpp"
 #include "framework/parallel/halo.hpp"
 #include "framework/parallel/partition.hpp"
@@ -44,6 +46,32 @@ TEST(Halo, CopiesOwnersValuesAndTalksToNeighboursOnly) {
   EXPECT_EQ(values,
             (std::vector{10 * comm.rank(), 10 * comm.rank() + 1, 10 * next + 1, 10 * next}));
   EXPECT_EQ(comm.traffic().messages - before, 1);
+}
+
+/// The ranks before and after this one in a ring, each once, and without itself.
+std::vector<int> ring_neighbours(const Comm& comm) {
+  std::set ranks{(comm.rank() + 1) % comm.size(), (comm.rank() + comm.size() - 1) % comm.size()};
+  ranks.erase(comm.rank());
+  return {ranks.begin(), ranks.end()};
+}
+
+TEST(Halo, IsPlannedNarrowedAndJoinedAmongNeighboursAlone) {
+  const Comm comm = Comm::world();
+  if (comm.size() == 1) GTEST_SKIP() << "one rank has no neighbours";
+  const int next = (comm.rank() + 1) % comm.size(), own = 10 * comm.rank();
+  const Traffic before = comm.traffic();
+  const Halo first(comm, std::array{Ghost{2, {next, 1}}, Ghost{3, {next, 0}}},
+                   ring_neighbours(comm)),
+      second(comm, std::array{Ghost{4, {next, 1}}}, ring_neighbours(comm));
+  const Halo both = first.needed(std::vector<std::uint8_t>{0, 0, 0, 1, 0}).joined(second);
+  std::vector<int> values{own, own + 1, -1, -1, -1};
+  both.update(std::span(values), [&] { values[0] = -7; });
+  EXPECT_EQ(values, (std::vector{-7, own + 1, -1, 10 * next, 10 * next + 1}));
+  EXPECT_EQ((comm.traffic() - before).collectives, 0);
+
+  values = {0, 0, 1, 20, 300};
+  first.joined(second).add_to_owners(std::span(values));
+  EXPECT_EQ(values, (std::vector{20, 301, 1, 20, 300}));
 }
 
 TEST(Partition, BalancesWeightThatStartsOnOneRank) {

@@ -40,9 +40,10 @@ TEST_P(OnAnActiveSet, ValuesAndForcesOfActiveVerticesAreThoseOfTheWhole) {
   for (LocalIndex v = 0; v < model.vertex_count(); ++v)
     move[v] = {model.mesh.vertices[v].id == 0 ? 1.0 : 0.0, 0, 0};
   ActiveSetFinder finder(model);
-  const ActiveSet active =
-      finder.around(move, 0.5, std::vector<double>(model.owned_count()), 1, solver);
+  const std::vector<double> residuals(model.owned_count());
+  const ActiveSet active = finder.around({}, move, 0.5, residuals, 1, solver).value_or(ActiveSet{});
   EXPECT_FALSE(active.is_whole);
+  EXPECT_FALSE(finder.around(active, move, 0.5, residuals, 1, solver)) << "the same set is kept";
 
   VertexField moved = state.x;
   std::array<double, 2> by_layer{};
@@ -103,6 +104,22 @@ TEST(ActiveSetFinder, ADescentThatNarrowsToOneCornerEndsWhereTheWholeIsAtRest) {
   VertexField move(model.vertex_count());
   EXPECT_TRUE(solver.solve(potential.linearize(state.x, 0, {}), {}, move, 1e-4));
   for (const Vec3& left : move) EXPECT_LT(norm(left), limit);
+}
+
+TEST(Newton, AnIterationWithContactTakesFewReductions) {
+  const auto simulation = simulate(Comm::world(), R"([[cloth]]
+grid = { size = [0.5, 0.5], vertices = [33, 33] }
+translate = [0, 0, 0.105]
+velocity = [0, 0, -1]
+[[obstacle]]
+sphere = { center = [0.1, 0.05, 0.05], radius = 0.05 })",
+                                   {"integrator.solver=s-step", "parallel.rebalance=false"});
+  take_steps(*simulation, 3);
+  const Traffic before = Comm::world().traffic();
+  int iterations = 0;
+  for (int step = 0; step < 3; ++step) iterations += take_steps(*simulation, 1).iterations;
+  EXPECT_GT(iterations, 20);
+  EXPECT_LT((Comm::world().traffic() - before).collectives, 24 * iterations);
 }
 
 TEST(PredictedContacts, LandsManyLayersInAFewIterations) {

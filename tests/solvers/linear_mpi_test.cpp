@@ -1,7 +1,10 @@
 #include <gtest/gtest.h>
 
 #include "framework/model/system_rows.hpp"
+#include "solvers/integrators/incremental_potential.hpp"
 #include "solvers/integrators/newton_system.hpp"
+#include "solvers/preconditioners/mirrored_rows.hpp"
+#include "solvers/preconditioners/multilevel/aggregates.hpp"
 #include "tests/support/random.hpp"
 #include "tests/support/scenes.hpp"
 
@@ -71,6 +74,62 @@ TEST(NewtonSystem, NeedsFewerIterationsWithSsorThanWithJacobi) {
   EXPECT_LT(residual_after_solve(1e4, 1e-5, with_ssor, "cg", "ssor"), 1e-4);
   EXPECT_LT(residual_after_solve(1e4, 1e-5, with_jacobi, "cg", "jacobi"), 1e-4);
   EXPECT_LT(with_ssor, with_jacobi);
+}
+
+/// Returns the solver's iterations for one step of some sheets.
+int iterations_with(const std::string& preconditioner, const std::string& scene) {
+  const auto simulation = simulate(Comm::world(), scene,
+                                   {"integrator.solver=cg", "integrator.tolerance=1e-5",
+                                    "integrator.preconditioner=" + preconditioner});
+  return take_steps(*simulation, 1).solver_iterations;
+}
+
+TEST(Multilevel, SolvesWithPinsAndContact) {
+  int iterations = 0;
+  EXPECT_LT(residual_after_solve(1e4, 1e-5, iterations, "cg", "multilevel"), 1e-4);
+}
+
+TEST(Multilevel, HalvesTheIterationsOfAStiffSheet) {
+  const std::string scene = R"([[cloth]]
+grid = { size = [1, 1], vertices = [65, 65] }
+rotate = { axis = [1, 0, 0], degrees = 90 }
+fabric = { young = 1e9, poisson = 0.3, density = 470, thickness = 1e-4 }
+pin = [{ box = { min = [-1, 0.499, -1], max = [1, 1, 1] } }])";
+  EXPECT_LT(2 * iterations_with("multilevel", scene), iterations_with("ssor", scene));
+}
+
+TEST(Multilevel, AggregatesSpanLayersThatTouch) {
+  const auto simulation = simulate(Comm::world(), touching_scene);
+  const Model& model = simulation->model();
+  IncrementalPotential potential(simulation->dynamics());
+  const VertexField x = simulation->state().x;
+  simulation->response().begin_step(simulation->state(), 0.01);
+  potential.begin({simulation->state(), 0.01, 100, {{1, x}}}, 1e4, x);
+  SystemRows rows(model);
+  rows.index(potential.linearize(x, 0, {}), x);
+  const MirroredRows mirrored(rows);
+  std::vector<LevelNode> nodes(rows.column_count());
+  for (const LocalIndex v : rows.free_rows())
+    nodes[v] = {model.mesh.vertices[v].id, x[v], {model.comm.rank(), v}};
+  rows.halo().update(nodes);
+  const std::vector<LevelNode> parents = find_aggregates(
+      {model.comm, nodes, model.owned_count(), rows.halo(),
+       [&](LocalIndex row, const LevelView::Visit& visit) {
+         mirrored.for_each_entry(rows, row, [&](LocalIndex column, const auto& entry) {
+           visit(column, {entry * Mat3::identity()});
+         });
+       }});
+  std::array<std::int64_t, 2> counts{};
+  auto& [roots, strangers] = counts;
+  for (const LocalIndex v : rows.free_rows()) {
+    EXPECT_GE(parents[v].id, 0);
+    roots += parents[v].id == nodes[v].id ? 1 : 0;
+    const VertexId second = model.objects[1].first_vertex;
+    strangers += (parents[v].id < second) != (nodes[v].id < second) ? 1 : 0;
+  }
+  model.comm.sum_each(counts);
+  EXPECT_LT(4 * roots, model.cloth_vertex_count);
+  EXPECT_GT(strangers, 0);
 }
 
 TEST(NewtonSystem, FallsBackOnAFactorisationWhenIterationsBreakDown) {

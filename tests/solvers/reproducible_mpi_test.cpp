@@ -44,6 +44,12 @@ TEST(Reproducible, WhenIterationsNarrowAndMovesAreSteered) {
                    {}, 3);
 }
 
+TEST(Reproducible, WithEveryPreconditioner) {
+  for (const std::string name : {"jacobi", "multilevel"})
+    expect_same_bits(touching_scene,
+                     {"integrator.preconditioner=" + name, "cloth.0.bending=midedge"}, 3);
+}
+
 TEST(Reproducible, WhenRanksOwnNothing) {
   expect_same_bits(R"([[cloth]]
     grid = { size = [0.1, 0.1], vertices = [2, 2] }

@@ -42,6 +42,25 @@ TEST(Skin, ATwistShrinksTheMiddleRingAsEachMethodShould) {
   }
 }
 
+TEST(Skin, APointwiseOneGivesSomeVerticesAsItGivesAll) {
+  Rig rig = arm_rig();
+  set_clip(rig, {0, 1}, std::array{elbow({}), elbow({0.8, 0, 1})});
+  rig.morphs.push_back({rig.mesh.points, 0.1});
+  rig.correctives.push_back({1, std::vector(9, rig.mesh.points)});
+  rig.sculpts.push_back({elbow({0, 0, 1}), rig.mesh.points});
+  const std::vector<VertexId> some{elbow_ring + 3, 0, elbow_ring + 20};
+  for (const std::string name :
+       {"linear", "dual-quaternion", "twist-joints", "pose-space", "closest-bone", "bisector"}) {
+    const std::unique_ptr<Skin> skin = make_plugin<Skin>(name);
+    skin->bind(rig);
+    EXPECT_TRUE(skin->is_pointwise()) << name;
+    const std::vector<Vec3> all = skin->deform(pose_at(rig, 0.6, 0));
+    EXPECT_EQ(skin->deform(pose_at(rig, 0.6, 0, some)),
+              (std::vector{all[some[0]], all[some[1]], all[some[2]]}))
+        << name;
+  }
+}
+
 TEST(Skin, ClosestBoneIsRigidOnEachSideOfAJoint) {
   const Rig rig = arm_rig();
   const Stance bend = elbow({0, 0, 1});

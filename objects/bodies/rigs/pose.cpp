@@ -28,7 +28,7 @@ Pose corrected(const Rig& rig, Pose pose) {
     for (int k = 0; k < 9; ++k) {
       const double weight = change[k / 3][k % 3];
       for (std::size_t v = 0; v < pose.points.size() && std::abs(weight) > 1e-14; ++v)
-        pose.points[v] += weight * shifts[k][v];
+        pose.points[v] += weight * shifts[k][pose.vertex(v)];
     }
   }
   return pose;
@@ -64,7 +64,7 @@ std::vector<Transform> moves_in(const Rig& rig, const Stance& stance) {
 
 }  // namespace
 
-Pose pose_at(const Rig& rig, double time, double lead_in) {
+Pose pose_at(const Rig& rig, double time, double lead_in, std::span<const VertexId> vertices) {
   double clip_time = std::max(0.0, time - lead_in) + (lead_in > 0 ? rig.opening : 0);
   const double laps = rig.period > 0 ? std::floor(clip_time / rig.period) : 0;
   clip_time -= laps * rig.period;
@@ -75,7 +75,12 @@ Pose pose_at(const Rig& rig, double time, double lead_in) {
   for (const Channel& channel : rig.clip) apply(channel, clip_time, poses, morphs);
 
   const double s = time < lead_in ? time / lead_in : 1, share = smoothstep(s);
-  Pose pose{{}, rig.mesh.points};
+  Pose pose{{},
+            std::vector<Vec3>(vertices.empty() ? rig.mesh.points.size() : vertices.size()),
+            {},
+            vertices};
+  for (std::size_t v = 0; v < pose.points.size(); ++v)
+    pose.points[v] = rig.mesh.points[pose.vertex(v)];
   for (const Muscle& muscle : anatomy_of(rig).muscles)
     pose.tensions.push_back(share * muscle.tension.at(clip_time));
   std::vector<Transform> frames;
@@ -98,10 +103,10 @@ Pose pose_at(const Rig& rig, double time, double lead_in) {
   for (std::size_t m = 0; m < morphs.size(); ++m) {
     const double weight = rig.morphs[m].weight + share * (morphs[m] - rig.morphs[m].weight);
     for (std::size_t v = 0; v < pose.points.size() && weight != 0; ++v)
-      pose.points[v] += weight * rig.morphs[m].shifts[v];
+      pose.points[v] += weight * rig.morphs[m].shifts[pose.vertex(v)];
   }
-  for (std::size_t v = 0; v < rig.start.points.size() && share < 1; ++v)
-    pose.points[v] += (1 - share) * rig.start.points[v];
+  for (std::size_t v = 0; v < pose.points.size() && !rig.start.points.empty() && share < 1; ++v)
+    pose.points[v] += (1 - share) * rig.start.points[pose.vertex(v)];
   return corrected(rig, std::move(pose));
 }
 

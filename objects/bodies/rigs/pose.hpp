@@ -9,8 +9,8 @@
 namespace weft {
 
 /// Returns the pose at a time. The rig first eases from its bind pose, or its `start`, into the
-/// clip over `lead_in`.
-Pose pose_at(const Rig& rig, double time, double lead_in);
+/// clip over `lead_in`. The list becomes the pose's `vertices`.
+Pose pose_at(const Rig& rig, double time, double lead_in, std::span<const VertexId> vertices = {});
 Pose pose_in(const Rig& rig, const Stance& stance);
 /// How a joint has turned against its parent, as in a `Stance`.
 Quaternion turn_at(const Rig& rig, const Pose& pose, int joint);
