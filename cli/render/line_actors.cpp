@@ -71,7 +71,7 @@ vtkSmartPointer<vtkActor> strand_actor(const Lines& strands, const Look& look,
   const StrandLook how = look.strands.value_or(StrandLook{});
   const Vec3 albedo = to_linear(look.colour.value_or(usual_hair_colour)),
              gloss = Vec3{0.6, 0.6, 0.6} + albedo;
-  const Viewpoint& camera = studio.camera;
+  const Lens& camera = studio.camera;
   return line_actor(
       strands, how.width * camera.focal_length / norm(strands.points[0] - camera.eye),
       [&](std::size_t k, std::size_t v) {

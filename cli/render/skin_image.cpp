@@ -13,7 +13,7 @@ SkinImage::SkinImage(const Studio& studio)
       colours_(nearness_.size()) {}
 
 std::vector<std::pair<std::size_t, Place>> SkinImage::cover(const Mesh& mesh, const Patch& patch) {
-  const Viewpoint& camera = studio_.camera;
+  const Lens& camera = studio_.camera;
   std::vector<Place> places(nearness_.size(), {-1, {}});
   for (const std::int32_t t : patch.triangles) {
     // Columns, rows and nearness, with pixels centred on whole numbers.

@@ -6,7 +6,7 @@
 
 namespace weft {
 
-struct Viewpoint {
+struct Lens {
   Vec3 eye;
   /// The camera's axes: right, up, and back towards the eye.
   Mat3 axes;
@@ -30,13 +30,13 @@ struct Studio {
   };
   static constexpr double ambient = 0.07;
 
-  explicit Studio(const Viewpoint& view)
+  explicit Studio(const Lens& view)
       : camera(view),
         lights{{normalized(Vec3{0.5, 0.65, 0.6}) * view.axes, 0.85},
                {normalized(Vec3{-0.5, -0.1, 0.85}) * view.axes, 0.27},
                {normalized(Vec3{-0.75, 0.4, -0.5}) * view.axes, 0.3}} {}
 
-  Viewpoint camera;
+  Lens camera;
   std::vector<Light> lights;
 };
 

@@ -26,7 +26,7 @@ namespace {
 
 constexpr int oversampling = 2;
 
-Viewpoint aim(vtkCamera& camera, const ViewOptions& options, const Vec3& shift) {
+Lens aim(vtkCamera& camera, const ViewOptions& options, const Vec3& shift) {
   constexpr double field_of_view = 25;
   const double azimuth = radians(options.azimuth), elevation = radians(options.elevation);
   const Vec3 level{std::sin(azimuth), -std::cos(azimuth), 0}, vertical{0, 0, 1};
