@@ -24,7 +24,7 @@ VERSION = re.findall(r"project\(weft VERSION (\S+)", (ROOT / "CMakeLists.txt").r
 INFO = f"weft-{VERSION}.dist-info"
 PYTHON = f"cp{sys.version_info.major}{sys.version_info.minor}"
 TAG = f"{PYTHON}-{PYTHON}-{re.sub('[-.]', '_', sysconfig.get_platform())}"
-REMEDY = ("weft needs CMake, a C++ compiler, MPI, PETSc, HDF5, VTK, npm and some smaller libraries. "
+REMEDY = ("weft needs CMake, a C++ compiler, MPI, PETSc, HDF5, VTK, npm and smaller libraries. "
           "On Debian, ./bootstrap build in a checkout installs them. Without root, make the conda "
           "environment of environment.yml, activate it, and run its pip.")
 

@@ -11,7 +11,7 @@ namespace {
 
 // In metres: the radius of a pinch, how far the spring gives under the cloth's weight, and the most
 // that it is stretched at the start of a step.
-constexpr double pinch = 0.015, sag = 0.02, reach = 0.08;
+constexpr double pinch = 0.015, sag = 0.02, most_stretch = 0.08;
 // The spring is damped, so that it pulls no faster than this, in m/s. The simulation mostly runs
 // slower than the clock, so following the pointer's own speed would whip the cloth.
 constexpr double top_speed = 1;
@@ -22,12 +22,14 @@ class Pull final : public Tethers {
 
   void begin_step(const StepStart& start) override {
     elements_.clear();
-    const double damping = 1 + reach / (top_speed * (start.end_time - start.state.time));
+    const double damping = 1 + most_stretch / (top_speed * (start.end_time - start.state.time));
     for (LocalIndex v = 0; v < model_.owned_vertex_count() && !grip_.offsets.empty(); ++v) {
       const auto held = grip_.offsets.find(model_.mesh.vertices[v].id);
       if (held == grip_.offsets.end() || model_.is_driven(v)) continue;
       const Vec3 &x = start.state.x[v], way = grip_.goal + held->second - x;
-      add({{v}, damping * grip_.stiffness, x + reach / std::max(reach, norm(way)) / damping * way});
+      add({{v},
+           damping * grip_.stiffness,
+           x + most_stretch / std::max(most_stretch, norm(way)) / damping * way});
     }
   }
 

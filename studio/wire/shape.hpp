@@ -17,7 +17,7 @@ struct ShownShape {
   /// Appends a mesh whose vertices belong to these objects.
   void append(const Mesh& mesh, std::span<const std::int32_t> owners);
   /// Adds a look, which gets `usual` for its colour if it has neither one nor a texture.
-  void add_look(const Look& look, const Vec3& usual);
+  void add_look(const Look& given, const Vec3& usual);
   /// Frames name their shape by `key`.
   Message message(const std::string& key) const;
 
