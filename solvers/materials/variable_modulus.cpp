@@ -1,5 +1,5 @@
 #include "solvers/materials/face_energy.hpp"
-#include "solvers/materials/membrane_element.hpp"
+#include "solvers/materials/relaxed_stretch.hpp"
 
 namespace weft {
 namespace {
@@ -42,21 +42,10 @@ class SlackMembrane final : public FaceEnergy {
  private:
   StretchResponse respond(const Faces& faces, const Vec2Lanes& stretch) const {
     const double mu = young_ / (2 + 2 * poisson_), lambda = 2 * mu * poisson_ / (1 - poisson_);
-    const Lanes soft_area = ratio_ * faces.area, stiff_area = (1 - ratio_) * faces.area;
-    const StretchResponse soft = corotated(stretch, soft_area * mu, soft_area * lambda);
-    const StretchResponse taut =
-        corotated({stretch.x - slack_, stretch.y - slack_}, stiff_area * mu, stiff_area * lambda);
-    // The stiff part is slack, or pulled one way and free to wrinkle across, or taut both ways.
-    const Lanes a = stretch.x - 1 - slack_, b = stretch.y - 1 - slack_, k = stiff_area * young_;
-    const auto stiff = [&](Lanes one_way, Lanes both_ways) {
-      return choose(a > 0, choose(b > -poisson_ * a, both_ways, one_way), 0);
-    };
-    return {soft.value + stiff(k * a * a / 2, taut.value),
-            {soft.slope.x + stiff(k * a, taut.slope.x), soft.slope.y + stiff(0, taut.slope.y)},
-            soft.curvature11 + stiff(k, taut.curvature11),
-            soft.curvature12 + stiff(0, taut.curvature12),
-            soft.curvature22 + stiff(0, taut.curvature22),
-            soft.shear + stiff(k * a / (a - b), taut.shear)};
+    const Lanes soft_area = ratio_ * faces.area;
+    return corotated(stretch, soft_area * mu, soft_area * lambda) +
+           relaxed_stretch({stretch.x - slack_, stretch.y - slack_},
+                           (1 - ratio_) * young_ * faces.area, poisson_);
   }
 
   double ratio_, slack_, young_, poisson_;

@@ -40,7 +40,10 @@ TEST_P(Materials, GradientMatchesDifferences) {
   EXPECT_LT(derivatives.gradient_error(x, 1e-6), 1e-7);
 }
 
-TEST_P(Materials, HessianIsExactAtRest) { EXPECT_LT(derivatives.hessian_error(x, 1e-6), 1e-7); }
+TEST_P(Materials, HessianIsExactAtRest) {
+  if (GetParam() == "tension-field") GTEST_SKIP() << "its stiffness jumps at rest";
+  EXPECT_LT(derivatives.hessian_error(x, 1e-6), 1e-7);
+}
 
 TEST_P(Materials, ACurvedRestShapeHasNoEnergyInAnyPose) {
   const Transform pose{rotation(normalized({1, 2, 3}), 2.5), {3, -1, 2}};
@@ -83,19 +86,35 @@ TEST_P(Materials, ConstraintsGiveTheSameForces) {
 }
 
 INSTANTIATE_TEST_SUITE_P(All, Materials,
-                         testing::Values("isotropic", "orthotropic", "variable-modulus", "averaged",
-                                         "hinge", "midedge"));
+                         testing::Values("isotropic", "orthotropic", "variable-modulus",
+                                         "tension-field", "averaged", "hinge", "midedge"));
 
 TEST(Membranes, UnprojectedHessiansAreExactUnderStrain) {
   const auto simulation = simulate(Comm::self(), cap_scene());
   jiggle(*simulation, 0.3, 4);
-  for (const char* name : {"isotropic", "orthotropic", "variable-modulus"}) {
+  for (const char* name : {"isotropic", "orthotropic", "variable-modulus", "tension-field"}) {
     const auto energy = energy_of(name, simulation->model());
     EXPECT_LT(
         Differentiator(simulation->model(), *energy).hessian_error(simulation->state().x, 1e-6),
         1e-7)
         << name;
   }
+}
+
+TEST(TensionField, IsSlackOrWrinkledOrTautUntilItsFoldsArePacked) {
+  const auto simulation =
+      simulate(Comm::self(),
+               "[[cloth]]\ngrid = { size = [1, 1], vertices = [4, 5] }\n"
+               "fabric = { density = 400, thickness = 5e-4, young = 1e6, poisson = 0.3 }");
+  const auto density = [&](const char* name, double along, double across) {
+    VertexField x = simulation->state().x;
+    for (Vec3& p : x) p = {(1 + along) * p.x, (1 + across) * p.y, 0};
+    return energy_of(name, simulation->model())->value(x);
+  };
+  EXPECT_EQ(density("tension-field", -0.1, -0.4), 0);
+  EXPECT_NEAR(density("tension-field", 0.02, -0.4), 500 * 0.02 * 0.02 / 2, 1e-12);
+  EXPECT_NEAR(density("tension-field", 0.02, -0.005), density("isotropic", 0.02, -0.005), 1e-12);
+  EXPECT_GT(density("tension-field", 0, -0.7), 0.1);
 }
 
 TEST(Averaged, BendsByTheWarpsStiffnessOrTheWeftsAsTheGrainTurns) {
