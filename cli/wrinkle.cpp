@@ -18,7 +18,8 @@ class Wrinkle final : public Command {
          "A mesh of the rest shape or bind pose (a run's own, or else the first frame)."},
         {"--body", &job_.body, "A mesh or a series that wrinkles stay out of (a run's obstacles)."},
         {"--set", &job_.overrides,
-         "Changes a parameter of the method, or fabric, clearance or patterns. May be repeated."},
+         "Changes a parameter of the method, or fabric, clearance, held or patterns. May be "
+         "repeated."},
         {"--frame-rate", &job_.frame_rate, "For frames without times, in Hz (25)."},
         overwrite_argument(job_.overwrite, "a run that is in the directory"),
         {"-q,--quiet", &quiet_, "Prints errors only."}};

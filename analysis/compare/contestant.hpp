@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "analysis/compare/measures.hpp"
 
 namespace weft {
@@ -14,6 +16,8 @@ struct Contestant {
   std::vector<std::int64_t> frames = {};
   /// For each frame that is scored, on the first rank.
   std::vector<Measures> measures = {};
+  /// The same against each rerun of the reference, unless it is the reference or a rerun itself.
+  std::vector<std::vector<Measures>> against_reruns = {};
 };
 
 struct Comparison {
@@ -24,6 +28,8 @@ struct Comparison {
   std::vector<std::size_t> scored = {};
   /// The length that separates shape from relief, in metres; see `relief_of`.
   double scale = 0;
+  /// The objects of the reference that yield. Each run dents those in its own way.
+  std::set<int> yielding = {};
 
   SeriesFrame frame(std::size_t contestant, std::size_t time) const {
     return contestants[contestant].series->frame(contestants[contestant].frames[time]);

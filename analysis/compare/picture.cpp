@@ -70,9 +70,9 @@ Camera::Camera(const Mesh& subject, double azimuth, double elevation) {
       right = cross({0, 0, 1}, level);
   const Vec3 back = rotation(right, -radians(elevation)) * level;
   axes_ = {{right, cross(right, back), back}};
-  Mesh seen = subject;
-  for (Vec3& p : seen.points) p = axes_ * p;
-  const Box box = extent_of(seen);
+  Mesh turned = subject;
+  for (Vec3& p : turned.points) p = axes_ * p;
+  const Box box = extent_of(turned);
   const double size = std::max({box.size().x, box.size().y, 1e-100});
   centre_ = box.centre();
   pixels_per_metre_ = 0.9 * longest / size;
@@ -80,14 +80,33 @@ Camera::Camera(const Mesh& subject, double azimuth, double elevation) {
   height_ = 2 * static_cast<int>(longest * (0.05 + 0.45 * box.size().y / size));
 }
 
+std::array<Vec3, 3> Camera::seen(const Mesh& mesh, std::int64_t triangle) const {
+  auto corners = corners_of(mesh.triangles, mesh.points, triangle);
+  for (Vec3& p : corners)
+    p = pixels_per_metre_ * (axes_ * p - centre_) + Vec3{width_ / 2.0, height_ / 2.0, 0};
+  return corners;
+}
+
+std::vector<Vec3> Camera::normal_map(const Shape& cloth) const {
+  Canvas canvas(width_ / 2, height_ / 2);
+  const Mesh& mesh = cloth.mesh();
+  for (std::int32_t t = 0; t < std::ssize(mesh.triangles); ++t) {
+    const auto [a, b, c] = seen(mesh, t);
+    canvas.fill({a / 2, b / 2, c / 2}, [&](const Vec3& weights) {
+      return blend(mesh.triangles, cloth.normals, {t, weights});
+    });
+  }
+  std::vector<Vec3> normals(canvas.depths.size());
+  for (std::size_t pixel = 0; pixel < normals.size(); ++pixel) {
+    const float* const values = &canvas.image.values[3 * pixel];
+    if (std::isfinite(canvas.depths[pixel])) normals[pixel] = {values[0], values[1], values[2]};
+  }
+  return normals;
+}
+
 Image Camera::draw(const Shape& cloth, const Mesh& body, std::span<const double> shares) const {
   Canvas canvas(width_, height_);
-  const auto seen = [&](const Mesh& mesh, std::int64_t t) {
-    auto corners = corners_of(mesh.triangles, mesh.points, t);
-    for (Vec3& p : corners)
-      p = pixels_per_metre_ * (axes_ * p - centre_) + Vec3{width_ / 2.0, height_ / 2.0, 0};
-    return corners;
-  };
+
   for (std::int64_t t = 0; t < std::ssize(body.triangles); ++t) {
     const Vec3 colour = brightness(area_vector(seen(body, t))) * body_colour;
     canvas.fill(seen(body, t), [&](const Vec3&) { return colour; });

@@ -63,9 +63,33 @@ Vec3 crest_of(const Mat3& slopes, const Vec3& normal) {
   return std::hypot(stretched, sheared) * (std::cos(angle) * v - std::sin(angle) * u);
 }
 
+/// `widest` is the smoother of the whole scale, which also sets how local the result is.
+std::vector<Spectrum> spectra_of(const Shape& shape, const std::vector<double>& heights,
+                                 double length, const Smoother& widest) {
+  std::vector<Spectrum> spectra(heights.size());
+  for (std::size_t octave = 0; octave < Spectrum().size(); ++octave, length /= 2) {
+    const std::optional<Smoother> narrower =
+        octave > 0 ? std::make_optional<Smoother>(shape, length) : std::nullopt;
+    const Smoother& smoothed = narrower ? *narrower : widest;
+    // Each pass keeps all of a wave with the wavenumber 1 / length, and less of any other.
+    std::vector<double> band = heights;
+    for (int pass = 0; pass < 2; ++pass) {
+      const std::vector<double> once = smoothed(band), twice = smoothed(once);
+      for (std::size_t v = 0; v < band.size(); ++v) band[v] = 4 * (once[v] - twice[v]);
+    }
+    for (std::size_t v = 0; v < band.size(); ++v)
+      spectra[v][octave] = std::pow(band[v] / length, 2);
+  }
+  spectra = widest(widest(spectra));
+  for (Spectrum& spectrum : spectra) {
+    for (double& slope : spectrum) slope = std::sqrt(std::max(0.0, slope));
+  }
+  return spectra;
+}
+
 }  // namespace
 
-Relief relief_of(const Shape& shape, double scale) {
+Relief relief_of(const Shape& shape, double scale, bool with_spectra) {
   constexpr double whole_turn = 2 * std::numbers::pi;
   const Mesh& mesh = shape.mesh();
   const Smoother smoothed(shape, scale / whole_turn);
@@ -78,6 +102,8 @@ Relief relief_of(const Shape& shape, double scale) {
   // Smoothing also shrinks a curved shape, by an even amount that a second pass takes out.
   const std::vector<double> shrinkage = smoothed(heights);
   for (std::size_t v = 0; v < base.size(); ++v) heights[v] -= shrinkage[v];
+
+  if (with_spectra) relief.spectra = spectra_of(shape, heights, scale / whole_turn, smoothed);
 
   std::vector<Mat3> slopes(base.size());
   std::vector<double> shares(base.size());

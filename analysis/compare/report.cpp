@@ -112,7 +112,7 @@ std::string legend(const Comparison& comparison) {
 
 Json plots_over_time(const Comparison& comparison) {
   Json plots;
-  for (const Metric& metric : metrics()) {
+  for (const Metric& metric : reported_metrics()) {
     Json lines;
     for (const Contestant& contestant : comparison.contestants) {
       std::vector<Vec2> points(comparison.scored.size());
@@ -133,8 +133,9 @@ void write_report(const Comparison& comparison, const Viewpoint& viewpoint, Outp
   std::string html =
       head + fmt::format(
                  "<h1>Comparison with a reference</h1>\n<p>Means over {} of {} frames; Hausdorff "
-                 "distances and "
-                 "intersections are the largest. Waves shorter than about {:.3g} mm count as "
+                 "distances and intersections are the largest. The first two errors do not punish "
+                 "a right wrinkle in a shifted place, and have 95% intervals. Waves shorter than "
+                 "about {:.3g} mm count as "
                  "wrinkles. An empty cell could not be measured: vertex and strain errors need one "
                  "mesh, or rest shapes that match.</p>\n<div class=\"wide\">{}</div>\n",
                  count, comparison.times.size(), 1e3 * comparison.scale,

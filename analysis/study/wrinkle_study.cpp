@@ -63,13 +63,22 @@ void plan_wrinkle_study(const Setting& table, const StudyRun& base, const fs::pa
     finish(run, label.starts_with(references[1]));
     study.runs.push_back(std::move(run));
   };
-  add("coarse", read_settings(table.table("coarse")));
+  const Words coarse = read_settings(table.table("coarse"));
+  add("coarse", coarse);
   Words free{"perturb.size=1e-5"};
   if (study.runs.front().refusal.empty()) {
     const Scene scene =
         parse_scene(read_toml_text(base.scene), base.scene, study.runs.front().settings);
-    for (std::size_t k = 0; k < scene.cloths.size(); ++k)
+    Words slack;
+    for (std::size_t k = 0; k < scene.cloths.size() && scene.cloths[k].host < 0; ++k) {
       free.push_back(fmt::format("cloth.{}.refine={}", k, scene.cloths[k].refine + refine));
+      if (std::ranges::none_of(coarse, [&](const std::string& word) {
+            return word.starts_with(fmt::format("cloth.{}.membrane", k));
+          }))
+        slack.push_back(fmt::format("cloth.{}.membrane=tension-field", k));
+    }
+    study.runs.clear();
+    add("coarse", joined(slack, coarse));
   }
   free = joined(free, read_settings(table.table("dense")));
   const std::array dense{

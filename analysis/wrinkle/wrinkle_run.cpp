@@ -3,8 +3,9 @@
 #include <fmt/format.h>
 
 #include "analysis/each_frame.hpp"
+#include "analysis/wrinkle/clearance.hpp"
 #include "analysis/wrinkle/dense_frames.hpp"
-#include "framework/geometry/body.hpp"
+#include "analysis/wrinkle/run_materials.hpp"
 #include "io/files.hpp"
 #include "io/json.hpp"
 #include "io/meshes/read_mesh.hpp"
@@ -97,11 +98,20 @@ class CoarseAnimation {
   std::vector<Vec3> x_;
 };
 
-void keep_out_of_body(const Guide& guide, const GuideFrame& frame, double clearance,
-                      DensePart& part) {
-  for (std::size_t v = 0; v < part.points.size(); ++v)
-    part.points[v] = stop_short_of(frame.body, blend(guide.mesh.triangles, frame.x, part.places[v]),
-                                   part.points[v], clearance);
+void describe_cloth(const WrinkleJob& job, const WrinkleSettings& settings, Guide& guide) {
+  guide.fabric = settings.fabric;
+  adopt_materials(job.series, guide);
+  if (settings.has_own_fabric) guide.materials.clear();
+  if (!settings.held) return;
+  guide.held.clear();
+  for (const VertexId v : *settings.held) {
+    const auto found = std::ranges::lower_bound(guide.sources, v);
+    if (found == guide.sources.end() || *found != v)
+      throw InputError(
+          fmt::format("--set: held: no triangle of {} has the vertex {}; give numbers from 0 to {}",
+                      job.series, v, guide.sources.back()));
+    guide.held.push_back(found - guide.sources.begin());
+  }
 }
 
 /// The table of frames and the record of a wrinkled run.
@@ -160,7 +170,7 @@ std::string add_wrinkles(const Comm& comm, const WrinkleJob& job) {
   check_each_frame(comm, count, [&](std::int64_t number) { animation->read(number); });
 
   Guide& guide = animation->guide;
-  guide.fabric = settings.fabric;
+  collectively(comm, [&] { describe_cloth(job, settings, guide); });
   guide.patterns = std::move(settings.patterns);
   if (job.own_method) settings.resolved.set("type", to_value(job.own_name));
   WrinkleRecord record{job, settings.resolved, clock};
@@ -177,7 +187,7 @@ std::string add_wrinkles(const Comm& comm, const WrinkleJob& job) {
       std::unique_ptr<GuideFrame> frame;
       collectively(comm, [&] { frame = std::make_unique<GuideFrame>(animation->load(number)); });
       DensePart part = method->augment(*frame);
-      keep_out_of_body(guide, *frame, settings.clearance, part);
+      keep_clear(comm, guide, *frame, settings.clearance, part);
 
       // Only the first result shows which files the method has, and that it accepts this input.
       if (number == 0) {

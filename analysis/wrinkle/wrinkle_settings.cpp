@@ -27,13 +27,17 @@ WrinkleSettings read_wrinkle_settings(const std::string& method, const Words& ov
   Value all;
   all.origin = "--set";
   all.set("fabric", fabric_of(series));
+
   for (const std::string& assignment : overrides) apply_override(all, assignment);
+  const bool has_own_fabric = std::ranges::any_of(overrides, [](const std::string& assignment) {
+    return lower_case(assignment).starts_with("fabric");
+  });
   const Setting root(all);
 
   Value name = to_value(method);
   name.origin = "--method";
   choose_plugin<Augmenter>(Setting(name), "");
-  const Words own{"fabric", "clearance", "patterns"};
+  const Words own{"fabric", "clearance", "patterns", "held"};
   Words keys = own;
   for (const Parameter& parameter : plugins().at(Augmenter::kind).at(lower_case(method)).parameters)
     keys.push_back(parameter.name);
@@ -44,6 +48,12 @@ WrinkleSettings read_wrinkle_settings(const std::string& method, const Words& ov
   if (const std::optional<Setting> given = root.find("patterns")) {
     for (const Setting& file : given->one_or_many())
       settings.patterns.push_back(read_png(file.text()));
+  }
+  settings.has_own_fabric = has_own_fabric;
+  if (const std::optional<Setting> given = root.find("held")) {
+    settings.held.emplace();
+    for (const Setting& vertex : given->one_or_many())
+      settings.held->push_back(vertex.integer(at_least(0)));
   }
   settings.resolved = all;
   settings.resolved.items.remove_if(

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 
 #include "framework/core/registry.hpp"
 #include "framework/interfaces/augmenter.hpp"
@@ -13,6 +14,10 @@ struct WrinkleSettings {
   /// How far wrinkles stay from the body, in metres.
   double clearance = 1e-3;
   std::vector<Image> patterns = {};
+  /// Whether the user has given one fabric for all the cloth.
+  bool has_own_fabric = false;
+  /// The vertices of the series at which wrinkles must end, if the user has listed them.
+  std::optional<std::vector<VertexId>> held = {};
   /// The settings with every default filled in.
   Value resolved = {};
 };

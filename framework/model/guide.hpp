@@ -20,11 +20,19 @@ struct Guide {
   /// For each vertex, its number in the animation, and its object.
   std::vector<VertexId> sources;
   std::vector<std::int32_t> objects;
+  /// The fabric of every triangle, unless `materials` gives each a place in `fabrics`.
   Fabric fabric;
+  std::vector<Fabric> fabrics;
+  std::vector<std::int32_t> materials;
+  /// The vertices that pins hold, where wrinkles must end.
+  std::vector<VertexId> held;
   /// Heights that the user has painted.
   std::vector<Image> patterns;
 
   std::int32_t triangle_count() const { return static_cast<std::int32_t>(rest.size()); }
+  const Fabric& fabric_of(std::int32_t triangle) const {
+    return materials.empty() ? fabric : fabrics[materials[triangle]];
+  }
   /// Picks the guide's vertices out of the points of one frame of the animation.
   std::vector<Vec3> positions(std::span<const Vec3> points) const;
 };

@@ -48,10 +48,11 @@ class RunSeries final : public Series {
           {{{uv[k], uv[k + 1]}, {uv[k + 2], uv[k + 3]}, {uv[k + 4], uv[k + 5]}}});
     if (looks_.empty() && std::ranges::all_of(uv, [](double x) { return x == 0; }))
       frame.cloth.uv.clear();
+    if (obstacles_) frame.obstacle_object = obstacles_->point_field(number, "object");
     if (looks_.empty()) return frame;
     frame.looks = looks_;
     frame.look = cloth_.cell_field(number, "look");
-    if (obstacles_) frame.obstacle_object = obstacles_->point_field(number, "object");
+
     if (obstacles_) frame.obstacle_rest = obstacles_->vector_field(number, "rest");
     return frame;
   }

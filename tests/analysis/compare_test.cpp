@@ -2,7 +2,9 @@
 
 #include <numbers>
 
-#include "analysis/compare/measures.hpp"
+#include "analysis/compare/summary.hpp"
+#include "analysis/wrinkle/convergence.hpp"
+#include "framework/geometry/shapes.hpp"
 #include "framework/geometry/transform.hpp"
 #include "tests/support/guides.hpp"
 #include "tests/support/random.hpp"
@@ -38,6 +40,74 @@ Deform rolled(double radius) {
   return [=](const Vec3& p) {
     return Vec3{radius * std::sin(p.x / radius), p.y, radius * std::cos(p.x / radius)};
   };
+}
+
+TEST(Compare, TheLeadingErrorsRankWavesAsTheEyeDoesAndTheOthersDoNot) {
+  const Deform right = wave(0.2, 0.01, 0);
+  const auto against_right = [&](const Deform& deform) {
+    return measure(frame_of(81, deform), frame_of(81, right));
+  };
+  Random random(5);
+  const Measures same = against_right(right), none = against_right(flat),
+                 shifted = against_right(
+                     [&](const Vec3& p) { return Vec3{p.x, p.y, right(p + Vec3{0.1, 0, 0}).z}; }),
+                 halved = against_right(wave(0.2, 0.005, 0)),
+                 doubled = against_right(wave(0.1, 0.01, 0)),
+                 noisy = against_right(
+                     [&](const Vec3& p) { return p + Vec3{0, 0, 0.01 * random.number()}; });
+  for (const auto error : {&Measures::spectrum_error, &Measures::curvature_distance}) {
+    EXPECT_LT(shifted.*error, 0.05 * none.*error);
+    EXPECT_NEAR(halved.*error / none.*error, 0.5, 0.05);
+    EXPECT_GT(doubled.*error, halved.*error);
+    EXPECT_GT(noisy.*error, halved.*error);
+  }
+  for (const auto error :
+       {&Measures::vertex_rms, &Measures::chamfer, &Measures::normal_map_degrees}) {
+    EXPECT_LT(same.*error, 1e-6);
+    EXPECT_GT(shifted.*error, 1.5 * none.*error);
+  }
+  // Edges keep their lengths in a wave that is upside down, so this shift is lucky for STED.
+  EXPECT_LT(shifted.sted, 1e-9);
+  EXPECT_GT(against_right([&](const Vec3& p) {
+              return Vec3{p.x, p.y, right(p + Vec3{0.05, 0, 0}).z};
+            }).sted,
+            halved.sted);
+}
+
+TEST(Compare, CountsTheVerticesInsideClosedPartsOfABodyEvenWhereThoseOverlap) {
+  const Mesh cloth = sheet_mesh(1, 1, 101, 101), floor = square_mesh({0, 0, 0.5}, {0, 0, 1}, 2);
+  EXPECT_TRUE(std::isnan(share_inside(cloth, floor)));
+  Mesh body = floor;
+  for (const double radius : {0.3, 0.1}) append(body, capsule_mesh({}, {}, radius, 16));
+  EXPECT_NEAR(share_inside(cloth, body), pi * 0.09, 0.01);
+}
+
+TEST(Compare, AnIntervalHoldsTheTrueMeanAndWidensWithTheReruns) {
+  const Metric& metric = metrics().front();
+  Random random(7);
+  int held = 0;
+  Contestant contestant;
+  for (int trial = 0; trial < 200; ++trial) {
+    contestant.measures.assign(30, {});
+    double value = 0, sum = 0;
+    for (Measures& frame : contestant.measures)
+      sum += frame.*metric.member = value = 0.5 * value + random.number();
+    held += std::abs(sum / 30) < interval_of(contestant, metric) ? 1 : 0;
+  }
+  EXPECT_NEAR(held, 188, 10);
+  const double alone = interval_of(contestant, metric);
+  contestant.against_reruns = {contestant.measures};
+  EXPECT_EQ(interval_of(contestant, metric), alone);
+  for (Measures& frame : contestant.against_reruns[0]) frame.*metric.member += 1;
+  EXPECT_GT(interval_of(contestant, metric), alone + 1);
+}
+
+TEST(Converge, ALevelHasSettledIfItsChangeIsWithinTheNoiseOrTheTolerance) {
+  const ConvergenceLevel coarser{1, 0, {0.05, 0.003, 40}, {0, 0, 0}};
+  EXPECT_TRUE(unsettled(coarser, {2, 0, {0.049, 0.0031, 41}, {0, 0, 0}}, 2, 0.05).empty());
+  EXPECT_TRUE(unsettled(coarser, {2, 0, {0.04, 0.003, 40}, {0.01, 0, 0}}, 2, 0.05).empty());
+  EXPECT_EQ(unsettled(coarser, {2, 0, {0.04, 0.003, 50}, {0.001, 0, 1}}, 2, 0.05),
+            (std::vector<std::string>{"wavelength", "curvature"}));
 }
 
 TEST(Compare, TheClosestPointIsThatOfAllTriangles) {

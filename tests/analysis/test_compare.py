@@ -70,6 +70,24 @@ def test_reruns_give_a_noise_floor_under_a_methods_error(weft, coarse, folded, t
     assert float(rows[0]["flicker_degrees"]) > 0 and rows[1]["intersections"] == "0"
 
 
+def test_the_same_frames_score_alike_as_a_run_and_as_arrays(weft, tmp_path):
+    """Each run dents a yielding body in its own way."""
+    scene = tmp_path / "scene.toml"
+    scene.write_text("""time.duration = 0.2
+        obstacle = [{ rig = "mannequin", clip = "none", flesh = 1e4 }]
+        [[cloth]]
+        grid = { size = [0.1, 0.1], vertices = [7, 7] }
+        translate = [0, 0, 1.73]""")
+    for gsm in (5000, 100):
+        weft("run", scene, "--set", f"cloth.0.fabric={{gsm={gsm}}}", "-o", tmp_path / str(gsm))
+    weft("export", tmp_path / "5000", "--format", "npz", "-o", tmp_path / "arrays.npz")
+    weft("compare", tmp_path / "5000", tmp_path / "arrays.npz", "--reference", tmp_path / "100",
+         "--every", 9, "-o", tmp_path / "out", WEFT_PYTHON="false")
+    run, arrays, reference = table(tmp_path / "out/summary.csv")
+    assert run | {"series": ""} == arrays | {"series": ""}
+    assert run["intersections"] == "0" and float(reference["inside_share"]) == 0
+
+
 def test_times_and_sizes_that_do_not_match_are_named(weft, tmp_path):
     words = ["--reference", squares(tmp_path / "ref.npz", [0, 0, 0]), "-o", tmp_path / "out"]
     slow = squares(tmp_path / "slow.npz", [0, 0], times=[0, 0.08])

@@ -1,4 +1,5 @@
 import json
+import math
 import shutil
 
 import h5py
@@ -6,6 +7,7 @@ import matplotlib.image
 import numpy as np
 import pytest
 from runs import EXACT, frames, points, record, same_run, table
+from scipy.interpolate import LinearNDInterpolator
 
 SHAPE = ["Points", "PointData/rest", "CellData/stretch", "Polygons/Connectivity"]
 
@@ -30,6 +32,109 @@ def test_wrinkles_stop_at_the_body(weft, coarse, tmp_path, method):
     weft("wrinkle", coarse, "--method", method, "-o", tmp_path, "--set", "refine=2", *words,
          ranks=2)
     assert 0.034 < np.hypot(*points(tmp_path, 3)[:, :2].T).min() < 0.0355
+
+
+LAYERS = """time.duration = 0.12
+world.gravity = [0, 0, 0]
+obstacle = [{ capsule = { from = [0, 0, -0.1], to = [0, 0, 0.1], radius = 0.036 } }]
+""" + "".join(f"""[[cloth]]
+revolve = {{ from = [{radius}, -0.06], to = [{radius}, 0.06], vertices = [{around}, 6] }}
+fabric = {{ preset = "{fabric}", strain_limit = 0 }}
+membrane = "tension-field"
+[[cloth.pin]]
+box = {{ min = [-1, -1, -1], max = [1, 1, -0.059] }}
+[[cloth.pin]]
+box = {{ min = [-1, -1, 0.059], max = [1, 1, 1] }}
+motion.spin = {{ axis = [0, 0, 1], degrees_per_second = {spin} }}
+motion.velocity = [0, 0, -0.05]
+""" for radius, around, fabric, spin in [(0.04, 14, "silk", 300), (0.043, 15, "cotton", -400)])
+
+
+@pytest.fixture(scope="module")
+def layers(weft, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("layers")
+    (folder / "scene.toml").write_text(LAYERS)
+    weft("run", folder / "scene.toml", "-o", folder / "run")
+    return folder / "run"
+
+
+@pytest.mark.parametrize("method", ["tension-field", "curves", "texture", "wrinkle-mesh",
+                                    "two-mesh", "subdivide"])
+def test_no_method_adds_an_intersection_to_two_layers_on_a_body(weft, layers, tmp_path, method):
+    words = {"two-mesh": ["--set=steps=100", "--set=refine=2"], "curves": ["--set=edge=0.002"]}
+    weft("wrinkle", layers, "--method", method, *words.get(method, []), "-o", tmp_path, ranks=2)
+    assert json.loads(weft("audit", tmp_path, "--json").stdout)["intersections"] == 0
+    weft("compare", tmp_path, "--reference", layers, "--every", 9, "-o", tmp_path / "scores",
+         WEFT_PYTHON="false")
+    area_gained = float(table(tmp_path / "scores/summary.csv")[0]["area_error"])
+    assert (area_gained > 0.02) == (method != "subdivide")
+
+
+def test_each_object_has_its_own_fabric_unless_one_is_given(weft, layers, tmp_path):
+    def shape(name, *words, ranks=1):
+        weft("wrinkle", layers, "--method", "tension-field", "-o", tmp_path / name, *words,
+             ranks=ranks)
+        return points(tmp_path / name, 3)
+
+    own = shape("own")
+    assert np.array_equal(own, shape("ranks", ranks=3))
+    assert np.abs(own - shape("silk", "--set", "fabric=silk")).max() > 1e-3
+    assert np.abs(own - shape("loose", "--set", "held=[]")).max() > 1e-4
+
+
+def wavelength(x, start, end):
+    """From the zeros of the height along a line in the plane."""
+    along = np.linspace(start, end, 2000)
+    near = np.abs(np.cross(x[:, :2] - start, np.subtract(end, start))) < 2e-3 * math.dist(start, end)
+    z = LinearNDInterpolator(x[near, :2], x[near, 2])(along)
+    zeros = along[1:][z[1:] * z[:-1] < 0]
+    assert len(zeros) > 6
+    return 2 * math.dist(zeros[0], zeros[-1]) / (len(zeros) - 1)
+
+
+@pytest.mark.parametrize("name, grid, line, published", [
+    ("sheared-membrane", "{size=[0.38,0.128],vertices=[54,19]}", [(-0.095, 0), (0.095, 0)],
+     {1: 0.024, 3: 0.0205}),  # Wong and Pellegrino (2006)
+    ("stretched-sheet", "{size=[0.25,0.1],vertices=[49,21]}", [(0, -0.02), (0, 0.02)],
+     {1: (2 * np.pi * 0.25 * 20e-6) ** 0.5 / (3 * 0.75 * 0.1) ** 0.25}),  # Cerda and Mahadevan
+])
+def test_tension_field_gives_published_wavelengths(weft, root, tmp_path, name, grid, line,
+                                                   published):
+    weft("run", root / f"configs/validate/{name}.toml", "-o", tmp_path / "coarse", "--set",
+         f"cloth.0.grid={grid}", "--set", "cloth.0.membrane=tension-field")
+    weft("wrinkle", tmp_path / "coarse", "--method", "tension-field", "-o", tmp_path / "dense")
+    for frame, length in published.items():
+        assert wavelength(points(tmp_path / "dense", frame), *line) == pytest.approx(length, 0.15)
+
+
+ARCH = """time = { duration = 1, step = 1, frame_rate = 1 }
+world.gravity = [0, 0, 0]
+integrator.scheme = "static"
+collision.response = "none"
+[[cloth]]
+grid = { size = [0.2, 0.025], vertices = [9, 2] }
+fabric = { preset = "cotton", bending_young = 1e7 }
+[[cloth.pin]]
+box = { min = [-1, -1, -1], max = [-0.0749, 1, 1] }
+[[cloth.pin]]
+box = { min = [0.0749, -1, -1], max = [1, 1, 1] }
+motion.velocity = [-0.01, 0, 0]
+"""
+
+
+@pytest.mark.parametrize("ranks", [1, 2])
+def test_converge_stops_once_a_buckled_strip_has_settled_and_says_if_not(weft, tmp_path, ranks):
+    (tmp_path / "arch.toml").write_text(ARCH)
+    words = ["converge", tmp_path / "arch.toml", "--scale", 0.3, "--reruns", 0, "-o"]
+    assert "have converged" in weft(*words, tmp_path / "a", ranks=ranks).stdout
+    rows = table(tmp_path / "a/convergence.csv")
+    assert [row["converged"] for row in rows] == ["false"] * (len(rows) - 1) + ["true"]
+    assert [int(row["triangles"]) for row in rows] == [16 * 4**k for k in range(len(rows))]
+    assert 0.005 < float(rows[-1]["amplitude"]) < 0.03 and len(rows) < 5
+    said = weft(*words, tmp_path / "b", "--levels", 1, "--tolerance", 0, ranks=ranks).stdout
+    assert "have not converged" in said
+    assert table(tmp_path / "b/convergence.csv")[-1]["converged"] == "false"
+    assert "--levels" in weft(*words, tmp_path / "c", "--levels", 0, status=2).stderr
 
 
 def test_the_coarse_motion_alone_decides_two_mesh(weft, coarse, tmp_path):
@@ -92,6 +197,7 @@ def test_a_tracked_run_follows_the_coarse_one_on_any_ranks(weft, coarse, tmp_pat
 
 @pytest.mark.parametrize("words, message", [
     (["--method", "curve"], "did you mean 'curves'"),
+    (["--method", "tension-field", "--set", "held=[3,40]"], "give numbers from 0 to 39"),
     (["--method", "curves", "--set", "treshold=0.1"], "did you mean 'threshold'"),
     (["--method", "curves", "--set", "edge=1e-7"], "raise min_radius and edge"),
     (["--method", "texture", "--set", f"patterns={__file__}"], "give a PNG picture"),
@@ -129,6 +235,6 @@ def test_the_small_study_orders_every_method(weft, root, tmp_path):
     weft(*words, timeout=600)
     rows = {row["series"]: row for row in table(tmp_path / "tracked/summary.csv")}
     assert set(rows) == {"curves", "two-mesh", "wrinkle-mesh", "texture", "subdivide",
-                         "noise floor", "reference"}
+                         "tension-field", "noise floor", "reference"}
     assert abs(float(rows["two-mesh"]["area_error"])) < -float(rows["subdivide"]["area_error"]) / 5
     assert "compare free" not in weft(*words).stdout

@@ -27,6 +27,7 @@ COMMANDS = {
               "obstacle.0.translate=[2,0,0]", "--set", "obstacle.0.yields=false"],
     "wrinkle": ["wrinkle", "run", "--method", "curves", "--set", "maps=16", "--set", "edge=0.05"],
     "compare": ["compare", "run", "--reference", "run", "--reruns", "1"],
+    "converge": ["converge", "scene.toml", "--levels", "1", "--reruns", "0"],
     "export": ["export", "run", "--format", "obj"],
     "scaling": ["scaling", "run"],
     "study": ["study", "study.toml"],

@@ -1,7 +1,10 @@
 #include <gtest/gtest.h>
 
+#include <numbers>
+
 #include "framework/geometry/body.hpp"
 #include "framework/geometry/shapes.hpp"
+#include "framework/geometry/transform.hpp"
 #include "solvers/wrinkles/height_patterns.hpp"
 #include "tests/support/guides.hpp"
 #include "tests/support/random.hpp"
@@ -80,6 +83,51 @@ TEST(Texture, RestoresATrianglesAreaAndIgnoresShearThatKeepsIt) {
               4e-4);
   EXPECT_NEAR(area_of(Wrinkler(Comm::world(), guide, "texture").next(sheared)), 0.02, 1e-9);
   EXPECT_GT(area_of(Wrinkler(Comm::world(), guide, "curves").next(sheared)), 0.023);
+}
+
+/// Returns the number of times that the surface crosses z = 0, on the x axis between two points.
+int crossings_of(const DensePart& part, double from, double to) {
+  const HeightField height(part);
+  int count = 0;
+  for (int k = 0; k < 400; ++k)
+    count +=
+        height(from + (to - from) * k / 400, 0) * height(from + (to - from) * (k + 1) / 400, 0) < 0
+            ? 1
+            : 0;
+  return count;
+}
+
+TEST(TensionField, TakesUpTheLostLengthWithWavesThatFollowEachFabric) {
+  Guide guide = guide_of(sheet_mesh(2, 0.2, 41, 5));
+  guide.fabrics = {guide.fabric, guide.fabric};
+  guide.fabrics[1].density *= 8;
+  for (std::int32_t t = 0; t < guide.triangle_count(); ++t)
+    guide.materials.push_back(point_at(guide.mesh, weft::centre_of(t)).x > 0 ? 1 : 0);
+  const DensePart part =
+      Wrinkler(Comm::world(), guide, "tension-field", "refine = 4").next(squeezed);
+  EXPECT_NEAR(area_of(part), 0.4, 0.01);
+  for (const int side : {0, 1}) {
+    const double wavelength = 2 * std::numbers::pi * guide.fabrics[side].bending_length();
+    EXPECT_NEAR(crossings_of(part, side - 0.8, side - 0.2), 2 * 0.6 / wavelength, 1.5);
+  }
+}
+
+TEST(TensionField, ItsWrinklesStayPutAndEndAtHeldVertices) {
+  Guide guide = guide_of(sheet_mesh(0.4, 0.2, 17, 9));
+  for (VertexId v = 0; v < std::ssize(guide.mesh.points); ++v) {
+    if (guide.mesh.points[v].y > 0.0999) guide.held.push_back(v);
+  }
+  Wrinkler wrinkler(Comm::world(), guide, "tension-field");
+  for (int frame = 0; frame < 3; ++frame) wrinkler.next(squeezed);
+  const DensePart before = wrinkler.next(squeezed);
+  const Mat3 turn = rotation(normalized(Vec3{1, 2, 3}), 2.5);
+  const DensePart after = wrinkler.next([&](const Vec3& p) { return turn * squeezed(p); });
+  const double height = std::ranges::max(before.points, {}, &Vec3::z).z;
+  EXPECT_GT(height, 0.005);
+  for (std::size_t v = 0; v < before.points.size(); ++v) {
+    EXPECT_LT(norm(turn * before.points[v] - after.points[v]), 0.1 * height);
+    EXPECT_TRUE(before.points[v].y < 0.0999 || before.points[v].z == 0);
+  }
 }
 
 TEST(Subdivide, ComesCloserToASphereThanItsCoarseMesh) {

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "solvers/wrinkles/charts.hpp"
+
+namespace weft {
+
+/// The wrinkle at a vertex of the guide. At the phase p, the cloth rises by `amplitude` cos p, and
+/// shifts along the wave vector by `lean` sin 2p, which keeps it from stretching on the flanks.
+struct Wave {
+  /// It lies in the surface, across the crests, and its length is in radians per metre. Its sign
+  /// means nothing.
+  Vec3 vector;
+  double amplitude = 0, lean = 0;
+};
+
+/// The edges of the guide, each once.
+std::vector<std::array<VertexId, 2>> edges_of(const Guide& guide);
+
+/// Finds the wrinkles that take up the length which the guide has lost in a frame. Their wavelength
+/// is that at which bending costs as much as the tension and the curvature along their crests do.
+/// It is kept above `shortest_share` of the guide's edges.
+std::vector<Wave> find_waves(const Charts& charts, std::span<const Vec3> x, double shortest_share);
+
+}  // namespace weft
