@@ -12,6 +12,9 @@ namespace {
 
 // Each vertex moves by this multiple of the mean of its corrections, which the sweeps just bear.
 constexpr double over_relaxation = 2;
+// A vertex goes sideways by at most this share of its shortest edge, so that the mesh cannot fold
+// over.
+constexpr double sideways_share = 0.2;
 
 /// Müller and Chentanez (2010): position constraints on a fine mesh that is tied to the smooth
 /// coarse surface, with no velocities. All are projected at once, so ranks do not matter.
@@ -38,6 +41,7 @@ class WrinkleMesh final : public Augmenter {
     const LocalMesh& mesh = dense_->model().mesh;
     offsets_.resize(mesh.owned_count);
     stiffnesses_.resize(mesh.vertices.size());
+    leeways_.assign(mesh.vertices.size(), HUGE_VAL);
     for (LocalIndex t = 0; t < std::ssize(mesh.triangles); ++t) {
       for (int k = 0; k < 3; ++k) {
         if (const LocalIndex other = mesh.triangles[t].neighbours[k];
@@ -60,8 +64,7 @@ class WrinkleMesh final : public Augmenter {
     for (LocalIndex v = 0; v < mesh.owned_count && !should_abandon(); ++v) {
       const Place& place = dense_->places()[v];
       const Vec3 base = surface.point(place), normal = surface.normal(place);
-      tethers[v] = {
-          base, std::isfinite(frame.body.closest(base, options_.reach).distance) ? normal : Vec3{}};
+      tethers[v] = {base, normal, std::isfinite(frame.body.closest(base, options_.reach).distance)};
       x[v] = base + offsets_[v] * frames[place.triangle] +
              0.01 * charts_->guide().fabric.thickness * noise(1, mesh.vertices[v].id) * normal;
     }
@@ -80,9 +83,8 @@ class WrinkleMesh final : public Augmenter {
     double length, stiffness;
   };
   struct Tether {
-    Vec3 base;
-    /// Zero unless the body is near.
-    Vec3 outward;
+    Vec3 base, normal;
+    bool is_near_body;
   };
 
   void link_side(const Triangle& triangle, int k) {
@@ -92,6 +94,8 @@ class WrinkleMesh final : public Augmenter {
       links_.push_back({a, b, length, stiffness});
       stiffnesses_[a] += stiffness;
       stiffnesses_[b] += stiffness;
+      for (const LocalIndex v : {a, b})
+        leeways_[v] = std::min(leeways_[v], sideways_share * length);
     };
     const LocalIndex a = triangle.vertices[k], b = triangle.vertices[(k + 1) % 3];
     link(a, b, norm(triangle.rest[k] - triangle.rest[(k + 1) % 3]), 1);
@@ -117,9 +121,12 @@ class WrinkleMesh final : public Augmenter {
       corrections[b] -= pull;
     }
     for (std::size_t v = 0; v < tethers.size(); ++v) {
-      const auto& [base, outward] = tethers[v];
+      const auto& [base, normal, is_near_body] = tethers[v];
       Vec3 offset = x[v] + over_relaxation / stiffnesses_[v] * corrections[v] - base;
-      offset -= std::min(0.0, dot(offset, outward)) * outward;
+      const double height = dot(offset, normal);
+      const Vec3 sideways = offset - height * normal;
+      offset = (is_near_body ? std::max(0.0, height) : height) * normal +
+               leeways_[v] / std::max(leeways_[v], norm(sideways)) * sideways;
       x[v] = base + options_.reach / std::max(options_.reach, norm(offset)) * offset;
     }
   }
@@ -128,7 +135,7 @@ class WrinkleMesh final : public Augmenter {
   std::unique_ptr<Charts> charts_;
   std::unique_ptr<DenseMesh> dense_;
   std::vector<Link> links_;
-  std::vector<double> stiffnesses_;
+  std::vector<double> stiffnesses_, leeways_;
   /// Of owned vertices, in the frames of their coarse triangles.
   VertexField offsets_;
 };

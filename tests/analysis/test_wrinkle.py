@@ -85,7 +85,8 @@ def test_each_object_has_its_own_fabric_unless_one_is_given(weft, layers, tmp_pa
 def wavelength(x, start, end):
     """From the zeros of the height along a line in the plane."""
     along = np.linspace(start, end, 2000)
-    near = np.abs(np.cross(x[:, :2] - start, np.subtract(end, start))) < 2e-3 * math.dist(start, end)
+    dx, dy = np.subtract(end, start) / math.dist(start, end)
+    near = np.abs((x[:, :2] - start) @ [dy, -dx]) < 2e-3
     z = LinearNDInterpolator(x[near, :2], x[near, 2])(along)
     zeros = along[1:][z[1:] * z[:-1] < 0]
     assert len(zeros) > 6

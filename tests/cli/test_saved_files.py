@@ -109,8 +109,8 @@ def test_a_split_seam_holds_and_its_vertices_keep_their_numbers(hang, weft):
     for each, ranks in [(clean, 1), (run, 3)]:
         weft("resume", each, "--set", "time.duration=0.12", ranks=ranks)
     numbers = [*range(16), 8, 9, 10, 11, *range(16, 49)]
-    # Open MPI may complain of the network, on lines that begin with the host in brackets.
-    assert [line for line in said.splitlines() if not line.startswith("[")] == []
+    # Open MPI may complain of the network, so only weft's own lines count.
+    assert [line for line in said.splitlines() if line.startswith("weft")] == []
     for frame in (0, 2, 3):
         assert points(run, frame) == pytest.approx(points(clean, frame)[numbers], abs=1e-6)
 
