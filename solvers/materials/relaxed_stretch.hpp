@@ -1,5 +1,6 @@
 #pragma once
 
+#include "solvers/materials/face_energy.hpp"
 #include "solvers/materials/membrane_element.hpp"
 
 namespace weft {
@@ -29,5 +30,49 @@ inline StretchResponse operator+(const StretchResponse& a, const StretchResponse
           a.curvature22 + b.curvature22,
           a.shear + b.shear};
 }
+
+/// A membrane whose `Law` has that energy in it. The law takes the principal stretches, Young's
+/// modulus times the thickness and the area, and Poisson's ratio, and gives a `StretchResponse`.
+template <class Law>
+class RelaxedMembrane final : public FaceEnergy {
+ public:
+  RelaxedMembrane(const Model& model, int cloth, Law law = {})
+      : FaceEnergy(model, cloth), law_(law) {
+    const Fabric& fabric = model.scene.cloths[cloth].fabric;
+    young_ = fabric.young.warp * fabric.thickness;
+    poisson_ = fabric.poisson;
+  }
+
+  std::string name() const override { return "membrane"; }
+
+  void add_value(std::span<const Vec3> x, Sum& sum) override {
+    add_over_faces(sum, [&](const Faces& faces) {
+      return respond(faces, faces.deformation(x).stretches()).value;
+    });
+  }
+
+  void linearize(std::span<const Vec3> x, Linearization& sum) override {
+    for_each_batch([&](const Faces& faces) {
+      const DeformationLanes f = faces.deformation(x);
+      const Vec2Lanes stretch = f.stretches();
+      add(faces,
+          MembraneElement({faces.frame, f, stretch}, respond(faces, stretch),
+                          sum.negative_curvature),
+          sum);
+    });
+  }
+
+  void list_constraints(std::span<const Vec3> x, std::vector<Constraint>& list) override {
+    append_isotropic(x, [&](const auto&... given) { return respond(given...); }, list);
+  }
+
+ private:
+  StretchResponse respond(const Faces& faces, const Vec2Lanes& stretch) const {
+    return law_(stretch, young_ * faces.area, poisson_);
+  }
+
+  Law law_;
+  double young_, poisson_;
+};
 
 }  // namespace weft
