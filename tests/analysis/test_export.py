@@ -1,11 +1,9 @@
 import json
-import shutil
-import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
-from runs import points
+from runs import points, run_in_blender
 
 TRIANGLE = {"points": np.eye(3)[None], "triangles": np.array([[0, 1, 2]])}
 
@@ -78,14 +76,10 @@ def test_a_point_cache_needs_its_mesh_and_all_its_frames(weft, coarse, tmp_path)
 
 @pytest.mark.slow
 def test_blender_sees_the_right_positions(weft, coarse, folded, tmp_path):
-    if not shutil.which("blender"):
-        pytest.skip("Blender is not installed")
     for series, kind, name in [(coarse, "obj", "frames"), (coarse, "pc2", "cache.pc2"),
                                (coarse, "gltf", "one.gltf"), (folded, "gltf", "many.glb")]:
         weft("export", series, "--format", kind, "-o", tmp_path / name)
-    subprocess.run(["blender", "--background", "--factory-startup", "--python-exit-code", "1",
-                    "--python", Path(__file__).with_name("read_in_blender.py"), "--", tmp_path],
-                   check=True, timeout=300)
+    run_in_blender(Path(__file__).with_name("read_in_blender.py"), tmp_path)
     seen = json.loads((tmp_path / "seen.json").read_text())
     assert len(seen) == 4
     for name, positions in seen.items():

@@ -1,13 +1,12 @@
 import json
 import shutil
-import subprocess
 from pathlib import Path
 
 import h5py
 import numpy as np
 import pytest
 from matplotlib import image
-from runs import EXACT, frames, points, record, table
+from runs import EXACT, frames, points, record, run_in_blender, table
 from scipy.sparse import coo_matrix, csgraph
 from scipy.spatial import cKDTree
 
@@ -183,12 +182,8 @@ def test_a_skirt_goes_through_a_captured_clip(weft, shared, tmp_path):
 
 @pytest.mark.slow
 def test_linear_skin_matches_blender(weft, shared, tmp_path):
-    if not shutil.which("blender"):
-        pytest.skip("Blender is not installed")
     rig = shared / "data/rigs/CesiumMan.glb"
-    subprocess.run(["blender", "--background", "--factory-startup", "--python-exit-code", "1",
-                    "--python", Path(__file__).with_name("pose_in_blender.py"), "--", rig,
-                    tmp_path / "seen.npy"], check=True, timeout=300)
+    run_in_blender(Path(__file__).with_name("pose_in_blender.py"), rig, tmp_path / "seen.npy")
     (tmp_path / "scene.toml").write_text(f"""
         time = {{ duration = 2, step = 1, frame_rate = 24 }}
         collision.response = "none"

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import h5py
+import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / os.environ.get("WEFT_BUILD", "build")
@@ -130,3 +132,14 @@ def python(*words, ranks=1, status=0, folder=ROOT, **variables):
                             cwd=folder, capture_output=True, text=True, timeout=120 * PATIENCE)
     assert status is None or result.returncode == status, result.stdout + result.stderr
     return result
+
+
+def run_in_blender(script, *words):
+    program = shutil.which("blender")
+    if not program:
+        pytest.skip("Blender is not installed")
+    # Debian's Blender takes its modules from the first Python on the PATH, which may lack NumPy.
+    path = os.pathsep.join([str(Path(program).parent), os.environ["PATH"]])
+    subprocess.run([program, "--background", "--factory-startup", "--python-exit-code", "1",
+                    "--python", script, "--", *words], check=True, timeout=300,
+                   env={**os.environ, "PATH": path})
