@@ -25,12 +25,14 @@ STAND_INS = {
     "srun": 'exec mpirun -n 2 "$@"',
     "paraview": """exec xvfb-run -a -s '-noreset -screen 0 1280x1024x24' \\
                      "${WEFT_PVPYTHON:-true}" "${1#--script=}" """,
-    # The studio serves until it is stopped, and has its own tests in a browser.
-    "weft": f'''[[ $1 == studio ]] || exec "{BUILD}/bin/weft" "$@"
-                timeout --preserve-status 2 "{BUILD}/bin/weft" "$@"''',
     # CI runs these itself, as they stand.
     "bootstrap": f'grep -qx "./bootstrap $*" "{ROOT}/.ci/run"',
 }
+# The studio serves until it is stopped, and has its own tests in a browser. This is a function,
+# since a page may put the real program first on the PATH.
+BRIEF_STUDIO = """weft() {
+  if [[ $1 == studio ]]; then timeout --preserve-status 2 weft "$@"; else command weft "$@"; fi
+}"""
 
 
 def shrunk(scene):
@@ -43,7 +45,7 @@ def shrunk(scene):
 
 def script_of(page):
     """A block of TOML is saved under the name before it. Blocks of Python in a row are one."""
-    script, python = ["set -euxo pipefail", "PYTHONPATH=$PWD/build/python"], ""
+    script, python = ["set -euxo pipefail", "PYTHONPATH=$PWD/build/python", BRIEF_STUDIO], ""
     for before, kind, block in re.findall(r"(?s)(.*?)```(\w+)\n(.*?)```", page + "```sh\n```"):
         if kind == "python":
             python += block
