@@ -154,9 +154,10 @@ void BarrierEnergy::share_hollows(std::span<const Contact> contacts) {
   };
   const Model& model = pairs_.surface().model();
   // Asking the other ranks would cost more than the exchange that it might save.
-  if (model.comm.size() == 1 && count_.corrections().empty() &&
-      std::ranges::none_of(touches_,
-                           [&](const Touch& touch) { return count_[touch.contact].times < 0; }))
+  if (model.comm.size() == 1 && !model.scene.parallel.reproducible &&
+      count_.corrections().empty() && std::ranges::none_of(touches_, [&](const Touch& touch) {
+        return count_[touch.contact].times < 0;
+      }))
     return;
   std::vector<Sides> sides(model.vertex_count());
   const auto add = [&](LocalIndex point, const Vec3& direction, double force, bool is_touch) {
