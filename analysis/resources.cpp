@@ -22,13 +22,16 @@ std::filesystem::path resource(const std::string& name) {
   return weakly_canonical(installed("share/weft") / name);
 }
 
+std::string python_program() {
+  const char* chosen = std::getenv("WEFT_PYTHON");
+  return chosen != nullptr ? chosen : WEFT_PYTHON;
+}
+
 namespace {
 
 bool run_script(const std::string& name, const std::vector<std::string>& arguments,
                 std::string_view input) {
-  const char* chosen = std::getenv("WEFT_PYTHON");
-  std::vector<std::string> words{chosen != nullptr ? chosen : WEFT_PYTHON,
-                                 resource("scripts/" + name)};
+  std::vector<std::string> words{python_program(), resource("scripts/" + name)};
   words.insert(words.end(), arguments.begin(), arguments.end());
   try {
     Process script(words, "");

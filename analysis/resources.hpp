@@ -14,9 +14,11 @@ std::filesystem::path installed(const std::string& name);
 /// One of the files that weft reads, such as "configs/demo.toml".
 std::filesystem::path resource(const std::string& name);
 
-/// Runs one of the plotting scripts in analysis/python/scripts, with $WEFT_PYTHON or else the
-/// Python found at build time. `input` is its standard input. If the script fails, it says so and
-/// goes on.
+/// Returns $WEFT_PYTHON, or else the Python that was found at build time.
+std::string python_program();
+
+/// Runs one of the plotting scripts in analysis/python/scripts. `input` is its standard input. If
+/// the script fails, it says so and goes on.
 void plot(const std::string& script, const std::vector<std::string>& arguments,
           std::string_view input = {});
 

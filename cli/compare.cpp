@@ -28,6 +28,7 @@ class Compare final : public Command {
          "The rest shape of the series with as many vertices. May be repeated."},
         {"--scale", &scale_,
          "Shorter waves are wrinkles, in metres (a quarter of the reference's size)."},
+        {"--from", &from_, "Scores only the frames from this time on, in seconds."},
         {"--every", &every_, "Scores one frame in this many, counted back from the last (1)."},
         {"--common", &common_, "Scores the times that all series have, if they differ."},
         {"--frame-rate", &options_.frame_rate, "For frames without times, in Hz (25)."},
@@ -40,7 +41,7 @@ class Compare final : public Command {
   ExitStatus run(const Comm& comm) override {
     OutputFolder output(comm, folder_, comparison_kind, replace_if(overwrite_));
     output.reserve({"metrics.csv", "summary.csv", "summary.md", "summary.tex", "report.html",
-                    "errors_[0-9]*.vtkhdf", "errors_[0-9]*.xdmf"});
+                    "errors_[0-9]*.vtkhdf", "errors_[0-9]*.xdmf", "views/errors_[0-9]*.h5"});
     Comparison comparison;
     collectively(comm, [&] { comparison = open(); });
     check_each_frame(comm, std::ssize(comparison.times), [&](std::int64_t time) {
@@ -93,8 +94,12 @@ class Compare final : public Command {
            true});
     line_up(comparison, options_, common_);
     for (std::size_t k = (comparison.times.size() - 1) % every_; k < comparison.times.size();
-         k += every_)
-      comparison.scored.push_back(k);
+         k += every_) {
+      if (comparison.times[k] >= from_ - 1e-9) comparison.scored.push_back(k);
+    }
+    if (comparison.scored.empty())
+      throw InputError(fmt::format("--from: the last frame is at {:g} s; give an earlier time",
+                                   comparison.times.back()));
     return comparison;
   }
 
@@ -124,6 +129,7 @@ class Compare final : public Command {
   SeriesOptions options_;
   Viewpoint viewpoint_;
   double scale_ = 0;
+  double from_ = -HUGE_VAL;
   int reruns_ = 0, every_ = 1;
   bool common_ = false, overwrite_ = false, quiet_ = false;
 };

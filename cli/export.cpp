@@ -7,6 +7,7 @@
 #include "analysis/export/coarse_map.hpp"
 #include "analysis/export/obj_frames.hpp"
 #include "analysis/export/parts.hpp"
+#include "analysis/export/resampled.hpp"
 #include "cli/command.hpp"
 #include "framework/core/setting.hpp"
 #include "framework/core/text.hpp"
@@ -37,6 +38,10 @@ class Export final : public Command {
          "cloth, obstacles, rest, or all of the cloth and the obstacles (cloth)."},
         {"--coarse", &coarse_,
          "For npz and map: a coarse series, on which each vertex is located."},
+        {"--from", &from_, "Leaves out the frames before this time, in seconds."},
+        {"--until", &until_, "Leaves out the frames from this time on."},
+        {"--resample", &resample_,
+         "A series or a mesh of the same cloth. Every frame is put on its last mesh."},
         {"--rest", &options_.rests,
          "The rest shape of a series with as many vertices. May be repeated."},
         {"--frame-rate", &options_.frame_rate, "For frames without times, in Hz (25)."},
@@ -68,7 +73,16 @@ class Export final : public Command {
     if (coarse_.empty() ? format_ == "map" : format_ != "map" && format_ != "npz")
       throw InputError(
           "--coarse: the format map needs this, and npz is the only other that takes it");
-    std::unique_ptr<Series> series = open_series(path_, options_);
+    std::unique_ptr<Series> series = frames_between(open_series(path_, options_), from_, until_);
+    if (series->frame_count() == 0)
+      throw InputError(path_ + ": this has no frame between --from and --until; widen them");
+    if (!resample_.empty()) {
+      const std::unique_ptr<Series> other = open_series(resample_, options_);
+      SeriesFrame target = other->frame(other->frame_count() - 1);
+      // A lone mesh is its own rest shape.
+      if (target.rest.empty() && other->frame_count() == 1) target.rest = target.cloth.points;
+      series = resampled(std::move(series), path_, std::move(target), resample_);
+    }
     if (part_ != "cloth") series = part_of(std::move(series), part_);
     if (series->frame(0).cloth.points.empty())
       throw InputError(fmt::format("{}: this has no {}; choose another --part", path_, part_));
@@ -168,7 +182,7 @@ class Export final : public Command {
       if (const std::optional<std::int64_t> number = first_change_of_mesh(*series))
         throw InputError(
             fmt::format("{}: frame {} has another mesh than frame 0, which PC2 cannot hold; use "
-                        "obj, ply, vtp, npz or gltf",
+                        "obj, ply, vtp, npz or gltf, or add --resample",
                         path_, *number));
       check_output_file(output_, overwrite_, inputs);
       has_own_mesh = exists(mesh) && !output.is_earlier(mesh.filename());
@@ -210,7 +224,8 @@ class Export final : public Command {
     format_ == "vtp" ? write_vtp(file, frame) : write_ply(file, frame.cloth);
   }
 
-  std::string path_, format_, output_, part_ = "cloth", coarse_, library_ = "looks.mtl";
+  std::string path_, format_, output_, part_ = "cloth", coarse_, resample_, library_ = "looks.mtl";
+  double from_ = -HUGE_VAL, until_ = HUGE_VAL;
   SeriesOptions options_;
   bool overwrite_ = false;
 };

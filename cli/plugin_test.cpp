@@ -9,7 +9,9 @@ namespace {
 class PluginTest final : public Command {
  public:
   std::vector<Argument> arguments() override {
-    return {{"NAME", &names_, "Plugins, or kinds of plugin. Without any, all are tested."}};
+    return {{"NAME", &names_, "Plugins, or kinds of plugin. Without any, all are tested."},
+            {"-o,--output", &folder_,
+             "Gets the smallest input that fails each check (runs/plugin-test)."}};
   }
 
   ExitStatus run(const Comm& comm) override {
@@ -20,7 +22,7 @@ class PluginTest final : public Command {
         if (!names_.empty() &&
             std::ranges::count(names_, kind) + std::ranges::count(names_, name) == 0)
           continue;
-        ++(test({comm, kind, name}) ? passed : failed);
+        ++(test({comm, kind, name, folder_}) ? passed : failed);
       }
     }
     if (comm.is_root())
@@ -61,6 +63,7 @@ class PluginTest final : public Command {
   }
 
   std::vector<std::string> names_;
+  std::string folder_ = "runs/plugin-test";
 };
 
 const CommandRegistration<PluginTest> plugin_test_command{

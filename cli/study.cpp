@@ -2,6 +2,8 @@
 #include <fmt/ranges.h>
 
 #include "analysis/resources.hpp"
+#include "analysis/study/launcher.hpp"
+#include "analysis/study/problems.hpp"
 #include "analysis/study/run_measures.hpp"
 #include "analysis/study/study_comparison.hpp"
 #include "analysis/study/study_runner.hpp"
@@ -10,7 +12,6 @@
 #include "cli/command.hpp"
 #include "framework/core/text.hpp"
 #include "framework/parallel/long_phase.hpp"
-#include "io/process.hpp"
 #include "io/series/run_files.hpp"
 
 namespace weft {
@@ -27,28 +28,26 @@ class RunStudy final : public Command {
          "The folder for its runs and tables. Runs that are there already are not repeated.", true},
         {"--retry", &retry_, "Goes on with the runs that failed or timed out as well."},
         overwrite_argument(overwrite_, "the runs that are there, in place of keeping them"),
+        {"--program", &programs_,
+         "NAME=COMMAND: what to run for the cases with that program. It is given a folder. May be "
+         "repeated."},
         {"--launcher", &launcher_,
          "A command that starts a run when the number of ranks follows it, such as 'mpirun -x NAME "
          "-n'. It replaces the file's."}};
   }
 
   ExitStatus run(const Comm& comm) override {
-    const auto is_launchers = [](const std::string& variable) {
-      return variable.starts_with("PMIX_RANK=") || variable.starts_with("PMI_RANK=");
-    };
-    if (comm.size() > 1 || std::ranges::any_of(original_environment(), is_launchers))
-      throw Refusal(
-          "a study starts its own runs; run it without mpirun or srun, and give 'ranks' in " +
-          file_);
+    refuse_launcher(comm, "give 'ranks' in " + file_);
     catch_stop_signals();
     // A study goes on from its earlier runs, and brings its own tables up to date.
     OutputFolder output(comm, folder_, "study", overwrite_ ? IfThere::replace : IfThere::keep);
-    output.reserve({"study.csv", "study.md", "study.tex", "study.png", "wrinkles.md", "runs/"});
+    output.reserve({"study.csv", "study.md", "study.tex", "study.png", "wrinkles.md", "report.md",
+                    "errors.png", "runs/"});
     Study study;
     on_root(comm, [&] {
       if (is_run_file(output.path() / record_file))
         throw InputError(folder_ + ": this holds a run; choose another folder for the study");
-      study = read_study(file_, output.path() / "runs", launcher_);
+      study = read_study(file_, output.path() / "runs", launcher_, programs_);
     });
 
     output.begin();
@@ -72,6 +71,7 @@ class RunStudy final : public Command {
                  outcome["status"].get<std::string>());
       std::fflush(stdout);
     }
+    if (!study.problems.empty()) add_errors(study, runs, outcomes);
     return outcomes;
   }
 
@@ -80,8 +80,15 @@ class RunStudy final : public Command {
     output.write("study.md", study_markdown(study, outcomes));
     output.write("study.tex", study_latex(study, outcomes));
     // Neither may outlive the tables that it went with.
-    for (const char* name : {"study.png", "wrinkles.md"}) fs::remove(output.add(name));
+    for (const char* name : {"study.png", "wrinkles.md", "report.md", "errors.png"})
+      fs::remove(output.add(name));
     plot("plot_study.py", {folder_});
+    if (!study.problems.empty()) {
+      plot("plot_errors.py", {folder_});
+      const std::string text = problem_report(study, outcomes);
+      output.write("report.md", text);
+      return fmt::print("\n{}\nThis is {}/report.md.\n", text, folder_);
+    }
     fmt::print("\n{}", study_markdown(study, outcomes));
     if (study.compare_options.empty()) return;
     if (study.wrinkle_methods.empty())
@@ -94,6 +101,7 @@ class RunStudy final : public Command {
   }
 
   std::string file_, folder_, launcher_;
+  Words programs_;
   bool retry_ = false, overwrite_ = false;
 };
 

@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "io/csv.hpp"
+
 namespace weft {
 namespace {
 
@@ -58,6 +60,16 @@ std::string TextTable::markdown() const {
   for (std::size_t r = 1; r < rows.size(); ++r)
     text += "\n| " + joined(rows[r], markdown_text, " | ") + " |";
   return text + "\n";
+}
+
+std::string TextTable::csv() const {
+  std::string text;
+  for (const std::vector<std::string>& row : rows) {
+    for (std::size_t k = 0; k < row.size(); ++k)
+      text += (k < text_columns && &row != rows.data() ? csv_text(row[k]) : row[k]) +
+              (k + 1 < row.size() ? "," : "\n");
+  }
+  return text;
 }
 
 std::string TextTable::latex() const {

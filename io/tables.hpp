@@ -13,6 +13,7 @@ struct TextTable {
   std::size_t text_columns = 1;
 
   std::string markdown() const;
+  std::string csv() const;
   std::string latex() const;
   std::string html() const;
 };

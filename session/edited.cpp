@@ -150,6 +150,11 @@ Scene with_meshes_of(const Model& model, Scene scene) {
     } else if (object.is_obstacle()) {
       if (object.shape == Object::Shape::triangles)
         scene.obstacles[object.spec].shape = [mesh = model.rest_mesh(object)] { return mesh; };
+    } else if (ClothSpec& cloth = scene.cloths[object.spec]; cloth.adapt) {
+      cloth.adapted.push_back(source_of(unpinned_share(model, object)));
+      if (std::holds_alternative<Grid>(cloth.shape)) continue;
+      cloth.shape = source_of(model.coarsest_meshes.at(object.spec));
+      cloth.refine = 0;
     } else if (!std::holds_alternative<Grid>(scene.cloths[object.spec].shape)) {
       MeshShare mesh = unpinned_share(model, object);
       mesh.stitching.since = model.stitching.since;
@@ -168,6 +173,8 @@ Scene with_meshes_of(const Model& model, Scene scene) {
 Edited edited(const Simulation& simulation, MeshEdit edit) {
   const Model& model = simulation.model();
   const Object& object = model.objects[edit.object];
+  if (model.scene.cloths[object.spec].adapt)
+    throw Refusal("a cloth that adapts cannot be cut, refined or sewn anew; remove its key adapt");
   const MeshTransfer vertices(model.comm, edit.vertices, object.first_vertex,
                               model.mesh_vertex_count);
   Scene scene = with_meshes_of(model, model.scene);

@@ -87,7 +87,6 @@ void Recording::follow(Simulation& simulation, bool has_new_mesh) {
   if (has_new_mesh) record_->on_new_mesh();
   record_->write("running");
   attach(simulation);
-  if (has_new_mesh || weft::has_new_mesh(folder_)) record_->on_new_mesh();
   for (const auto& writer : series_) {
     if (has_new_mesh) writer->on_new_mesh();
   }

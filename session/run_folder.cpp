@@ -39,11 +39,6 @@ std::int64_t frames_before_checkpoint(const fs::path& file, const Simulation& si
 
 std::int64_t frames_of_all_series(const Simulation& simulation, const fs::path& folder) {
   if (simulation.steps_taken() == 0 || !exists(folder / "cloth.vtkhdf")) return 0;
-  if (has_new_mesh(folder))
-    throw InputError(folder.string() +
-                     ": the mesh was cut or sewn while these frames were recorded, so no more can "
-                     "be added; copy checkpoint.h5 to a new folder, and resume that");
-
   const std::int64_t kept = frames_before_checkpoint(folder / "cloth.vtkhdf", simulation);
   for (const std::string& name : other_series(simulation.model()))
     frames_before_checkpoint(folder / name, simulation);

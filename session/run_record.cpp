@@ -121,6 +121,7 @@ RunRecord::RunRecord(Simulation& simulation, CheckpointTime checkpoint_time,
   if (earlier.contains("largest_deviation") && earlier["largest_deviation"].is_number())
     deviation_ = earlier["largest_deviation"];
   *checks_ = FrameChecks(earlier, first_time_);
+  has_new_mesh_ = earlier.contains("mesh_changed");
   const Json::json_pointer time("/progress/time");
   is_final_ = simulation.steps_taken() == simulation.schedule().step_count() &&
               earlier.contains(time) && earlier[time] == first_time_ &&
@@ -224,10 +225,6 @@ void RunRecord::between_steps() {
 
 void record_checkpoint_time(const std::filesystem::path& folder, double time) {
   amend_record(folder, {{"progress", {{"checkpoint_time", time}}}});
-}
-
-bool has_new_mesh(const std::filesystem::path& folder) {
-  return stored_record(folder).contains("mesh_changed");
 }
 
 std::string host_name() {

@@ -59,9 +59,6 @@ class RunRecord final : public Observer {
 /// Enters the time of a new checkpoint in the record of a run that has ended. Throws `Error`.
 void record_checkpoint_time(const std::filesystem::path& folder, double time);
 
-/// Whether a run's record says that its series has frames of more than one mesh.
-bool has_new_mesh(const std::filesystem::path& folder);
-
 /// The name of this machine.
 std::string host_name();
 

@@ -105,7 +105,8 @@ void Session::resume(OutputFolder& output, std::int64_t kept, std::span<Observer
   });
 
   recording_ = std::make_unique<Recording>(
-      *simulation_, SeriesTarget{folder, frames_to_come(*simulation_), kept},
+      *simulation_,
+      SeriesTarget{folder, std::max<std::int64_t>(1, frames_to_come(*simulation_)), kept},
       [this] { return notes(true); }, started, !is_changed_);
   run_to_end(observers);
 }
@@ -219,11 +220,12 @@ void Session::replace(std::shared_ptr<Simulation> next, bool has_new_mesh) {
 
 Session::Sources Session::apply(const Value& command) {
   const Change change = read_command(model().comm, command);
-  Snapshot before{model().scene, change.edit != nullptr, sort_state(model(), simulation_->state()),
-                  simulation_->steps_taken(), model().drags};
+  Snapshot before{model().scene, change.edit != nullptr || is_adaptive(model().scene),
+                  sort_state(model(), simulation_->state()), simulation_->steps_taken(),
+                  model().drags};
   Sources sources;
+  if (before.changes_mesh) before.scene = with_meshes_of(model(), std::move(before.scene));
   if (change.edit) {
-    before.scene = with_meshes_of(model(), std::move(before.scene));
     Edited result = edited(*simulation_, change.edit(*simulation_));
     replace(std::move(result.simulation), true);
     sources = all_gather(model().comm, std::move(result.sources));

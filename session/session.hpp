@@ -79,7 +79,7 @@ class Session {
  private:
   /// What `undo` needs to go back to the moment before a command.
   struct Snapshot {
-    /// It has its meshes only if the command changed one.
+    /// It has its meshes only if one may have changed since.
     Scene scene;
     bool changes_mesh;
     SortedState state;

@@ -55,6 +55,10 @@ void keep_garments(Scene& stage) {
   for (ClothSpec& cloth : stage.cloths) {
     cloth.refine = 0;
     cloth.loads.clear();
+    // A coarse run and its dense reference differ in their membranes, and must start alike.
+    cloth.membrane = [name = cloth.fabric.is_isotropic() ? "isotropic" : "orthotropic"] {
+      return make_plugin<Membrane>(name);
+    };
   }
 }
 

@@ -4,9 +4,10 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/resources.hpp"
+#include "analysis/study/outside_job.hpp"
+#include "framework/interfaces/object_kind.hpp"
 #include "framework/model/schedule.hpp"
 #include "io/files.hpp"
-#include "io/meshes/write_obj.hpp"
 #include "io/process.hpp"
 
 namespace weft {
@@ -14,32 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-const Words job_files{"job.json", "cloth.obj", "obstacles.obj", "log.txt", "seconds.json"};
-
-bool is_plain_drop(const Scene& scene) {
-  const auto is_free = [](const ClothSpec& cloth) {
-    return cloth.panels.empty() && cloth.pins.empty() && cloth.loads.empty() &&
-           cloth.velocity == Vec3{};
-  };
-  const auto is_still = [](const ObstacleSpec& obstacle) {
-    return obstacle.motion.is_still() && obstacle.deforming() == nullptr;
-  };
-  return !scene.air && scene.drag == 0 && std::ranges::all_of(scene.cloths, is_free) &&
-         std::ranges::all_of(scene.obstacles, is_still);
-}
-
-void write_job(const Scene& scene, const SeriesFrame& start, const fs::path& folder, int repeats) {
-  const Schedule schedule(scene.time);
-  const nlohmann::json job{{"step", schedule.step()},
-                           {"steps", schedule.step_count()},
-                           {"steps_per_frame", schedule.steps_per_frame()},
-                           {"gravity", {scene.gravity.x, scene.gravity.y, scene.gravity.z}},
-                           {"distance", scene.collision.offset + scene.collision.distance},
-                           {"repeats", repeats}};
-  write_file(folder / "job.json", job.dump());
-  write_obj(folder / "cloth.obj", start.cloth);
-  write_obj(folder / "obstacles.obj", start.obstacles);
-}
+const Words job_files{"job.json", "cloth.obj", "obstacles.obj",
+                      "pins.csv", "log.txt",   "seconds.json"};
 
 }  // namespace
 
@@ -59,7 +36,7 @@ std::optional<Timing> time_blender(const Scene& scene, OutputFolder& output, con
 
   const fs::path folder = absolute(output.path() / run / "blender");
   const SeriesFrame start = open_series(output.path() / run)->frame(0);
-  write_job(scene, start, folder, repeats);
+  write_outside_job(build_model(Comm::self(), scene), folder, repeats);
   Process blender(
       {"env", "OMP_NUM_THREADS=1", "blender", "--background", "--factory-startup", "--threads", "1",
        "--python-exit-code", "1", "--python", resource("scripts/blender_cloth.py"), "--", folder},

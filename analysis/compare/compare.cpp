@@ -8,6 +8,7 @@
 
 #include "analysis/audit/audit.hpp"
 #include "framework/parallel/exchange.hpp"
+#include "io/series/run_files.hpp"
 #include "io/series/series_writer.hpp"
 
 namespace weft {
@@ -95,7 +96,10 @@ void score(Comparison& comparison, OutputFolder& output) {
   std::deque<SeriesWriter> writers;
   for (std::size_t k = 1; k < count; ++k) {
     const std::string stem = fmt::format("errors_{}", k);
-    on_root(comm, [&] { output.add(std::vector{stem + ".vtkhdf", stem + ".xdmf"}); });
+    std::vector files{stem + ".vtkhdf", stem + ".xdmf"};
+    for (std::int64_t frame = 0; frame < std::ssize(comparison.scored); ++frame)
+      files.push_back(views_name(stem, frame));
+    on_root(comm, [&] { output.add(files); });
     writers.emplace_back(comm, output.path() / stem, SeriesPlan{0, true, 1 << 14});
   }
 

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "framework/geometry/shapes.hpp"
+#include "io/output/output_folder.hpp"
 #include "io/scenes/plugin_choice.hpp"
 #include "io/scenes/read_scene.hpp"
 #include "solvers/wrinkles/tracked_series.hpp"
@@ -63,6 +64,16 @@ std::unique_ptr<Simulation> Subject::simulate(const Comm& on, const std::string&
     }
   }
   throw CollectiveError(ExitStatus::failed, refusal);
+}
+
+std::string Subject::save(const std::string& check, const Json& input) const {
+  if (folder.empty() || !comm.is_root()) return "";
+  const std::string file = fmt::format("{}-{}-{}.json", kind, name, check);
+  OutputFolder output(Comm::self(), folder, "input that fails " + file, IfThere::replace);
+  output.reserve({file});
+  output.begin();
+  output.write(file, to_text(input));
+  return "; the smallest input that fails is " + (folder / file).string();
 }
 
 std::vector<ConformanceCheck> checks_for(const Subject& subject) {

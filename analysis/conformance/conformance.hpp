@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <string>
@@ -7,6 +8,7 @@
 
 #include "framework/core/noise.hpp"
 #include "framework/driver/simulation.hpp"
+#include "io/json.hpp"
 
 namespace weft {
 
@@ -14,10 +16,16 @@ namespace weft {
 struct Subject {
   Comm comm;
   std::string kind, name;
+  /// Where inputs that fail are saved, or empty.
+  std::filesystem::path folder = {};
 
   bool offers(const std::string& ability) const {
     return plugins().at(kind).at(name).abilities.has(ability);
   }
+  /// Saves an input that fails, as JSON, and returns a clause that says where. Only the first rank
+  /// does, so it suits checks that are the same on all.
+  std::string save(const std::string& check, const Json& input) const;
+
   /// Collective over `on`. A scene with this plugin in it, and partners that it can work with.
   std::unique_ptr<Simulation> simulate(const Comm& on, const std::string& scene,
                                        std::vector<std::string> settings = {}) const;

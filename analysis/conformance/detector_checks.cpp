@@ -52,6 +52,43 @@ std::string compare_with_all_pairs(Detector& detector, const ElementGroups& grou
   return failure;
 }
 
+/// Drops ever smaller runs of boxes, for as long as a new detector still fails on the rest.
+void shrink(const Subject& subject, ElementGroups& groups) {
+  const auto fails = [&] {
+    return !compare_with_all_pairs(*make_plugin<Detector>(subject.name), groups).empty();
+  };
+  // A fault that needs the searches before this one cannot be shown by one input.
+  if (!fails()) return;
+  for (std::ptrdiff_t run = std::ssize(groups.own.boxes); run > 0; run /= 2) {
+    for (ElementGroup* const group : {&groups.foreign, &groups.obstacles, &groups.own}) {
+      for (std::ptrdiff_t first = 0; first < std::ssize(group->boxes);) {
+        const ElementGroup before = *group;
+        const auto drop = [&](auto& list) {
+          list.erase(list.begin() + first, list.begin() + std::min(first + run, std::ssize(list)));
+        };
+        drop(group->elements);
+        drop(group->ids);
+        drop(group->boxes);
+        drop(group->fresh);
+        if (fails()) continue;
+        *group = before;
+        first += run;
+      }
+    }
+  }
+}
+
+Json boxes_of(const ElementGroup& group) {
+  Json list = Json::array();
+  for (std::size_t e = 0; e < group.boxes.size(); ++e) {
+    const auto corners = [](Float8 b) { return Json{{b[0], b[1], b[2]}, {-b[4], -b[5], -b[6]}}; };
+    list.push_back({{"start", corners(group.boxes[e].start)},
+                    {"end", corners(group.boxes[e].end)},
+                    {"fresh", group.fresh[e] != 0}});
+  }
+  return list;
+}
+
 std::string reports_overlaps(const Subject& subject) {
   const std::unique_ptr<Detector> detector = make_plugin<Detector>(subject.name);
   ElementGroups groups;
@@ -66,8 +103,15 @@ std::string reports_overlaps(const Subject& subject) {
     scatter(groups.own, own, ++seed, all_fresh);
     scatter(groups.obstacles, obstacles, ++seed, all_fresh);
     scatter(groups.foreign, foreign, ++seed, all_fresh);
-    if (std::string failure = compare_with_all_pairs(*detector, groups); !failure.empty())
-      return failure;
+    const std::string failure = compare_with_all_pairs(*detector, groups);
+    if (failure.empty()) continue;
+    shrink(subject, groups);
+    const std::string smaller =
+        compare_with_all_pairs(*make_plugin<Detector>(subject.name), groups);
+    return (smaller.empty() ? failure : smaller) +
+           subject.save("overlaps", {{"own", boxes_of(groups.own)},
+                                     {"obstacles", boxes_of(groups.obstacles)},
+                                     {"foreign", boxes_of(groups.foreign)}});
   }
   return "";
 }

@@ -16,6 +16,25 @@ const char* const stack_scene = R"(time.step = 0.002
   [[obstacle]]
   plane = {})";
 
+const char* const resting_scene = R"(time.step = 0.002
+  world.drag = 20
+  collision.distance = 0.001
+  [[cloth]]
+  grid = { size = [0.1, 0.1], vertices = [5, 5] }
+  translate = [0, 0, 0.0011]
+  repeat = { count = 2, translate = [0.0003, 0.0001, 0.0011] }
+  [[obstacle]]
+  plane = {})";
+
+const char* const drape_scene = R"(time.step = 0.002
+  collision.distance = 0.001
+  [[cloth]]
+  grid = { size = [0.16, 0.16], vertices = [11, 11] }
+  translate = [0, 0, 0.042]
+  repeat = { count = 3, translate = [0, 0, 0.002], rotate = { axis = [0, 0, 1], degrees = 25 } }
+  [[obstacle]]
+  sphere = { center = [0, 0, 0], radius = 0.04 })";
+
 const char* const pinned_scene = R"([[cloth]]
   grid = { size = [0.1, 0.1], vertices = [4, 4] }
   pin = [{ vertices = [0, 3], motion = { velocity = [0, 0.1, 0.1] } }])";
@@ -62,6 +81,43 @@ std::string stacks_in_order(const Subject& subject) {
              ? ""
              : fmt::format("two sheets end at heights of {:.3g} and {:.3g} m", heights[0],
                            heights[1]);
+}
+
+/// The floor bears both sheets, and each face of the lower one is pressed.
+std::string reports_its_forces(const Subject& subject) {
+  const auto simulation = subject.simulate(subject.comm, resting_scene);
+  const Model& model = simulation->model();
+  take_steps(*simulation, 60);
+  constexpr int steps = 20;
+  std::array<double, 3> sums{};
+  auto& [weight, force, pressing] = sums;
+  for (int step = 0; step < steps; ++step) {
+    simulation->step();
+    const VertexField forces = simulation->response().forces(simulation->state());
+    const std::vector<double> sizes = simulation->response().pressing(simulation->state());
+    if (subject.comm.any(std::ssize(forces) != model.owned_count() ||
+                         sizes.size() != forces.size()))
+      return "its forces and its pressing must have one entry for each owned vertex";
+    for (LocalIndex v = 0; v < model.owned_count(); ++v)
+      sums = {weight - model.gravity.z * model.mass[v], force + forces[v].z, pressing + sizes[v]};
+  }
+  subject.comm.sum_each(sums);
+  if (!(std::abs(force / weight - 1) < 0.1))
+    return fmt::format("the forces on two sheets at rest come to {:.3g} times their weight",
+                       force / weight);
+  if (!(std::abs(pressing / weight - 2) < 0.4))
+    return fmt::format("the pressing on two sheets at rest is {:.3g} times their weight, and not 2",
+                       pressing / weight);
+  return "";
+}
+
+/// On several ranks, these sheets touch cloth that is outside the halo of their mesh.
+std::string drapes_across_ranks(const Subject& subject) {
+  const auto simulation = subject.simulate(subject.comm, drape_scene);
+  take_steps(*simulation, 40);
+  return simulation->response().needs_every_pair() && simulation->check_start()
+             ? "it claims that no state intersects, and one does"
+             : "";
 }
 
 std::string keeps_history_in_the_state(const Subject& subject) {
@@ -125,6 +181,10 @@ std::vector<ConformanceCheck> motion_checks(const Subject& subject) {
   checks.push_back({"lets cloth fall freely", falls_freely});
   if (subject.kind != "response" || make_plugin<Response>(subject.name)->needs_clean_start())
     checks.push_back({"stacks two sheets in order", stacks_in_order});
+  if (subject.kind == "response" && make_plugin<Response>(subject.name)->needs_clean_start()) {
+    checks.push_back({"reports the forces that hold cloth up", reports_its_forces});
+    checks.push_back({"drapes layers across ranks", drapes_across_ranks});
+  }
   return checks;
 }
 

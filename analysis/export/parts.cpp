@@ -58,7 +58,29 @@ class PartOf final : public Series {
   std::string part_;
 };
 
+class Excerpt final : public Series {
+ public:
+  Excerpt(std::unique_ptr<Series> whole, double from, double until) : whole_(std::move(whole)) {
+    const std::vector<double> times = times_of(*whole_);
+    first_ = std::ranges::lower_bound(times, from - 1e-9) - times.begin();
+    end_ = std::max<std::int64_t>(first_,
+                                  std::ranges::lower_bound(times, until - 1e-9) - times.begin());
+  }
+
+  std::int64_t frame_count() const override { return end_ - first_; }
+  double time(std::int64_t number) const override { return whole_->time(first_ + number); }
+  SeriesFrame frame(std::int64_t number) const override { return whole_->frame(first_ + number); }
+
+ private:
+  std::unique_ptr<Series> whole_;
+  std::int64_t first_ = 0, end_ = 0;
+};
+
 }  // namespace
+
+std::unique_ptr<Series> frames_between(std::unique_ptr<Series> whole, double from, double until) {
+  return std::make_unique<Excerpt>(std::move(whole), from, until);
+}
 
 std::unique_ptr<Series> part_of(std::unique_ptr<Series> whole, const std::string& part) {
   return std::make_unique<PartOf>(std::move(whole), part);

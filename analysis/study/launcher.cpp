@@ -8,11 +8,12 @@
 #include <sstream>
 
 #include "framework/core/text.hpp"
+#include "io/process.hpp"
 
 namespace weft {
 namespace {
 
-const Words programs{"mpirun", "mpiexec", "srun"};
+const Words launchers{"mpirun", "mpiexec", "srun"};
 const Words counts{"-n", "-np", "--n", "--np", "--ntasks"};
 const Words flags{
     "--oversubscribe", "--use-hwthread-cpus", "--allow-run-as-root", "--exclusive", "--exact",
@@ -35,7 +36,7 @@ bool is_plain_value(const std::string& word) {
 }
 
 bool only_starts_weft(const Words& words) {
-  if (words.size() < 2 || !is_among(programs, words.front()) || !is_among(counts, words.back()))
+  if (words.size() < 2 || !is_among(launchers, words.front()) || !is_among(counts, words.back()))
     return false;
   for (std::size_t k = 1; k + 1 < words.size(); ++k) {
     if (is_among(flags, words[k])) continue;
@@ -65,6 +66,14 @@ std::string join(const Words& words) {
 
 }  // namespace
 
+void refuse_launcher(const Comm& comm, const std::string& remedy) {
+  const auto is_launchers = [](const std::string& variable) {
+    return variable.starts_with("PMIX_RANK=") || variable.starts_with("PMI_RANK=");
+  };
+  if (comm.size() > 1 || std::ranges::any_of(original_environment(), is_launchers))
+    throw Refusal("this command starts its own runs; run it without mpirun or srun, and " + remedy);
+}
+
 Words read_launcher(const Setting& root, const std::string& chosen) {
   if (Words words = split(chosen); !words.empty()) return words;
   const Setting setting = root.get("launcher", Words{"mpirun", "-n"});
@@ -75,7 +84,7 @@ Words read_launcher(const Setting& root, const std::string& chosen) {
     setting.fail(fmt::format(
         "a study file may only start {}, with options that place the ranks, and -n last; if you "
         "trust this command, add --launcher {}",
-        alternatives(programs), shell_word(join(words))));
+        alternatives(launchers), shell_word(join(words))));
   return words;
 }
 

@@ -3,8 +3,12 @@
 #include <string>
 
 #include "framework/core/setting.hpp"
+#include "framework/parallel/comm.hpp"
 
 namespace weft {
+
+/// Collective. Refuses to go on under mpirun or srun, for a command that starts its own runs.
+void refuse_launcher(const Comm& comm, const std::string& remedy);
 
 /// The words that start a study's runs on several ranks, when the number of ranks follows them.
 ///

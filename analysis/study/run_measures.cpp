@@ -26,7 +26,9 @@ Json costs_of(const Json& record) {
   return costs;
 }
 
-Json audit_of(const fs::path& folder) {
+}  // namespace
+
+Json audit_run(const fs::path& folder) {
   std::int64_t intersections = 0;
   double stretch = 0;
   for (const FrameAudit& audit : audit_series(Comm::self(), folder)) {
@@ -35,8 +37,6 @@ Json audit_of(const fs::path& folder) {
   }
   return {{"intersections", intersections}, {"stretch", stretch}};
 }
-
-}  // namespace
 
 Json measure_run(const fs::path& folder) {
   Json measures = Json::object();
@@ -47,7 +47,7 @@ Json measure_run(const fs::path& folder) {
   }
   try {
     measures.update(with_record(folder, costs_of));
-    measures.update(audit_of(folder));
+    measures.update(audit_run(folder));
   } catch (const Error&) {
     // A run that was refused, or that crashed early, has no record or no frames.
     return measures;

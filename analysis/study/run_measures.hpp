@@ -7,6 +7,9 @@
 
 namespace weft {
 
+/// The most intersections and the largest stretch in any frame of a run. Throws `Error`.
+Json audit_run(const std::filesystem::path& folder);
+
 /// The costs of a run over all its starts, and the audit of its frames, as far as it got.
 Json measure_run(const std::filesystem::path& folder);
 

@@ -5,11 +5,14 @@
 
 #include "analysis/study/fingerprints.hpp"
 #include "analysis/study/launcher.hpp"
+#include "analysis/study/problems.hpp"
 #include "analysis/study/study_comparison.hpp"
 #include "analysis/study/wrinkle_study.hpp"
 #include "analysis/wrinkle/wrinkle_settings.hpp"
 #include "framework/core/text.hpp"
+#include "framework/parallel/warning.hpp"
 #include "io/scenes/plugin_choice.hpp"
+#include "io/scenes/read_scene.hpp"
 #include "io/scenes/toml_value.hpp"
 
 namespace weft {
@@ -25,6 +28,9 @@ struct Option {
   Words settings;
   std::optional<int> ranks = {};
   std::optional<WrinkleCase> wrinkle = {};
+  std::string program = {};
+  /// If it is not empty, the option goes only with the case of this name.
+  std::string only_with = {};
 };
 
 struct Axis {
@@ -67,19 +73,51 @@ WrinkleCase read_wrinkle_case(const Setting& setting) {
   return method;
 }
 
-std::vector<Axis> read_axes(const Setting& root) {
+/// A study file may come from anyone, so it only names a program, and the user gives the command.
+std::string allowed_command(const Setting& name, const Words& programs) {
+  for (const std::string& given : programs) {
+    if (given.starts_with(name.text() + "=") && given.size() > name.text().size() + 1)
+      return given.substr(name.text().size() + 1);
+  }
+  name.fail(fmt::format("a study runs no program unless you allow it; add --program {}",
+                        shell_word(printable(name.text()) + "=COMMAND")));
+}
+
+/// Adds the settings that a case is swept over: its own, or else the study's.
+void add_sweep(const Setting& root, const Setting& table, Axis& sweep) {
+  std::vector<Setting> points = table.tables("sweep");
+  if (points.empty()) points = root.tables("sweep");
+  const std::string name = table.at("name").text();
+  if (points.empty()) sweep.options.push_back({.label = "", .settings = {}, .only_with = name});
+  for (const Setting& point : points) {
+    const Words settings = read_settings(point);
+    sweep.options.push_back({.label = fmt::format("{}", fmt::join(settings, ", ")),
+                             .settings = settings,
+                             .only_with = name});
+  }
+}
+
+std::vector<Axis> read_axes(const Setting& root, const Words& programs) {
   std::vector<Axis> axes;
-  Axis cases{"case", {}};
+  Axis cases{"case", {}}, sweep{"sweep", {}};
   for (const Setting& table : root.tables("case")) {
-    table.allow({"name", "set", "wrinkle"});
+    table.allow({"name", "set", "wrinkle", "sweep", "program"});
     cases.options.push_back({table.at("name").text(), read_settings(table.table("set"))});
     if (const std::optional<Setting> wrinkle = table.find("wrinkle")) {
       if (!root.find("compare"))
         wrinkle->fail("wrinkles are added for a comparison; add a [compare] table");
       cases.options.back().wrinkle = read_wrinkle_case(*wrinkle);
     }
+    if (const std::optional<Setting> program = table.find("program"))
+      cases.options.back().program = allowed_command(*program, programs);
+    add_sweep(root, table, sweep);
   }
+  if (cases.options.empty() && (root.find("sweep") || root.find("problem")))
+    root.at(root.find("sweep") ? "sweep" : "problem").fail("this is for cases; add a [[case]]");
   if (!cases.options.empty()) axes.push_back(cases);
+  if (std::ranges::any_of(sweep.options, [](const Option& each) { return !each.label.empty(); }))
+    axes.push_back(sweep);
+
   for_each_leaf(root.table("grid"), "", [&](const std::string& key, const Setting& list) {
     Axis& axis = axes.emplace_back(Axis{key, {}});
     for (const Setting& item : one_or_more(list)) {
@@ -109,16 +147,19 @@ void finish(const Setting& scene_key, const std::string& scene_text, Fingerprint
                                printable(fmt::format("{}", fmt::join(run.labels, ", "))),
                                error.what()));
   }
-  run.name = fmt::format(
-      "{}-{:012x}", run.scene.stem().string(),
-      text_hash(fmt::format("{} {} {}", identity, run.ranks, run.scene.filename().string())) >> 16);
+  run.name = fmt::format("{}-{:012x}", run.scene.stem().string(),
+                         text_hash(fmt::format("{} {} {}{}", identity, run.ranks,
+                                               run.scene.filename().string(), run.program)) >>
+                             16);
 }
 
 std::vector<StudyRun> combinations(const StudyRun& base, std::span<const Axis> axes) {
   if (axes.empty()) return {base};
   std::vector<StudyRun> runs;
   for (const Option& option : axes.front().options) {
+    if (!option.only_with.empty() && option.only_with != base.labels[1]) continue;
     StudyRun run = base;
+    run.program += option.program;
     run.labels.push_back(option.label);
     run.settings.insert(run.settings.end(), option.settings.begin(), option.settings.end());
     run.ranks = option.ranks.value_or(run.ranks);
@@ -126,6 +167,42 @@ std::vector<StudyRun> combinations(const StudyRun& base, std::span<const Axis> a
     std::ranges::move(combinations(run, axes.subspan(1)), std::back_inserter(runs));
   }
   return runs;
+}
+
+/// A body that yields under some methods and not under others would make their comparison unequal,
+/// so it then yields under none.
+void make_bodies_alike(const std::string& scene_text, std::span<StudyRun> runs) {
+  std::map<std::size_t, std::set<bool>> yields;
+  for (const StudyRun& run : runs) {
+    try {
+      // As overrides, the settings would count as the user's, who may load libraries.
+      Value input = parse_toml(scene_text, run.scene.string());
+      for (const std::string& setting : run.settings) apply_override(input, setting);
+      Scene scene = make_scene(std::move(input), run.scene);
+      for (std::size_t k = 0; k < scene.obstacles.size(); ++k) {
+        if (scene.obstacles[k].deforming() != nullptr &&
+            Setting(scene.resolved).tables("obstacle")[k].at("yields").flag())
+          yields[k].insert(scene.obstacles[k].yield_stiffness > 0 && run.program.empty());
+      }
+      if (scene.obstacles.empty()) return;
+    } catch (const InputError&) {
+      continue;  // It is reported with the run's name.
+    }
+  }
+  for (const auto& [k, both] : yields) {
+    if (both.size() < 2) continue;
+    warn(fmt::format("{}: obstacle {} cannot yield in every case, and so yields in none",
+                     runs.front().scene.string(), k));
+    for (StudyRun& run : runs) run.settings.push_back(fmt::format("obstacle.{}.yields=false", k));
+  }
+}
+
+StudyRun reference_run(StudyRun run, const Setting& table, const std::string& label,
+                       std::size_t axis_count) {
+  std::ranges::move(read_settings(table), std::back_inserter(run.settings));
+  run.labels.resize(axis_count, label);
+  run.labels.emplace_back("1");
+  return run;
 }
 
 }  // namespace
@@ -138,18 +215,21 @@ Words read_settings(const Setting& table) {
   return settings;
 }
 
-Study read_study(const fs::path& file, const fs::path& runs_folder, const std::string& launcher) {
+Study read_study(const fs::path& file, const fs::path& runs_folder, const std::string& launcher,
+                 const Words& programs) {
   Value input = parse_toml(read_toml_text(file), file.string());
   const Setting root(input);
   root.allow({"scene", "scenes", "set", "case", "grid", "reference", "ranks", "launcher", "timeout",
-              "plugins", "wrinkles", "compare"});
+              "plugins", "wrinkles", "compare", "sweep", "problem", "rough_reference", "goal"});
   load_libraries(root, file.parent_path(), NamedBy::file);
   Study study{
       {"scene"}, {}, root.get("timeout", 0).number(at_least(0)), read_launcher(root, launcher)};
   Fingerprints fingerprints;
 
-  const std::vector<Setting> scenes = one_or_more(root.at(root.one_of({"scene", "scenes"})));
-  const std::vector<Axis> axes = read_axes(root);
+  const std::string listed = root.one_of({"scene", "scenes", "problem"});
+  const std::vector<Setting> scenes =
+      listed == "problem" ? read_problems(root, study) : one_or_more(root.at(listed));
+  const std::vector<Axis> axes = read_axes(root, programs);
   if (const std::optional<Setting> compare = root.find("compare")) {
     if (scenes.size() > 1 || !root.find("reference"))
       compare->fail("a comparison has one scene and a reference; add that, or split the study");
@@ -158,7 +238,10 @@ Study read_study(const fs::path& file, const fs::path& runs_folder, const std::s
   auto count = static_cast<double>(scenes.size());
   for (const Axis& axis : axes) {
     study.axes.push_back(axis.name);
-    count *= static_cast<double>(axis.options.size());
+    // The sweep has the options of all cases.
+    count *= static_cast<double>(axis.options.size()) /
+             static_cast<double>(
+                 axis.options.front().only_with.empty() ? 1 : axes.front().options.size());
   }
   if (count > most_runs)
     root.fail(fmt::format("this comes to {:g} runs, over the limit of {:g}; split the study", count,
@@ -192,18 +275,19 @@ Study read_study(const fs::path& file, const fs::path& runs_folder, const std::s
           study);
       break;
     }
-    if (const std::optional<Setting> reference = root.find("reference")) {
-      base.reference = study.runs.size();
-      StudyRun& run = study.runs.emplace_back(base);
-      std::ranges::move(read_settings(*reference), std::back_inserter(run.settings));
-      run.labels.resize(axes.size(), "reference");
-      run.labels.emplace_back("1");
-      finish(scene, text, fingerprints, false, run);
+    const std::size_t first = study.runs.size();
+    base.problem = &scene - scenes.data();
+    if (root.find("reference")) {
+      base.reference = first;
+      study.runs.push_back(reference_run(base, root.at("reference"), "reference", axes.size()));
     }
-    for (StudyRun& run : combinations(base, axes)) {
+    if (!study.problems.empty())
+      study.runs.push_back(
+          reference_run(base, root.at("rough_reference"), "rough reference", axes.size()));
+    std::ranges::move(combinations(base, axes), std::back_inserter(study.runs));
+    make_bodies_alike(text, std::span(study.runs).subspan(first));
+    for (StudyRun& run : std::span(study.runs).subspan(first))
       finish(scene, text, fingerprints, false, run);
-      study.runs.push_back(std::move(run));
-    }
   }
   return study;
 }

@@ -15,6 +15,20 @@ struct WrinkleCase {
   Words settings;
 };
 
+/// A scene with a number to get right.
+struct Problem {
+  /// A column of steps.csv, or "centre_x", "centre_y" or "centre_z" for how far the mean of the
+  /// cloth's vertices has moved. Its mean over the last `over` seconds is taken.
+  std::string measure;
+  double over = 0;
+  /// The closed form. Without one, the reference's value is the answer.
+  std::optional<double> answer = {};
+  /// Errors are over this, or over the answer if it is 0.
+  double scale = 0;
+  /// Whether nothing acts on the cloth from outside, so that it should keep its momentum.
+  bool is_isolated = false;
+};
+
 /// One run of a study.
 struct StudyRun {
   std::filesystem::path scene;
@@ -31,6 +45,10 @@ struct StudyRun {
   std::optional<std::size_t> reference;
   /// The wrinkles that are added to it before it is compared.
   std::optional<WrinkleCase> wrinkle = {};
+  /// The user's command that simulates it in weft's place, or empty.
+  std::string program = {};
+  /// Which of the study's problems it is of, if there are any.
+  std::size_t problem = 0;
 };
 
 struct Study {
@@ -45,12 +63,17 @@ struct Study {
   std::vector<WrinkleCase> wrinkle_methods = {};
   /// Empty unless its runs are compared.
   Words compare_options = {};
+  /// Empty, or one for each scene. Each then has two references, of which the second is rougher.
+  std::vector<Problem> problems = {};
+  /// The error at which the methods' costs are compared.
+  double goal = 0;
 };
 
 /// Reads a study file, and checks the scene of each of its runs, which are to go into a folder.
-/// `launcher` is the user's choice, as for `read_launcher`. Throws `InputError`.
+/// `launcher` is the user's choice, as for `read_launcher`, and `programs` has the user's commands,
+/// each as "NAME=COMMAND". Throws `InputError`.
 Study read_study(const std::filesystem::path& file, const std::filesystem::path& runs_folder,
-                 const std::string& launcher = "");
+                 const std::string& launcher = "", const Words& programs = {});
 
 /// A table of keys, each as "dotted.key=value".
 Words read_settings(const Setting& table);

@@ -6,17 +6,23 @@
 #include <fstream>
 
 #include "analysis/resources.hpp"
+#include "analysis/study/outside_job.hpp"
+#include "analysis/study/outside_program.hpp"
 #include "analysis/study/run_measures.hpp"
 #include "framework/core/error.hpp"
 #include "framework/core/plugin_library.hpp"
 #include "framework/core/profile.hpp"
 #include "framework/core/text.hpp"
+#include "framework/interfaces/object_kind.hpp"
 #include "framework/parallel/long_phase.hpp"
 #include "io/files.hpp"
 #include "io/output/earlier_output.hpp"
 #include "io/output/folder_lock.hpp"
 #include "io/process.hpp"
+#include "io/scenes/read_scene.hpp"
+#include "io/scenes/toml_value.hpp"
 #include "io/series/run_files.hpp"
+#include "session/sewing.hpp"
 
 namespace weft {
 namespace {
@@ -60,10 +66,8 @@ std::optional<int> wait_or_stop(Process& process, double seconds) {
   return std::nullopt;
 }
 
-std::optional<int> launch(const Study& study, int ranks, const Words& arguments,
-                          const fs::path& log) {
-  Process process(command_for(study, ranks, arguments), "check the study's launcher", log,
-                  Process::Environment::original);
+std::optional<int> launch(const Study& study, const Words& words, const fs::path& log) {
+  Process process(words, "check the study's launcher", log, Process::Environment::original);
   const std::optional<int> status =
       wait_or_stop(process, study.timeout > 0 ? study.timeout : HUGE_VAL);
   if (stop_signal() != nullptr)
@@ -79,6 +83,48 @@ std::string last_message(const fs::path& log) {
     if (line.starts_with("weft: ")) message = line.substr(6);
   }
   return message;
+}
+
+Json simulate(const Study& study, const StudyRun& run, const fs::path& folder,
+              const fs::path& log) {
+  const std::optional<int> status =
+      launch(study, command_for(study, run.ranks, arguments_for(run, folder)), log);
+  Json outcome{{"status", "done"}};
+  if (!status || *status == static_cast<int>(ExitStatus::resumable)) {
+    outcome = {{"status", "timed out"}};
+  } else if (*status != 0) {
+    outcome = {
+        {"status", *status == static_cast<int>(ExitStatus::bad_input) ? "refused" : "failed"},
+        {"message", last_message(log)}};
+  }
+  outcome.update(measure_run(folder));
+  return outcome;
+}
+
+/// A program that times itself leaves seconds.json, which then stands for its wall time.
+Json simulate_outside(const Study& study, const StudyRun& run, OutputFolder& output,
+                      const std::string& name, const fs::path& log) {
+  const OutsideFolder job(output, name + "/job");
+  try {
+    const Model model = build_model(
+        Comm::self(),
+        sew_and_fit(Comm::self(), parse_scene(read_toml_text(run.scene), run.scene, run.settings)));
+    write_outside_job(model, job.path());
+    const Profile clock;
+    const std::optional<int> status = launch(study, shell_command(run.program, {job.path()}), log);
+    if (!status) return {{"status", "timed out"}};
+    if (*status != 0) throw RunError("the program has failed; see " + log.string());
+    Json outcome{{"status", "done"}, {"wall_seconds", clock.elapsed()}};
+    if (const Json own = Json::parse(std::ifstream(job.path() / "seconds.json"), nullptr, false);
+        own.contains("wall") && own["wall"].is_number())
+      outcome["wall_seconds"] = own["wall"];
+    store_outside_frames(model, job.path(), output.path() / name);
+    outcome.update(audit_run(output.path() / name));
+    return outcome;
+  } catch (const Error& error) {
+    if (error.status() == ExitStatus::resumable) throw;
+    return {{"status", "failed"}, {"message", error.what()}};
+  }
 }
 
 }  // namespace
@@ -100,16 +146,8 @@ Json carry_out(const Study& study, const StudyRun& run, OutputFolder& output, bo
   const fs::path outcome_file = output.add(name + "/outcome.json"),
                  log = output.add(name + "/log.txt");
   fs::remove(outcome_file);
-  const std::optional<int> status = launch(study, run.ranks, arguments_for(run, folder), log);
-  Json outcome{{"status", "done"}};
-  if (!status || *status == static_cast<int>(ExitStatus::resumable)) {
-    outcome = {{"status", "timed out"}};
-  } else if (*status != 0) {
-    outcome = {
-        {"status", *status == static_cast<int>(ExitStatus::bad_input) ? "refused" : "failed"},
-        {"message", last_message(log)}};
-  }
-  outcome.update(measure_run(folder));
+  const Json outcome = run.program.empty() ? simulate(study, run, folder, log)
+                                           : simulate_outside(study, run, output, name, log);
   write_file(outcome_file, to_text(outcome));
   return outcome;
 }
@@ -134,7 +172,7 @@ void carry_out_once(const Study& study, int ranks, Words arguments, OutputFolder
   fs::remove(receipt);
   fmt::print("{} {}\n", arguments.front(), printable(folder.filename().string()));
   std::fflush(stdout);
-  const std::optional<int> status = launch(study, ranks, arguments, log);
+  const std::optional<int> status = launch(study, command_for(study, ranks, arguments), log);
   if (status == static_cast<int>(ExitStatus::bad_input)) throw InputError(last_message(log));
   if (status != 0)
     throw RunError(status ? last_message(log)

@@ -63,6 +63,8 @@ std::string study_csv(const Study& study, std::span<const Json> outcomes) {
   for (const std::string phase : phase_names) keys.push_back(phase + "_seconds");
   keys.insert(keys.end(), {"node_visits", "leaf_tests", "candidates", "missed_pairs", "iterations",
                            "solver_iterations", "intersections", "stretch", "distance"});
+  if (!study.problems.empty())
+    keys.insert(keys.end(), {"value", "error", "uncertainty", "energy_drift", "momentum_drift"});
   std::string text;
   for (const std::string& axis : study.axes) text += csv_text(axis) + ",";
   text += fmt::format("status,{},folder,message\n", fmt::join(keys, ","));

@@ -136,7 +136,7 @@ std::string carry_out_wrinkles(const Study& study, std::span<const Json> outcome
     text += fmt::format("\n## Against the {} reference\n\n{}", references[k],
                         read_file(report / "summary.md", 1 << 24));
   }
-  return text + "\nTracking uses the coupling of two-mesh, and so favours it.\n";
+  return text;
 }
 
 }  // namespace weft

@@ -6,6 +6,7 @@
 #include "analysis/compare/measures.hpp"
 #include "io/scenes/read_scene.hpp"
 #include "io/series/run_files.hpp"
+#include "objects/cloth/adapt/adapt_spec.hpp"
 #include "session/model_files.hpp"
 #include "session/session.hpp"
 
@@ -27,8 +28,19 @@ Scene scene_at(const Comm& comm, const ConvergenceJob& job, int level, int rerun
       fmt::format("perturb.size={}", std::max(least_perturbation, given.perturb.size)));
   overrides.push_back(fmt::format("perturb.seed={}", given.perturb.seed + rerun));
   for (std::size_t k = 0; k < given.cloths.size(); ++k) {
-    if (given.cloths[k].host < 0)
-      overrides.push_back(fmt::format("cloth.{}.refine={}", k, given.cloths[k].refine + level));
+    const ClothSpec& cloth = given.cloths[k];
+    if (!cloth.adapt) {
+      overrides.push_back(fmt::format("cloth.{}.refine={}", k, cloth.refine + level));
+      continue;
+    }
+    // Each criterion asks for edges half as long. That of compression goes by the least edge.
+    const AdaptSpec& adapt = *cloth.adapt;
+    overrides.push_back(fmt::format(
+        "cloth.{}.adapt={{ min_edge = {}, max_edge = {}, angle = {}, compression = {}, speed = {}, "
+        "every = {} }}",
+        k, std::ldexp(adapt.min_edge, -level), adapt.max_edge,
+        std::max(0.01, std::ldexp(adapt.angle, -level)), adapt.compression,
+        std::ldexp(adapt.speed, -level), adapt.every));
   }
   return read_scene(comm, job.scene, overrides);
 }

@@ -6,13 +6,14 @@
 #include "framework/parallel/exchange.hpp"
 #include "io/meshes/write_obj.hpp"
 #include "io/png.hpp"
+#include "io/series/run_files.hpp"
 
 namespace weft {
 
 void DenseFrames::reserve_in(OutputFolder& output, const DensePart& part) {
   std::vector<std::string> patterns;
   for (const auto& [name, overlay] : part.overlays)
-    patterns.insert(patterns.end(), {name + ".vtkhdf", name + ".xdmf"});
+    patterns.insert(patterns.end(), {name + ".vtkhdf", name + ".xdmf", "views/" + name + "_*.h5"});
   for (const auto& [name, image] : part.maps)
     patterns.insert(patterns.end(), {"maps/charts.obj", "maps/" + name + "_[0-9][0-9][0-9]*.png"});
   output.reserve(patterns);
@@ -97,6 +98,7 @@ void DenseFrames::append_beside(const GuideFrame& frame, const DensePart& part) 
   }
   for (const auto& [name, overlay] : part.overlays) {
     if (!others_.contains(name)) output_.add(std::vector{name + ".vtkhdf", name + ".xdmf"});
+    output_.add(views_name(name, count_));
     FramePart stored{overlay.mesh.points, overlay.mesh.triangles, false, false, {}, {}};
     for (const auto& [label, values] : overlay.numbers)
       stored.point_fields.push_back(field(label, values));

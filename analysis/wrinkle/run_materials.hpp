@@ -2,12 +2,14 @@
 
 #include <filesystem>
 
-#include "framework/model/guide.hpp"
+#include "analysis/wrinkle/wrinkle_settings.hpp"
 
 namespace weft {
 
-/// Gives a guide the fabric of each triangle and the pinned vertices, as the checkpoint of its run
-/// has them. It does nothing for any other series. Each rank works alone.
-void adopt_materials(const std::filesystem::path& series, Guide& guide);
+/// Gives a guide the fabric of each triangle and the vertices that are held. Unless the settings
+/// say otherwise, they are those of the series, if that is a simulated run. Each rank works alone.
+/// Throws `InputError` if the run has fabrics or pins that can no longer be read.
+void describe_cloth(const std::filesystem::path& series, const WrinkleSettings& settings,
+                    Guide& guide);
 
 }  // namespace weft

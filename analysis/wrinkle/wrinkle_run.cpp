@@ -98,22 +98,6 @@ class CoarseAnimation {
   std::vector<Vec3> x_;
 };
 
-void describe_cloth(const WrinkleJob& job, const WrinkleSettings& settings, Guide& guide) {
-  guide.fabric = settings.fabric;
-  adopt_materials(job.series, guide);
-  if (settings.has_own_fabric) guide.materials.clear();
-  if (!settings.held) return;
-  guide.held.clear();
-  for (const VertexId v : *settings.held) {
-    const auto found = std::ranges::lower_bound(guide.sources, v);
-    if (found == guide.sources.end() || *found != v)
-      throw InputError(
-          fmt::format("--set: held: no triangle of {} has the vertex {}; give numbers from 0 to {}",
-                      job.series, v, guide.sources.back()));
-    guide.held.push_back(found - guide.sources.begin());
-  }
-}
-
 /// The table of frames and the record of a wrinkled run.
 struct WrinkleRecord {
   const WrinkleJob& job;
@@ -170,7 +154,7 @@ std::string add_wrinkles(const Comm& comm, const WrinkleJob& job) {
   check_each_frame(comm, count, [&](std::int64_t number) { animation->read(number); });
 
   Guide& guide = animation->guide;
-  collectively(comm, [&] { describe_cloth(job, settings, guide); });
+  collectively(comm, [&] { describe_cloth(job.series, settings, guide); });
   guide.patterns = std::move(settings.patterns);
   if (job.own_method) settings.resolved.set("type", to_value(job.own_name));
   WrinkleRecord record{job, settings.resolved, clock};

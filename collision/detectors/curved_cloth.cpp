@@ -6,20 +6,20 @@ namespace weft {
 namespace {
 
 /// The normal is quadratic in time, so it stays among its three Bezier points.
-NormalCone cone_over_move(const Element& element, const ClothShape& shape) {
+NormalBox normals_over_move(const Element& element, const ClothShape& shape) {
   const auto [a, b, c] = element.vertices;
   const Vec3 u = shape.x[b] - shape.x[a], v = shape.x[c] - shape.x[a],
              du = shape.move[b] - shape.move[a], dv = shape.move[c] - shape.move[a];
-  const NormalCone start = NormalCone::of(cross(u, v));
+  const NormalBox start = NormalBox::of(cross(u, v));
   if (du == Vec3{} && dv == Vec3{}) return start;
-  return merged(merged(start, NormalCone::of(cross(u + du, v + dv))),
-                NormalCone::of(cross(u + du, v) + cross(u, v + dv)));
+  return merged(merged(start, NormalBox::of(cross(u + du, v + dv))),
+                NormalBox::of(cross(u + du, v) + cross(u, v + dv)));
 }
 
 }  // namespace
 
 CurvedCloth::CurvedCloth(const ElementGroups& groups, double widest_angle)
-    : widest_angle_(widest_angle) {
+    : least_cosine_(std::cos(widest_angle)) {
   std::vector<Element> elements = groups.own.elements;
   std::vector<Vec3> centres(elements.size());
   std::ranges::transform(groups.own.boxes, centres.begin(), &SweptBox::centre);
@@ -29,12 +29,17 @@ CurvedCloth::CurvedCloth(const ElementGroups& groups, double widest_angle)
   }
   tree_ = PatchTree(std::move(elements), groups.shape.rest, centres);
   boxes_.resize(tree_.nodes().size());
-  cones_.resize(boxes_.size());
+  normals_.resize(boxes_.size());
+  states_.resize(boxes_.size(), Kept::nothing);
 }
 
 void CurvedCloth::take_boxes(const ElementGroups& groups, double margin) {
-  margin_ = margin;
   const ClothShape& shape = groups.shape;
+  if (shape.reach + margin > reach_) std::ranges::replace(states_, Kept::flatness, Kept::normals);
+  reach_ = shape.reach + margin;
+  for (std::size_t t = 0; t < tree_.elements().size(); ++t) {
+    if (t >= groups.own.fresh.size() || groups.own.fresh[t] != 0) states_[t] = Kept::nothing;
+  }
   const auto more = static_cast<float>(margin / 2);
   const Float8 growth{more, more, more, 0, more, more, more, 0};
   auto box = boxes_.begin();
@@ -53,14 +58,16 @@ void CurvedCloth::refit() {
     const PatchTree::Node& node = tree_.nodes()[n];
     const auto [a, b] = node.children;
     if (node.is_leaf()) {
-      if (!shape_->x.empty()) cones_[n] = cone_over_move(tree_.elements()[n], *shape_);
+      if (states_[n] == Kept::nothing && !shape_->x.empty())
+        normals_[n] = normals_over_move(tree_.elements()[n], *shape_);
       continue;
     }
     boxes_[n] = merged(boxes_[a], boxes_[b]);
-    const bool may_be_flat =
-        node.is_patch && std::max(cones_[a].angle, cones_[b].angle) <= widest_angle_;
-    cones_[n] = may_be_flat ? merged(cones_[a], cones_[b]) : NormalCone{};
+    if (states_[a] != Kept::nothing && states_[b] != Kept::nothing) continue;
+    states_[n] = Kept::nothing;
+    if (node.is_patch) normals_[n] = merged(normals_[a], normals_[b]);
   }
+  std::ranges::replace(states_, Kept::nothing, Kept::normals);
 }
 
 std::int64_t CurvedCloth::traverse(const ClothShape& shape, const Visit& visit) {
@@ -75,16 +82,19 @@ std::int64_t CurvedCloth::traverse(const ClothShape& shape, const Visit& visit) 
 
 bool CurvedCloth::is_flat(const NormalCone& cone, std::span<const std::int32_t> contour) {
   const auto is_simple = [&](double time) {
-    return contour_test_.is_simple(tree_, contour, *shape_, time, cone.axis,
-                                   shape_->reach + margin_);
+    return contour_test_.is_simple(tree_, contour, *shape_, time, cone.axis, reach_);
   };
-  return cone.angle <= widest_angle_ && is_simple(0) && (!is_moving_ || is_simple(1));
+  return cone.cosine >= least_cosine_ && is_simple(0) && (!is_moving_ || is_simple(1));
 }
 
 void CurvedCloth::search_within(std::int32_t node) {
   ++visits_;
   const PatchTree::Node& patch = tree_.nodes()[node];
-  if (patch.is_leaf() || is_flat(cones_[node], patch.contour)) return;
+  if (patch.is_leaf() || states_[node] == Kept::flatness) return;
+  if (is_flat(normals_[node].cone(), patch.contour)) {
+    states_[node] = Kept::flatness;
+    return;
+  }
   const auto [a, b] = patch.children;
   search_within(a);
   search_within(b);
@@ -95,9 +105,10 @@ void CurvedCloth::search_between(std::int32_t a, std::int32_t b, bool may_adjoin
   ++visits_;
   if (!overlap(boxes_[a], boxes_[b])) return;
   const PatchTree::Node &first = tree_.nodes()[a], &second = tree_.nodes()[b];
-  if (may_adjoin && std::max(cones_[a].angle, cones_[b].angle) <= widest_angle_) {
+  const NormalCone cone = may_adjoin ? merged(normals_[a], normals_[b]).cone() : NormalCone{};
+  if (cone.cosine >= least_cosine_) {
     may_adjoin = tree_.join_contours(first, second, joined_);
-    if (may_adjoin && is_flat(merged(cones_[a], cones_[b]), joined_)) return;
+    if (may_adjoin && is_flat(cone, joined_)) return;
   }
   if (first.is_leaf() && second.is_leaf()) return (*visit_)(a, b);
   const bool splits_first = first.size() > second.size();

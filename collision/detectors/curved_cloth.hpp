@@ -26,16 +26,21 @@ class CurvedCloth {
   const SweptBox& box(std::int32_t triangle) const { return boxes_[triangle]; }
 
  private:
+  /// What still holds of a node from earlier searches, since none of its triangles has been fresh.
+  enum class Kept : std::uint8_t { nothing, normals, flatness };
+
   void refit();
   bool is_flat(const NormalCone& cone, std::span<const std::int32_t> contour);
   void search_within(std::int32_t node);
   void search_between(std::int32_t a, std::int32_t b, bool may_adjoin);
 
   PatchTree tree_;
-  double widest_angle_, margin_ = 0;
+  /// The reach is that of the boxes, with their margin.
+  double least_cosine_, reach_ = 0;
   /// By node.
   std::vector<SweptBox> boxes_;
-  std::vector<NormalCone> cones_;
+  std::vector<NormalBox> normals_;
+  std::vector<Kept> states_;
   ContourTest contour_test_;
   std::vector<std::int32_t> joined_;
   /// The shape that the present traversal works on.

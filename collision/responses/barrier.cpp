@@ -1,4 +1,5 @@
-#include "collision/responses/friction.hpp"
+#include "collision/responses/barrier_energy.hpp"
+#include "collision/responses/frictional_response.hpp"
 #include "collision/responses/local_repair.hpp"
 #include "collision/responses/predicted_contacts.hpp"
 #include "framework/core/registry.hpp"
@@ -7,16 +8,15 @@
 namespace weft {
 namespace {
 
-class Barrier final : public Response {
+class Barrier final : public FrictionalResponse {
  public:
   struct Options {
-    double stiffness = 1, stick_speed = 1e-3;
+    double stiffness = 1, stick_speed = usual_stick_speed;
   };
   static void declare(Schema<Options>& schema) {
     schema.add("stiffness", &Options::stiffness, above(0), "",
                "Factor on the pressure that each fabric's compression gives.");
-    schema.add("stick_speed", &Options::stick_speed, above(0), "m/s",
-               "A contact that sticks gives by this times the time step, and no further.");
+    declare_friction(schema);
   }
   explicit Barrier(Options options) : options_(options) {}
 
@@ -35,7 +35,6 @@ class Barrier final : public Response {
     friction_->start_step(state, dt);
     predicted_->clear();
   }
-  void end_step(State& state) override { friction_->store(state); }
   std::vector<Energy*> energies() override {
     return {barrier_.get(), friction_.get(), predicted_.get()};
   }
@@ -62,18 +61,10 @@ class Barrier final : public Response {
     return repair_->relieve(x, move);
   }
 
-  VertexField forces(const State& state) override { return friction_->forces(state); }
-  bool add_obstacle_forces(const State& state, ObstacleForces& sums) override {
-    friction_->add_obstacle_forces(state, sums);
-    return true;
-  }
-  std::vector<double> pressing(const State& state) override { return friction_->pressing(state); }
-
  private:
   Options options_;
   std::unique_ptr<CollisionContext> context_;
   std::unique_ptr<BarrierEnergy> barrier_;
-  std::unique_ptr<Friction> friction_;
   std::unique_ptr<PredictedContacts> predicted_;
   std::unique_ptr<MoveCheck> check_;
   std::unique_ptr<LocalRepair> repair_;

@@ -36,24 +36,24 @@ struct Tangent {
 
 /// The line from where a touch is on its law to where its load would have it. `fade` is the factor
 /// that its force and load have over the law's.
-Tangent secant_of(const BarrierEnergy::Touch& touch, double gap, double fade) {
+Tangent secant_of(const BarrierEnergy::Touch& touch, const PairLaw& law, double gap, double fade) {
   const double load = touch.load, force = touch.force;
   if (!touch.is_known || std::abs(load - force) <= 0.2 * force || fade == 0)
     return {force, touch.stiffness};
-  const double from = force > 0 ? touch.law.gap_under(force / fade) : gap;
-  const double closing = from - touch.law.gap_under(load / fade);
+  const double from = force > 0 ? law.gap_under(force / fade) : gap;
+  const double closing = from - law.gap_under(load / fade);
   return {force, closing * (load - force) > 0 ? (load - force) / closing : touch.stiffness};
 }
 
 /// A move that is cut short leaves some pair so deep that its force would swamp all others in the
 /// linear solve. This gives such a pair a milder line, through the same gap under its load.
 std::optional<Tangent> milder_than(const Tangent& secant, const BarrierEnergy::Touch& touch,
-                                   double gap, double fade) {
-  const double least = mild_share * touch.law.law.strength / touch.law.law.reach;
+                                   const PairLaw& law, double gap, double fade) {
+  const double least = mild_share * law.law.strength / law.law.reach;
   if (fade == 0 || secant.force <= 2 * touch.load || secant.stiffness <= 3 * least)
     return std::nullopt;
-  const double goal = touch.law.gap_under(touch.load / fade);
-  const double stiffness = std::max(least, fade * touch.law.at(goal).curvature),
+  const double goal = law.gap_under(touch.load / fade);
+  const double stiffness = std::max(least, fade * law.at(goal).curvature),
                force = touch.load + stiffness * (goal - gap);
   if (secant.stiffness <= 3 * stiffness || secant.force <= 2 * force) return std::nullopt;
   return Tangent{force, stiffness};
@@ -63,7 +63,7 @@ std::optional<Tangent> milder_than(const Tangent& secant, const BarrierEnergy::T
 
 BarrierEnergy::BarrierEnergy(const CollisionContext& context, double stiffness,
                              ContactLaws::Shape shape)
-    : pairs_(context.pairs), profile_(context.profile), laws_(pairs_.surface(), stiffness, shape) {
+    : NormalForces(context), laws_(pairs_.surface(), stiffness, shape) {
   pairs_.look_as_far_as(followed_share);
 }
 
@@ -116,22 +116,22 @@ const std::vector<BarrierEnergy::Touch>& BarrierEnergy::touches(std::span<const 
   const auto timer = profile_.time(Phase::contact);
   reserve_for_refill(touches_, touches_.size() * 3 / 2);
   touches_.clear();
+  pair_laws_.resize(contacts.size());
   screening_.update(pairs_, contacts, count_);
   SortedLookup known(loads_);
   for (std::int32_t c = 0; c < std::ssize(contacts); ++c) {
     const Contact& contact = contacts[c];
     const PairKey key = permanent_key(pairs_.surface(), contact.pair);
     const Load* const load = known.find(key);
-    const PairLaw law = laws_.of(contact);
+    const PairLaw& law = pair_laws_[c] = laws_.of(contact);
     if (law.kind == PairLaw::Kind::guard && contact.gap() >= law.reach() &&
         (load == nullptr || load->force == 0))
       continue;
     const Curve curve = law.at(contact.gap());
     const double fade = fading(contact.pair, pairs_.x()).value;
-    touches_.push_back({key, c, law, -fade * curve.slope, fade * curve.curvature,
-                        load != nullptr ? load->force : 0,
-                        std::max<double>(0, count_[c].times) * unscreened(contact),
-                        load != nullptr});
+    touches_.push_back(
+        {key, c, -fade * curve.slope, fade * curve.curvature, load != nullptr ? load->force : 0,
+         std::max<double>(0, count_[c].times) * unscreened(contact), load != nullptr});
   }
   share_hollows(contacts);
   return touches_;
@@ -217,7 +217,9 @@ bool BarrierEnergy::refresh(std::span<const Vec3> x) {
     if (times * touch.force == 0) continue;
     const double hidden = 1 - unscreened(contact);
     if (hidden == 0 && !is_at_rim) continue;
-    if (milder_than(secant_of(touch, contact.gap(), 1), touch, contact.gap(), 1) && hidden < 1)
+    if (milder_than(secant_of(touch, law_of(touch), contact.gap(), 1), touch, law_of(touch),
+                    contact.gap(), 1) &&
+        hidden < 1)
       continue;
     const Vec3 sideways = is_at_rim ? touch.share * sideways_at_rim(contact) : Vec3{};
     add(contact.pair.vertices, contact.closest,
@@ -243,10 +245,11 @@ void BarrierEnergy::linearize_touch(const Touch& touch, const Contact& contact,
   const auto& weights = contact.closest.weights;
   const Vec3 normal = direction_of(touch, contact);
   const Curve fade = fading(pair, pairs_.x());
-  Tangent line = secant_of(touch, contact.gap(), fade.value);
-  if (const std::optional<Tangent> mild = sum.may_steer && unscreened(contact) > 0
-                                              ? milder_than(line, touch, contact.gap(), fade.value)
-                                              : std::nullopt) {
+  Tangent line = secant_of(touch, law_of(touch), contact.gap(), fade.value);
+  if (const std::optional<Tangent> mild =
+          sum.may_steer && unscreened(contact) > 0
+              ? milder_than(line, touch, law_of(touch), contact.gap(), fade.value)
+              : std::nullopt) {
     line = *mild;
     sum.is_steered = true;
     add_weighted(pair.vertices, weights, -touch.share * line.force * normal, sum.gradient);
@@ -254,11 +257,12 @@ void BarrierEnergy::linearize_touch(const Touch& touch, const Contact& contact,
     add_weighted(pair.vertices, weights,
                  -count_[touch.contact].times * line.force * contact.normal(), sum.gradient);
     if (fade.slope != 0)
-      add_sine_gradient(pair, pairs_.x(), fade.slope * touch.law.at(contact.gap()).value,
+      add_sine_gradient(pair, pairs_.x(), fade.slope * law_of(touch).at(contact.gap()).value,
                         sum.gradient);
   }
   if (sum.may_steer && blocked_moves_ >= blocked_before_tying && line.stiffness == 0 &&
-      touch.law.kind == PairLaw::Kind::pressure && contact.gap() < tied_share * touch.law.reach()) {
+      law_of(touch).kind == PairLaw::Kind::pressure &&
+      contact.gap() < tied_share * law_of(touch).reach()) {
     line.stiffness = tie_stiffness * laws_.inertia_of(pair);
     sum.is_steered = true;
   }
@@ -266,7 +270,7 @@ void BarrierEnergy::linearize_touch(const Touch& touch, const Contact& contact,
                      weights,
                      contact.normal(),
                      line.stiffness,
-                     contact.gap() - touch.law.reach(),
+                     contact.gap() - law_of(touch).reach(),
                      fade.value * laws_.inertia_of(pair)});
   if (touch.share * line.stiffness == 0) return;
 
@@ -274,10 +278,7 @@ void BarrierEnergy::linearize_touch(const Touch& touch, const Contact& contact,
   // Gauss-Newton: the curvature of the distance itself is left out.
   sum.couplings.push_back(
       {pair.vertices, weights, touch.share * line.stiffness * outer(normal, normal)});
-  const int other = pair.kind == PairKind::point_triangle ? 0 : 3;
-  if (const Object& round = pairs_.surface().object_of(pair.vertices[other]);
-      (pair.kind == PairKind::point_triangle || pair.kind == PairKind::edge_edge) &&
-      round.is_obstacle() && round.radius > 0)
+  if (is_on_round_obstacle(pairs_.surface(), pair))
     add_tilt_stiffness(contact, pair.points(pairs_.x()), line.force, sum.couplings);
 }
 
@@ -286,7 +287,6 @@ void BarrierEnergy::linearize(std::span<const Vec3> x, Linearization& sum) {
   const std::vector<Contact>& contacts = nearby(x);
   const auto timer = profile_.time(Phase::contact);
 
-  sum.guests = pairs_.surface().guests();
   reserve_for_refill(linear_, touches_.size());
   linear_.clear();
   for (const Touch& touch : touches_) linearize_touch(touch, contacts[touch.contact], sum);
@@ -300,67 +300,10 @@ void BarrierEnergy::linearize(std::span<const Vec3> x, Linearization& sum) {
   is_linearized_ = true;
 }
 
-void BarrierEnergy::expect(std::span<const Vec3> move) {
-  if (!std::exchange(is_linearized_, false)) return;
-  const auto timer = profile_.time(Phase::contact);
-  fresh_loads_.clear();
-  for (const auto& [at_start, weights, normal, stiffness, room, inertia] : linear_) {
-    const double closing = -dot(normal, weighted_sum(at_start.vertices, weights, move));
-    const double force =
-        stiffness > 0 ? at_start.force + stiffness * closing : inertia * (closing - room);
-    fresh_loads_.push_back({at_start.key, at_start.vertices, std::max(0.0, force)});
-  }
-  replace_active(loads_, fresh_loads_, pairs_.active());
-  has_predicted_ = true;
-  touched_ = 0;
-}
-
 void BarrierEnergy::start_from(std::span<const Vec3> x,
                                const std::vector<PairRecord<double>>& loads) {
-  loads_.clear();
-  SortedLookup recalled(loads);
-  for (const Contact& contact : nearby(x)) {
-    if (const auto* const record = recalled.find(permanent_key(pairs_.surface(), contact.pair)))
-      loads_.push_back({record->key, contact.pair.vertices, record->memory});
-  }
-  is_linearized_ = has_predicted_ = false;
+  NormalForces::start_from(x, loads);
   blocked_moves_ = 0;
-  touched_ = 0;
-}
-
-void BarrierEnergy::take_forces_for_loads(std::span<const Vec3> x) {
-  if (has_predicted_) return;
-  touches(x);
-  const std::vector<Contact>& contacts = nearby(x);
-  loads_.clear();
-  for (Touch& touch : touches_) {
-    touch.load = touch.force;
-    loads_.push_back({touch.key, contacts[touch.contact].pair.vertices, touch.force});
-  }
-}
-
-void BarrierEnergy::add_obstacle_forces(std::span<const Vec3> x, ObstacleForces& sums) {
-  touches(x);
-  const std::vector<Contact>& contacts = nearby(x);
-  for (const Touch& touch : touches_) {
-    const Contact& contact = contacts[touch.contact];
-    sums.add(pairs_.surface(), contact.pair.vertices, contact.closest.weights,
-             touch.share * touch.load * direction_of(touch, contact));
-  }
-}
-
-void BarrierEnergy::add_loads(std::span<const Vec3> x, std::span<Vec3> forces,
-                              std::span<double> sizes) {
-  touches(x);
-  const std::vector<Contact>& contacts = nearby(x);
-  for (const Touch& touch : touches_) {
-    const Contact& contact = contacts[touch.contact];
-    const double load = touch.share * touch.load;
-    if (load == 0) continue;
-    add_weighted(contact.pair.vertices, contact.closest.weights,
-                 load * direction_of(touch, contact), forces);
-    add_sizes(contact, load, sizes);
-  }
 }
 
 }  // namespace weft

@@ -64,10 +64,10 @@ class ContactLaws {
   /// The stiffness, in N/m, with which the inertia of a pair's lighter side resists it in one step.
   double inertia_of(const ContactPair& pair) const;
 
- private:
   /// A stiffness, in N/m, that outweighs the inertia and the bending of a pair's softer side.
   double spring_of(const ContactPair& pair) const;
 
+ private:
   const Surface& surface_;
   double factor_;
   Shape shape_;

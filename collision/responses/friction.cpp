@@ -16,11 +16,11 @@ constexpr int steady_refreshes = 16;
 
 }  // namespace
 
-Friction::Friction(const CollisionContext& context, BarrierEnergy& barrier, double stick_speed)
+Friction::Friction(const CollisionContext& context, NormalForces& normal, double stick_speed)
     : model_(context.model),
       pairs_(context.pairs),
       profile_(context.profile),
-      barrier_(barrier),
+      normal_(normal),
       stick_slip_(stick_speed * Schedule(model_.scene.time).step()),
       rolling_(model_) {}
 
@@ -39,17 +39,18 @@ void Friction::start_step(const State& state, double dt) {
   std::vector<PairRecord<double>> loads;
   loads.reserve(recalled_.size());
   for (const auto& [key, memory] : recalled_) loads.push_back({key, memory.load});
-  barrier_.start_from(state.x, loads);
+  normal_.start_from(state.x, loads);
   start_ = state.x;
   anchors_.clear();
   refreshes_ = next_renewal_ = 0;
   is_linearized_ = false;
-  barrier_.refresh(state.x);
+  normal_.refresh(state.x);
   refresh(state.x);
   // A contact is expected to go on as it was.
   extend(state.v);
   for (Anchor& anchor : anchors_) {
-    const Vec3 slip = slip_of(anchor, pairs_.x()) + anchor.tangential(dt * separation(anchor, x_));
+    const Vec3 slip =
+        slip_of(anchor, normal_.positions()) + anchor.tangential(dt * separation(anchor, x_));
     anchor.expected = pull(slip);
     anchor.coasting = norm(slip);
   }
@@ -57,8 +58,8 @@ void Friction::start_step(const State& state, double dt) {
 
 bool Friction::refresh(std::span<const Vec3> x) {
   if (!law_) return false;
-  const std::vector<BarrierEnergy::Touch>& touches = barrier_.touches(x);
-  const std::vector<Contact>& contacts = barrier_.nearby(x);
+  const std::vector<NormalForces::Touch>& touches = normal_.touches(x);
+  const std::vector<Contact>& contacts = normal_.nearby(x);
   const auto timer = profile_.time(Phase::contact);
   const Surface& surface = pairs_.surface();
   surface.extend(start_);
@@ -72,7 +73,7 @@ bool Friction::refresh(std::span<const Vec3> x) {
   fresh_anchors_.clear();
   SortedLookup earlier(anchors_);
   SortedLookup recalled(recalled_);
-  for (const BarrierEnergy::Touch& touch : touches) {
+  for (const NormalForces::Touch& touch : touches) {
     const Contact& contact = contacts[touch.contact];
     const auto [coefficient, carried] = law_->of(surface, contact);
     if (coefficient == 0) continue;
@@ -92,25 +93,26 @@ bool Friction::refresh(std::span<const Vec3> x) {
     anchor.origin = separation(anchor, start_) + carried;
     if (const auto* const record = recalled.find(touch.key))
       anchor.origin -= stick_slip_ * record->memory.pull;
-    anchor.expected = before != nullptr ? before->expected : pull(slip_of(anchor, pairs_.x()));
+    anchor.expected =
+        before != nullptr ? before->expected : pull(slip_of(anchor, normal_.positions()));
   }
   replace_active(anchors_, fresh_anchors_, pairs_.active());
   narrow({});
   return true;
 }
 
-void Friction::lower_limits(const std::vector<BarrierEnergy::Touch>& touches) {
+void Friction::lower_limits(const std::vector<NormalForces::Touch>& touches) {
   SortedLookup present(touches);
   for (const std::int32_t a : acting_) {
     Anchor& anchor = anchors_[a];
-    const BarrierEnergy::Touch* const touch = present.find(anchor.key);
+    const NormalForces::Touch* const touch = present.find(anchor.key);
     if (touch == nullptr || touch->load >= anchor.load) continue;
     anchor.limit *= touch->load / anchor.load;
     anchor.load = touch->load;
   }
 }
 
-/// The barrier comes first among the energies, and has extended the active set to the guests.
+/// The normal forces come first among the energies, and have extended the active set to the guests.
 void Friction::narrow(const ActiveSet& /*active*/) {
   shortlist(acting_, anchors_.size(), [&, extended = pairs_.active()](std::size_t a) {
     return anchors_[a].limit > 0 && extended.has_any(anchors_[a].vertices);
@@ -133,7 +135,7 @@ Mat3 Friction::stiffness(const Anchor& anchor, const Vec3& slip) const {
 
 void Friction::expect(std::span<const Vec3> x, std::span<const Vec3> move) {
   if (!std::exchange(is_linearized_, false)) return;
-  barrier_.expect(move);
+  normal_.expect(move);
   const auto timer = profile_.time(Phase::contact);
   const ActiveSet active = pairs_.active();
   for (Anchor& anchor : anchors_) {
@@ -160,7 +162,6 @@ void Friction::linearize(std::span<const Vec3> x, Linearization& sum) {
   const auto timer = profile_.time(Phase::contact);
   extend(x);
 
-  sum.guests = pairs_.surface().guests();
   for (const std::int32_t a : acting_) {
     const Anchor& anchor = anchors_[a];
     const Vec3 slip = slip_of(anchor, x_);
@@ -180,11 +181,11 @@ void Friction::finish_step(const State& state) {
   if (!law_) {
     // No step has been taken since the plugins were made, so the state's own memory is the last.
     start_step(state, 0);
-    if (!state.fields.contains(memory_field)) barrier_.take_forces_for_loads(state.x);
+    if (!state.fields.contains(memory_field)) normal_.take_forces_for_loads(state.x);
     return law_.reset();
   }
-  barrier_.take_forces_for_loads(state.x);
-  barrier_.refresh(state.x);
+  normal_.take_forces_for_loads(state.x);
+  normal_.refresh(state.x);
   refreshes_ = next_renewal_ = 0;
   refresh(state.x);
 }
@@ -193,11 +194,12 @@ void Friction::store(State& state) {
   finish_step(state);
   std::vector<PairRecord<Memory>> records;
   SortedLookup anchors(anchors_);
-  for (const BarrierEnergy::Touch& touch : barrier_.touches(state.x)) {
+  for (const NormalForces::Touch& touch : normal_.touches(state.x)) {
     if (touch.load == 0) continue;
     const Anchor* const anchor = anchors.find(touch.key);
     records.push_back(
-        {touch.key, {touch.load, anchor != nullptr ? pull(slip_of(*anchor, pairs_.x())) : Vec3{}}});
+        {touch.key,
+         {touch.load, anchor != nullptr ? pull(slip_of(*anchor, normal_.positions())) : Vec3{}}});
   }
   remember_pairs(state, memory_field, records);
 }
@@ -205,28 +207,28 @@ void Friction::store(State& state) {
 VertexField Friction::forces(const State& state) {
   finish_step(state);
   VertexField force(model_.owned_count());
-  barrier_.add_loads(state.x, force, {});
+  normal_.add_loads(state.x, force, {});
   for (const std::int32_t a : acting_) {
     const Anchor& anchor = anchors_[a];
-    add_weighted(anchor.vertices, anchor.weights, -anchor.limit * pull(slip_of(anchor, pairs_.x())),
-                 force);
+    add_weighted(anchor.vertices, anchor.weights,
+                 -anchor.limit * pull(slip_of(anchor, normal_.positions())), force);
   }
   return force;
 }
 
 void Friction::add_obstacle_forces(const State& state, ObstacleForces& sums) {
-  barrier_.add_obstacle_forces(state.x, sums);
+  normal_.add_obstacle_forces(state.x, sums);
   for (const std::int32_t a : acting_) {
     const Anchor& anchor = anchors_[a];
     sums.add(pairs_.surface(), anchor.vertices, anchor.weights,
-             -anchor.limit * pull(slip_of(anchor, pairs_.x())));
+             -anchor.limit * pull(slip_of(anchor, normal_.positions())));
   }
 }
 
 std::vector<double> Friction::pressing(const State& state) {
   finish_step(state);
   std::vector<double> sizes(model_.owned_count());
-  barrier_.add_loads(state.x, {}, sizes);
+  normal_.add_loads(state.x, {}, sizes);
   return sizes;
 }
 

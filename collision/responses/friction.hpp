@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "collision/responses/barrier_energy.hpp"
 #include "collision/responses/friction_law.hpp"
+#include "collision/responses/normal_forces.hpp"
 #include "collision/responses/rolling.hpp"
 
 namespace weft {
@@ -16,13 +16,13 @@ namespace weft {
 class Friction final : public Energy {
  public:
   /// A spring slips at a stretch of `stick_speed`, in m/s, times the scene's time step.
-  Friction(const CollisionContext& context, BarrierEnergy& barrier, double stick_speed);
+  Friction(const CollisionContext& context, NormalForces& normal, double stick_speed);
 
-  /// Collective. Recalls the springs and the barrier's loads from the state.
+  /// Collective. Recalls the springs and the normal loads from the state.
   void start_step(const State& state, double dt);
-  /// Collective. Stores the springs and the barrier's loads in the state.
+  /// Collective. Stores the springs and the normal loads in the state.
   void store(State& state);
-  /// Notes the forces that the last linearization predicts after a move, the barrier's too. Where
+  /// Notes the forces that the last linearization predicts after a move, the normal ones too. Where
   /// such a force agrees with the slip, the next Hessian is the exact one, which has no stiffness
   /// along the slip; elsewhere it is stiffer, so that Newton's method does not overshoot. Both
   /// lists are extended to the guests.
@@ -34,7 +34,8 @@ class Friction final : public Energy {
   void add_value(std::span<const Vec3> x, Sum& sum) override;
   void linearize(std::span<const Vec3> x, Linearization& sum) override;
 
-  /// Collective. As `Response::forces` and `Response::pressing`, for it and the barrier together.
+  /// Collective. As `Response::forces` and `Response::pressing`, for it and the normal forces
+  /// together.
   VertexField forces(const State& state);
   std::vector<double> pressing(const State& state);
   void add_obstacle_forces(const State& state, ObstacleForces& sums);
@@ -75,7 +76,7 @@ class Friction final : public Energy {
   /// Collective. Brings the anchors up to date with the state that a step has ended in.
   void finish_step(const State& state);
   /// Lowers each limit of friction to suit its predicted load, where that has fallen.
-  void lower_limits(const std::vector<BarrierEnergy::Touch>& touches);
+  void lower_limits(const std::vector<NormalForces::Touch>& touches);
   void extend(std::span<const Vec3> x);
   /// The force over the limit.
   Vec3 pull(const Vec3& slip) const { return slip / std::max(norm(slip), stick_slip_); }
@@ -84,7 +85,7 @@ class Friction final : public Energy {
   const Model& model_;
   NearPairs& pairs_;
   Profile& profile_;
-  BarrierEnergy& barrier_;
+  NormalForces& normal_;
   double stick_slip_;
   Rolling rolling_;
   /// These three members describe the step that is under way, or has just ended.

@@ -128,9 +128,9 @@ bool LocalRepair::relieve(std::span<const Vec3> x, std::span<Vec3> move) {
   bool is_any_too_deep = false;
   for (const BarrierEnergy::Touch& touch : touches) {
     const Contact& contact = contacts[touch.contact];
-    Clearance clearance{
-        contact.pair.vertices, contact.closest.weights, contact.normal(),
-        touch.law.gap_under(touch.load) - relief_slack * contact.range.distance - contact.gap()};
+    Clearance clearance{contact.pair.vertices, contact.closest.weights, contact.normal(),
+                        barrier_.law_of(touch).gap_under(touch.load) -
+                            relief_slack * contact.range.distance - contact.gap()};
     if (share_out(clearance) == 0) continue;
     clearances_.push_back(clearance);
     is_any_too_deep |= clearance.least > 0;

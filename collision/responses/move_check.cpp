@@ -20,6 +20,23 @@ void sort_by_ids(const Surface& surface, std::vector<Hit>& hits) {
   });
 }
 
+void keep_first_hits(const Surface& surface, std::vector<Hit>& hits) {
+  const Model& model = surface.model();
+  std::vector<double> first(model.vertex_count(), -1);
+  std::fill_n(first.begin(), model.owned_count(), 1);
+  for (const auto& [pair, time] : hits) {
+    for (const LocalIndex v : pair.vertices) {
+      if (v < model.owned_count()) first[v] = std::min(first[v], time);
+    }
+  }
+  model.mesh.halo.update(first);
+  surface.extend(first);
+  std::erase_if(hits, [&](const Hit& hit) {
+    return std::ranges::none_of(hit.pair.vertices,
+                                [&](LocalIndex v) { return first[v] == hit.time; });
+  });
+}
+
 std::vector<Hit>& MoveCheck::find_hits(std::span<const Vec3> x, std::span<const Vec3> move) {
   const NearList near = context_.pairs.along(x, move, 2 * least_share);
   const auto timer = context_.profile.time(Phase::ccd);

@@ -16,6 +16,10 @@ struct Hit {
 /// Puts hits into an order that does not depend on the partition.
 void sort_by_ids(const Surface& surface, std::vector<Hit>& hits);
 
+/// Collective. Keeps only the hits that are the first of some vertex, which would never get as far
+/// as its others.
+void keep_first_hits(const Surface& surface, std::vector<Hit>& hits);
+
 /// Finds, by the scene's CCD, the pairs that a move would bring too close.
 class MoveCheck {
  public:
@@ -32,6 +36,12 @@ class MoveCheck {
   /// Says whether, on any rank, the last move would have closed a pair that is already as close as
   /// it can get.
   bool is_jammed() const { return is_jammed_; }
+
+  /// Forgets the last move, as if it had been free.
+  void forget() {
+    safe_share_ = 1;
+    is_jammed_ = false;
+  }
 
  private:
   static constexpr std::size_t batch_size = 128;

@@ -10,6 +10,7 @@ class None final : public Response {
     owned_count_ = context.model.owned_count();
   }
   bool needs_clean_start() const override { return false; }
+  bool lets_bodies_yield() const override { return false; }
   VertexField forces(const State& /*state*/) override { return VertexField(owned_count_); }
 
   bool add_obstacle_forces(const State& /*state*/, ObstacleForces& /*sums*/) override {

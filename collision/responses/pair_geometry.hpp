@@ -80,6 +80,13 @@ inline void add_sine_gradient(const ContactPair& pair, std::span<const Vec3> x, 
   add_weighted(pair.vertices, {0, 0, -1, 1}, scale * (u - uv / vv * v), gradient);
 }
 
+/// Whether a pair is of a triangle or an edge and a round obstacle.
+inline bool is_on_round_obstacle(const Surface& surface, const ContactPair& pair) {
+  if (pair.kind != PairKind::point_triangle && pair.kind != PairKind::edge_edge) return false;
+  const Object& round = surface.object_of(pair.vertices[pair.kind == PairKind::edge_edge ? 3 : 0]);
+  return round.is_obstacle() && round.radius > 0;
+}
+
 /// A cloth triangle or edge that tilts against a round obstacle comes closer to it, to second
 /// order, by the radius times half the angle squared. Unlike the distance's other curvatures, this
 /// is large.

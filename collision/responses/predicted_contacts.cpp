@@ -26,7 +26,7 @@ void PredictedContacts::update(std::vector<Hit>& hits) {
     spring.load *= used > idle_share ? used : 0;
   }
   std::erase_if(springs_, [](const Spring& spring) { return spring.load == 0; });
-  keep_first(hits);
+  keep_first_hits(pairs_.surface(), hits);
   for (const Hit& hit : hits) springs_.push_back(spring_for(hit));
 
   // A pair that is hit again takes its new geometry, and needs both forces.
@@ -36,24 +36,6 @@ void PredictedContacts::update(std::vector<Hit>& hits) {
       springs_[k].load += std::exchange(springs_[k - 1].load, 0);
   }
   std::erase_if(springs_, [](const Spring& spring) { return spring.load == 0; });
-}
-
-/// Only a vertex's first hit counts, since it would never get as far as the others.
-void PredictedContacts::keep_first(std::vector<Hit>& hits) const {
-  const Model& model = pairs_.surface().model();
-  std::vector<double> first(model.vertex_count(), -1);
-  std::fill_n(first.begin(), model.owned_count(), 1);
-  for (const auto& [pair, time] : hits) {
-    for (const LocalIndex v : pair.vertices) {
-      if (v < model.owned_count()) first[v] = std::min(first[v], time);
-    }
-  }
-  model.mesh.halo.update(first);
-  pairs_.surface().extend(first);
-  std::erase_if(hits, [&](const Hit& hit) {
-    return std::ranges::none_of(hit.pair.vertices,
-                                [&](LocalIndex v) { return first[v] == hit.time; });
-  });
 }
 
 /// Its first force is what would stop the pair if only its own inertia drove it.

@@ -40,7 +40,6 @@ class PredictedContacts final : public Energy {
     double room(std::span<const Vec3> x) const { return std::max(least_room, distance(x) - goal); }
   };
 
-  void keep_first(std::vector<Hit>& hits) const;
   Spring spring_for(const Hit& hit) const;
 
   const NearPairs& pairs_;

@@ -53,14 +53,6 @@ void Screening::update(const NearPairs& pairs, std::span<const Contact> contacts
         nearest[side] = separation;
     }
   }
-  // Asking the other ranks would cost more than the exchange that it might save. In a reproducible
-  // run, one rank must do as several would.
-  may_hide_ =
-      model.comm.size() > 1 || model.scene.parallel.reproducible ||
-      std::ranges::any_of(pressing, [&](const Contact* contact) {
-        return share_past(nearest_[contact->pair.vertices[0]], contact->closest.separation) < 1;
-      });
-  if (!may_hide_) return;
   model.mesh.halo.update(nearest_);
   surface.extend(nearest_);
 }

@@ -20,7 +20,7 @@ class Screening {
   /// The share of a force that reaches `point` from a surface, which is 0 if that lies behind the
   /// nearest one and 1 if it is in plain view. `separation` runs from the surface to the point.
   double share(LocalIndex point, const Vec3& separation) const {
-    return may_hide_ ? share_past(nearest_[point], separation) : 1;
+    return share_past(nearest_[point], separation);
   }
 
  private:
@@ -29,7 +29,6 @@ class Screening {
   static double share_past(const Sides& nearest, const Vec3& separation);
 
   std::vector<Sides> nearest_;
-  bool may_hide_ = false;
 };
 
 }  // namespace weft

@@ -15,6 +15,7 @@ namespace weft {
 namespace {
 
 constexpr int most_halvings = 6;
+constexpr const char* work_field = "balancer.work";
 // In a run that settles, gravity comes on over this many seconds.
 constexpr double gravity_ramp = 0.5;
 
@@ -156,6 +157,7 @@ bool Simulation::try_step(std::span<Observer* const> observers) {
   if (interrupt_.check()) return false;
   if (are_plugins_stale_) make_plugins();
   switch_pins();
+  if (is_adaptive(model_.scene)) adapt_meshes();
   if (balancer_.is_due(model_)) rebalance();
   StepReport report;
   try {
@@ -190,19 +192,34 @@ void Simulation::restore(const SortedState& state, std::int64_t steps) {
     make_plugins();
 }
 
-void Simulation::rebalance() {
-  const auto timer = profile_.time(Phase::balance);
-  const std::string work = "balancer.work";
+void Simulation::migrate(const std::function<void(SortedState&)>& change) {
   std::ranges::copy(balancer_.weights(),
-                    state_.field(model_, work, State::Domain::vertex, 1).begin());
+                    state_.field(model_, work_field, State::Domain::vertex, 1).begin());
   plugins_.reset();
-  const SortedState sorted = sort_state(model_, state_);
-  repartition(model_, state_.x, balancer_.weights());
+  SortedState sorted = sort_state(model_, state_);
+  change(sorted);
   state_ = unsort_state(model_, sorted);
-  balancer_.start(model_, profile_.work, std::move(state_.fields.extract(work).mapped().values));
+  balancer_.start(model_, profile_.work,
+                  std::move(state_.fields.extract(work_field).mapped().values));
   recall_start();
   make_plugins();
+}
+
+void Simulation::rebalance() {
+  const auto timer = profile_.time(Phase::balance);
+  migrate([&](SortedState&) { repartition(model_, state_.x, balancer_.weights()); });
   ++rebalance_count_;
+}
+
+void Simulation::adapt_meshes() {
+  const auto timer = profile_.time(Phase::balance);
+  for (const auto& [name, kind] : object_kinds()) {
+    std::optional<Remeshing> change = kind->adapt(model_, pairs(), state_);
+    if (!change) continue;
+    migrate([&](SortedState& sorted) { remesh(model_, sorted, std::move(*change), work_field); });
+    ++remesh_count_;
+    has_new_mesh_ = true;
+  }
 }
 
 void Simulation::retune(Scene scene) {
@@ -341,6 +358,7 @@ void Simulation::show_frame(std::span<Observer* const> observers,
                     pressing,
                     labels,
                     plugins_->integrator->threads(state_.time)};
+  if (std::exchange(has_new_mesh_, false)) std::ranges::for_each(observers, &Observer::on_new_mesh);
   for (Observer* observer : observers) (observer->*hook)(frame);
   // Frames that come faster than this would spend much of their time in getting it back.
   if (profile_.elapsed() > shown_at_ + 0.1) release_unused_memory();

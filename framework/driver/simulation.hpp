@@ -19,7 +19,8 @@ namespace weft {
 /// accessors is collective. The long ones throw `Stopped` if a rank gets a stop signal.
 ///
 /// A step may begin with a new partition. That renumbers the local vertices and makes the plugins
-/// anew, so keep no local index, and no reference to `pairs` or `response`, from step to step.
+/// anew, so keep no local index, and no reference to `pairs` or `response`, from step to step. If a
+/// cloth adapts, the permanent ids change too.
 class Simulation {
  public:
   /// Fields of the state that say how far each vertex starts from its place in the mesh: after
@@ -98,6 +99,8 @@ class Simulation {
   const Profile& profile() const { return profile_; }
   std::int64_t steps_taken() const { return steps_taken_; }
   std::int64_t rebalance_count() const { return rebalance_count_; }
+  /// How often the meshes have adapted since this simulation was made.
+  std::int64_t remesh_count() const { return remesh_count_; }
   /// Returns the number of this rank's vertices in the mesh halo and the collision halo together.
   std::int64_t ghost_count() const;
 
@@ -114,6 +117,9 @@ class Simulation {
   };
 
   void make_plugins();
+  /// Has `change` deal the model out anew, and moves the state with it.
+  void migrate(const std::function<void(SortedState&)>& change);
+  void adapt_meshes();
   void adopt(Scene scene);
   /// Gives each of these vertices its motion, where -1 releases it, and partitions the cloth again.
   void set_pins(std::span<const VertexId> vertices, std::span<const std::int64_t> motions);
@@ -142,7 +148,9 @@ class Simulation {
   Model model_;
   Schedule schedule_;
   State state_;
-  std::int64_t steps_taken_ = 0, rebalance_count_ = 0;
+  std::int64_t steps_taken_ = 0, rebalance_count_ = 0, remesh_count_ = 0;
+  /// Whether the meshes have adapted since observers were last told so.
+  bool has_new_mesh_ = false;
   double shown_at_ = -HUGE_VAL;
   Balancer balancer_;
   Interrupt interrupt_;

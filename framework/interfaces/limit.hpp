@@ -6,9 +6,9 @@
 
 namespace weft {
 
-/// A second interface for an `Energy` that enforces an inequality, such as a strain limit.
-/// Iterations may pass the limit on their way, but an integrator that honours it does not end a
-/// step until it holds. The energy's `refresh` must stiffen it wherever it does not hold.
+/// A second interface for an `Energy` that enforces an inequality, such as a strain limit, or
+/// contact. Iterations may pass the limit on their way, but an integrator that honours it does not
+/// end a step until it holds. The energy's `refresh` must stiffen it wherever it does not hold.
 class Limit {
  public:
   /// The values run from best to worst, so that the worst of several is their maximum.
@@ -20,8 +20,7 @@ class Limit {
   };
 
   virtual ~Limit() = default;
-  /// Returns the worst standing among this rank's elements in the active set. It must not
-  /// communicate.
+  /// Collective. Returns the worst standing among this rank's elements in the active set.
   virtual Standing standing(std::span<const Vec3> x) const = 0;
 
   /// The share of its last move that the integrator could take, from 0 to 1. `refresh` should

@@ -10,8 +10,11 @@
 #include "framework/interfaces/energy.hpp"
 #include "framework/interfaces/observer.hpp"
 #include "framework/model/model_builder.hpp"
+#include "framework/model/remeshing.hpp"
 
 namespace weft {
+
+class NearPairs;
 
 /// One `[[table]]` of an object in a scene file.
 struct ObjectTable {
@@ -70,6 +73,14 @@ class ObjectKind : public TableReader {
   /// Collective. Makes the energies of those objects. The driver calls it at the start and after
   /// each repartition, also when there are none. The model outlives the energies.
   virtual std::vector<std::unique_ptr<Energy>> energies(const Model& /*model*/) const { return {}; }
+
+  /// Collective. The driver calls it before each step of a scene that `is_adaptive`, and puts in
+  /// the meshes that it returns. They must not intersect. Only weft's own cloth can have new
+  /// meshes.
+  virtual std::optional<Remeshing> adapt(const Model& /*model*/, NearPairs& /*pairs*/,
+                                         State& /*state*/) const {
+    return std::nullopt;
+  }
 
   /// Collective. Returns fields to write beside the positions, velocities and forces of contact.
   /// Every frame must have the same ones.

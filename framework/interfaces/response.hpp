@@ -57,6 +57,11 @@ class Response {
   /// a detector that may miss pairs is then backed up by one that does not.
   virtual bool needs_every_pair() const { return false; }
 
+  /// Whether animated bodies yield to the cloth, as they do under `barrier`. Their vertices are
+  /// then unknowns like the cloth's, so a response that treats all vertices alike need do nothing
+  /// more.
+  virtual bool lets_bodies_yield() const { return true; }
+
   /// Prepares for a step of `dt` seconds. The driver calls it before each attempt at a step, and an
   /// integrator may call it again before each of its substeps.
   virtual void begin_step(const State& /*state*/, double /*dt*/) {}
@@ -72,14 +77,17 @@ class Response {
   virtual MoveBound bound(std::span<const Vec3> /*x*/, std::span<const Vec3> /*move*/) {
     return {};
   }
+  /// Shortens a move at each vertex on its own, so that `bound` has seldom to cut it for all, and
+  /// returns true. An integrator that moves vertices one at a time then does without a line search.
+  /// If it returns false, it has done nothing. Both lists have all local vertices.
+  virtual bool confine(std::span<const Vec3> /*x*/, std::span<Vec3> /*move*/) { return false; }
   /// Tries to get further than the last `bound` allowed, by steering the vertices that were blocked
   /// round what blocked them. It may replace `move` by one that is wholly safe, and that is a share
   /// of the old one at all other vertices. It then returns that share, and otherwise 0.
   virtual double deflect(std::span<const Vec3> /*x*/, std::span<Vec3> /*move*/) { return 0; }
 
   /// Sets `move` to a safe one from `x`, which parts the pairs that the last move has pressed
-  /// together
-  /// much harder than was foreseen. It returns false if there are none.
+  /// together much harder than was foreseen. It returns false if there are none.
   virtual bool relieve(std::span<const Vec3> /*x*/, std::span<Vec3> /*move*/) { return false; }
 
   /// Changes `state.v` so that the coming move by `dt` times the velocity respects the contacts. An

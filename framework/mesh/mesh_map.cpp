@@ -9,16 +9,18 @@ namespace {
 using Term = MeshMap::Term;
 
 std::vector<Term> terms_at_home(const Comm& comm, const MeshMap& map, std::int64_t first,
-                                const Blocks& blocks) {
+                                const Blocks& blocks, int parts) {
   Mail<Term> mail;
   for (const auto [to, from, weight] : map.terms) {
-    assert(to >= 0 && to < map.new_count && from >= 0 && from < map.old_count);
-    mail[blocks.home(first + to)].push_back({first + to, first + from, weight});
+    assert(to >= 0 && to < parts * map.new_count && from >= 0 && from < parts * map.old_count);
+    mail[blocks.home(first + to / parts)].push_back(
+        {parts * first + to, parts * first + from, weight});
   }
   std::vector<Term> terms = deliver(comm, std::move(mail));
-  for (std::int64_t id = blocks.begin(); id < blocks.end(); ++id) {
-    if (id < first) terms.push_back({id, id});
-    if (id >= first + map.new_count) terms.push_back({id, id - map.new_count + map.old_count});
+  for (std::int64_t id = parts * blocks.begin(); id < parts * blocks.end(); ++id) {
+    if (id < parts * first) terms.push_back({id, id});
+    if (id >= parts * (first + map.new_count))
+      terms.push_back({id, id + parts * (map.old_count - map.new_count)});
   }
   const auto key = [](const Term& term) { return std::pair{term.to, term.from}; };
   std::ranges::sort(terms, {}, key);
@@ -44,18 +46,22 @@ std::int64_t number_without(std::span<const std::int64_t> lost, std::int64_t old
 }
 
 MeshTransfer::MeshTransfer(const Comm& comm, const MeshMap& map, std::int64_t first,
-                           std::int64_t total)
+                           std::int64_t total, int parts)
     : blocks_(comm, total + map.new_count - map.old_count),
-      terms_(terms_at_home(comm, map, first, blocks_)),
+      parts_(parts),
+      terms_(terms_at_home(comm, map, first, blocks_, parts)),
       route_(comm, total, first_indices(terms_.size()),
-             [&](LocalIndex k) { return terms_[k].from; }) {}
+             [&](LocalIndex k) { return terms_[k].from / parts; }) {}
 
 std::vector<double> MeshTransfer::carry(std::span<const double> block, int width) const {
-  std::vector<double> sources(terms_.size() * width), rows(blocks_.size() * width);
-  route_.fetch<double>(block, width, sources);
-  for (auto source = sources.begin(); const Term& term : terms_) {
+  const int row = parts_ * width;
+  std::vector<double> sources(terms_.size() * row), rows(blocks_.size() * row);
+  route_.fetch<double>(block, row, sources);
+  for (auto source = sources.begin(); const auto [to, from, weight] : terms_) {
     for (int k = 0; k < width; ++k)
-      rows[(term.to - blocks_.begin()) * width + k] += term.weight * *source++;
+      rows[(to - parts_ * blocks_.begin()) * width + k] +=
+          weight * source[from % parts_ * width + k];
+    source += row;
   }
   return rows;
 }

@@ -36,10 +36,12 @@ std::int64_t number_without(std::span<const std::int64_t> lost, std::int64_t old
 class MeshTransfer {
  public:
   /// The old arrays have `total` rows, and the object's begin at row `first`. The rows of other
-  /// objects keep their values.
-  MeshTransfer(const Comm& comm, const MeshMap& map, std::int64_t first, std::int64_t total);
+  /// objects keep their values. A row may have several `parts`, as a triangle has sides. The map's
+  /// terms then name part k of row r as `parts` r + k, while its counts are of rows.
+  MeshTransfer(const Comm& comm, const MeshMap& map, std::int64_t first, std::int64_t total,
+               int parts = 1);
 
-  /// From this rank's block of an old array with `width` numbers in a row, gives its block of the
+  /// From this rank's block of an old array with `width` numbers in a part, gives its block of the
   /// new one.
   std::vector<double> carry(std::span<const double> block, int width) const;
 
@@ -48,6 +50,7 @@ class MeshTransfer {
 
  private:
   Blocks blocks_;
+  int parts_;
   /// The terms of this rank's block, by permanent ids and in order.
   std::vector<MeshMap::Term> terms_;
   IdRoute route_;

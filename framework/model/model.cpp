@@ -61,19 +61,20 @@ void lay_out(Model& model, MeshShare share, const std::vector<int>& owners) {
   weigh_vertices(model);
 }
 
-void repartition(Model& model, std::span<const Vec3> x, std::span<const double> work) {
+void deal_anew(Model& model, MeshShare share, std::span<const Vec3> x,
+               std::span<const double> work) {
   // Every vertex takes memory and some time, however quiet it has been.
   constexpr double least_share = 0.05;
   const double mean = model.comm.sum(std::accumulate(work.begin(), work.end(), 0.0)) /
                       static_cast<double>(model.mesh_vertex_count);
-  std::vector<WeightedPoint> points(model.owned_vertex_count());
-  for (LocalIndex v = 0; v < model.owned_vertex_count(); ++v)
+  std::vector<WeightedPoint> points(share.vertices.size());
+  for (std::size_t v = 0; v < points.size(); ++v)
     points[v] = {x[v], mean > 0 ? least_share + work[v] / mean : 1};
   const std::vector<int> owners = partition(model.comm, points);
+
   const LocalIndex first_obstacle = model.first_obstacle_vertex();
   const std::vector<Vertex> obstacles(model.mesh.vertices.begin() + first_obstacle,
                                       model.mesh.vertices.end());
-  MeshShare share = own_share(model);
   model.mesh.triangles = std::vector<Triangle>();
   lay_out(model, std::move(share), owners);
   model.mesh.vertices.insert(model.mesh.vertices.end(), obstacles.begin(), obstacles.end());
@@ -83,6 +84,10 @@ void repartition(Model& model, std::span<const Vec3> x, std::span<const double> 
   }
   model.grips.clear();
   model.set_start({});
+}
+
+void repartition(Model& model, std::span<const Vec3> x, std::span<const double> work) {
+  deal_anew(model, own_share(model), x, work);
 }
 
 }  // namespace weft

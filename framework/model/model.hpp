@@ -88,6 +88,8 @@ struct Model {
   std::map<VertexId, Drag> drags;
   /// The `MeshShare::weld_map` of each of the scene's cloths that was welded.
   std::map<int, std::vector<VertexId>> weld_maps;
+  /// This rank's share of the coarsest mesh of each of the scene's cloths that adapts.
+  std::map<int, MeshShare> coarsest_meshes;
   /// The aliases of all cloths together, by permanent id.
   Aliases aliases;
 
@@ -213,6 +215,12 @@ void lay_out(Model& model, MeshShare share, const std::vector<int>& owners);
 
 /// Collective. Sets `mass`, from the fabrics that the scene now has.
 void weigh_vertices(Model& model);
+
+/// Collective. Like `lay_out`, for a model that has its obstacles. It partitions the share by the
+/// position and the work of each of its vertices. The work may be zero. Every local index changes,
+/// and `start_shifts` is emptied.
+void deal_anew(Model& model, MeshShare share, std::span<const Vec3> x,
+               std::span<const double> work);
 
 /// Collective. Deals the cloth out again, by the positions of the owned vertices and by their
 /// work, which may be zero or left out. Every local index changes, and `start_shifts` is emptied.

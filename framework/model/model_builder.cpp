@@ -63,11 +63,17 @@ std::int32_t ModelBuilder::add_motion(const PinSpec& pin) {
 
 int ModelBuilder::apply_pins(std::span<const PinSpec> pins, MeshShare& mesh) {
   const int first = model_.pin_count;
+  for (const PinSpec& pin : pins) add_motion(pin);
+  drive(pins, first, mesh);
+  return first;
+}
+
+void ModelBuilder::drive(std::span<const PinSpec> pins, int first, MeshShare& mesh) const {
   const Aliases aliases(comm(), mesh.vertex_count, mesh.aliases);
   for (const PinSpec& pin : pins) {
     const Selection selection =
         with_originals(comm(), listed(comm(), pin.selection, mesh), mesh.vertices, aliases, 0);
-    const std::int32_t motion = add_motion(pin);
+    const std::int32_t motion = first++;
     bool found = false;
     Box extent;
     for (Vertex& vertex : mesh.vertices) {
@@ -78,7 +84,6 @@ int ModelBuilder::apply_pins(std::span<const PinSpec> pins, MeshShare& mesh) {
     }
     require_selected(comm(), selection, mesh.vertex_count, found, "vertex", extent);
   }
-  return first;
 }
 
 Object& ModelBuilder::append(Object object) {
@@ -188,6 +193,8 @@ Model ModelBuilder::finish() {
   model_.motions.emplace_back();
   for (const auto& [index, mesh] : replicated_) place_obstacle(index, mesh);
   model_.set_start({});
+  // Whoever runs this scene again starts from its coarsest meshes.
+  for (ClothSpec& cloth : model_.scene.cloths) cloth.adapted.clear();
   return std::move(model_);
 }
 

@@ -21,10 +21,12 @@ class ModelBuilder {
   /// Adds a pin's motion to the model, and returns the number to put in `Vertex::motion`.
   std::int32_t add_motion(const PinSpec& pin);
 
-  /// Has each pin that holds at the start drive the vertices that it selects, unless it is soft. A
-  /// pin
-  /// that selects none is refused. Returns the first pin's motion, for `Object::first_pin`.
+  /// Adds the motions of some pins, and has them drive a mesh as `drive` does. Returns the first
+  /// pin's motion, for `Object::first_pin`.
   int apply_pins(std::span<const PinSpec> pins, MeshShare& mesh);
+  /// Has each pin that holds at the start drive the vertices that it selects, unless it is soft. A
+  /// pin that selects none is refused. The pins' motions are numbered from `first` on.
+  void drive(std::span<const PinSpec> pins, int first, MeshShare& mesh) const;
 
   /// Adds an object whose vertices are unknowns. The mesh has ids from 0, and only the primitives
   /// that the object's shape names. The object's name and friction default to those of its spec.
@@ -41,6 +43,10 @@ class ModelBuilder {
   void use_edge_unknowns(int cloth) { model_.with_edge_unknowns.insert(cloth); }
   void keep_weld_map(int cloth, std::vector<VertexId> map) {
     model_.weld_maps[cloth] = std::move(map);
+  }
+
+  void keep_coarsest_mesh(int cloth, MeshShare mesh) {
+    model_.coarsest_meshes[cloth] = std::move(mesh);
   }
 
   /// Partitions the mesh, builds its halo, and gives up the model.

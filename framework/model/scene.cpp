@@ -10,6 +10,11 @@ std::vector<int> Scene::others_of(const std::string& kind) const {
   return places;
 }
 
+bool is_adaptive(const Scene& scene) {
+  return std::ranges::any_of(scene.cloths,
+                             [](const ClothSpec& cloth) { return cloth.adapt != nullptr; });
+}
+
 void fit_contact_distance(Scene& scene) {
   if (!scene.collision.by_thickness) return;
   double thickest = 0;

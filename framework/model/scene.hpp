@@ -28,6 +28,7 @@ class Integrator;
 class Membrane;
 class Response;
 class Untangler;
+struct AdaptSpec;
 struct Look;
 struct SewingPattern;
 
@@ -134,6 +135,10 @@ struct ObjectSpec {
 struct ClothSpec : ObjectSpec {
   std::variant<Grid, SharedMeshSource> shape;
   int refine = 0;
+  /// Set if the mesh adapts. Its shape, once refined, is then the coarsest mesh that it can have.
+  std::shared_ptr<const AdaptSpec> adapt;
+  /// If the run goes on from an earlier state, the mesh to which each copy had adapted by then.
+  std::vector<SharedMeshSource> adapted;
   Fabric fabric;
   Factory<Membrane> membrane;
   Factory<Bending> bending;
@@ -296,6 +301,9 @@ struct Scene {
     return found == tables.end() ? nullptr : std::any_cast<Spec>(&found->second);
   }
 };
+
+/// Whether any cloth's mesh changes as the run goes on.
+bool is_adaptive(const Scene& scene);
 
 /// Sets `collision.distance` from the fabrics, if it goes by their thickness. Call it after they
 /// change.

@@ -46,6 +46,10 @@ struct State {
   /// After a repartition or a resume, a vertex has the values that its owner had, and a triangle
   /// those of the rank that counted it. Call this anew in each step: the span does not outlast a
   /// step that is undone.
+  ///
+  /// When a mesh adapts, the values at vertices are interpolated, and a vertex field whose name
+  /// ends in ".v" keeps its momentum, as the velocities do. A triangle's values go to its parts. If
+  /// it has three, they are taken to be one for each side, and a side that is new gets 0.
   std::span<double> field(const Model& model, const std::string& name, Domain domain,
                           int components);
   /// Like `field`, for a field that has one vector at each vertex.

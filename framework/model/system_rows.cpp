@@ -50,16 +50,9 @@ void SystemRows::build_halo() {
   for (const Coupling& coupling : system_->couplings) {
     for (const LocalIndex v : coupling.vertices) is_used[v] = 1;
   }
-  if (system_->guest_halo != nullptr) {
-    halo_ = model_.mesh.halo.joined(system_->guest_halo->needed(is_used));
-    return;
-  }
-  // A new plan costs an operation over all ranks.
-  std::vector<Ghost> ghosts;
-  for (LocalIndex v = model_.vertex_count(); v < std::ssize(is_used); ++v) {
-    if (is_used[v] != 0) ghosts.push_back({v, address(v)});
-  }
-  halo_ = model_.mesh.halo.joined(Halo(model_.comm, ghosts));
+  halo_ = system_->guest_halo == nullptr
+              ? model_.mesh.halo
+              : model_.mesh.halo.joined(system_->guest_halo->needed(is_used));
 }
 
 Mat3 SystemRows::diagonal(LocalIndex row) const {

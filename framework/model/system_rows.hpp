@@ -78,6 +78,17 @@ class SystemRows {
   void subtract_product(std::span<const Vec3> x, std::span<Vec3> result) const;
   /// Like `subtract_product`, for the blocks of contact alone.
   void subtract_contact_product(std::span<const Vec3> x, std::span<Vec3> result) const;
+  /// Returns one row of the blocks of contact, times `x`.
+  Vec3 contact_product(LocalIndex row, std::span<const Vec3> x) const {
+    Vec3 sum;
+    for (std::int32_t use = use_start_[row]; use < use_start_[row + 1]; ++use) {
+      const auto& [vertices, weights, stiffness] = system_->couplings[uses_[use] / 4];
+      sum += weights[uses_[use] % 4] *
+             (stiffness * (weights[0] * x[vertices[0]] + weights[1] * x[vertices[1]] +
+                           weights[2] * x[vertices[2]] + weights[3] * x[vertices[3]]));
+    }
+    return sum;
+  }
   /// Collective. Sets the flag of each owned vertex that is in contact with one whose flag is set.
   void spread_by_contact(std::vector<std::uint8_t>& flags) const;
 

@@ -169,6 +169,7 @@ Scene read_stored_scene(const Comm& comm, const std::filesystem::path& path) {
   collectively(
       comm, [&] { scene = make_scene(to_value(header.scene, path.string()), header.scene_file); });
   use_stored_meshes(file, scene);
+  for (ClothSpec& cloth : scene.cloths) cloth.adapted.clear();
   return scene;
 }
 

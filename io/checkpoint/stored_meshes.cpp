@@ -110,6 +110,11 @@ std::string group_of(const std::string& kind, std::size_t number) {
   return fmt::format("/{}/{}/", kind, number);
 }
 
+/// Where the present mesh of one copy of a cloth that adapts is.
+std::string group_of_copy(std::size_t cloth, std::size_t copy) {
+  return fmt::format("{}adapted/{}/", group_of("cloth", cloth), copy);
+}
+
 /// Objects are numbered within their own kind.
 std::string group_of_other(const Scene& scene, std::size_t spec) {
   const std::string& kind = scene.others[spec].kind;
@@ -131,20 +136,27 @@ void StoredMeshes::add(const std::string& name, const std::vector<Item>& items) 
 
 StoredMeshes::StoredMeshes(const Model& model) {
   int last_cloth = -1;
+  std::size_t copy = 0;
   for (const Object& object : model.objects) {
     if (object.is_obstacle() && object.shape == Object::Shape::triangles)
       add_obstacle(model, object);
-    if (object.has_matter()) add_distributed(model, object);
-    if (object.is_cloth() && std::exchange(last_cloth, object.spec) != object.spec &&
-        !std::holds_alternative<Grid>(model.scene.cloths[object.spec].shape))
-      add_distributed(model, object);
+    if (object.has_matter())
+      add_distributed(model, object, group_of_other(model.scene, object.spec),
+                      own_share(model, object));
+    if (!object.is_cloth()) continue;
+    const ClothSpec& cloth = model.scene.cloths[object.spec];
+    copy = std::exchange(last_cloth, object.spec) == object.spec ? copy + 1 : 0;
+    if (copy == 0 && !std::holds_alternative<Grid>(cloth.shape))
+      add_distributed(
+          model, object, group_of("cloth", object.spec),
+          cloth.adapt ? model.coarsest_meshes.at(object.spec) : own_share(model, object));
+    if (cloth.adapt)
+      add_distributed(model, object, group_of_copy(object.spec, copy), own_share(model, object));
   }
 }
 
-void StoredMeshes::add_distributed(const Model& model, const Object& object) {
-  const std::string group =
-      object.is_cloth() ? group_of("cloth", object.spec) : group_of_other(model.scene, object.spec);
-  MeshShare mesh = own_share(model, object);
+void StoredMeshes::add_distributed(const Model& model, const Object& object,
+                                   const std::string& group, MeshShare mesh) {
   // The format keeps a segment in a triangle's row, with its second vertex repeated.
   for (const auto& [id, ends, rest, tip, part] : mesh.segments)
     mesh.triangles.push_back({id, {ends[0], ends[1], ends[1]}, {rest[0], rest[1], tip}, {}, part});
@@ -201,6 +213,8 @@ void use_stored_meshes(const std::shared_ptr<const CheckedFile>& file, Scene& sc
   };
   for (std::size_t spec = 0; spec < scene.cloths.size(); ++spec) {
     ClothSpec& cloth = scene.cloths[spec];
+    for (std::size_t copy = 0; cloth.adapt && copy < cloth.copies.size(); ++copy)
+      cloth.adapted.push_back(source(group_of_copy(spec, copy), std::ssize(cloth.panels)));
     if (std::holds_alternative<Grid>(cloth.shape)) continue;
     cloth.refine = 0;
     cloth.pattern = nullptr;

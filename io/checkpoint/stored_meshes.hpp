@@ -9,7 +9,8 @@
 namespace weft {
 
 /// The meshes that a model took from files, as arrays for a checkpoint: one copy of each cloth,
-/// already refined, each other object as it was made, and each obstacle.
+/// already refined, each copy that has adapted, each other object as it was made, and each
+/// obstacle.
 class StoredMeshes {
  public:
   /// Collective. Collects the arrays from a model.
@@ -18,7 +19,8 @@ class StoredMeshes {
   const std::vector<ArrayPart>& arrays() const { return arrays_; }
 
  private:
-  void add_distributed(const Model& model, const Object& object);
+  void add_distributed(const Model& model, const Object& object, const std::string& group,
+                       MeshShare mesh);
   void add_obstacle(const Model& model, const Object& object);
   template <class Number, class Item>
   void add(const std::string& name, const std::vector<Item>& items);

@@ -78,18 +78,17 @@ std::vector<FileRange> Hdf5Filler::locate(const Slice& slice) const {
   return ranges;
 }
 
-void Hdf5Filler::restructure(const std::function<void()>& change) {
-  on_root(comm_, [&] {
-    file_ = Handle();
-    change();
-    file_ = H5Fopen(name_.c_str(), H5F_ACC_RDWR, file_access());
-    if (file_ < 0) cannot_write(name_);
-  });
-}
-
 void Hdf5Filler::flush() {
   collectively(comm_, [&] {
     if (comm_.size() > 1 && fdatasync(descriptor_) != 0) cannot_write(name_);
+  });
+}
+
+void Hdf5Filler::resize(const std::string& dataset, std::int64_t length) {
+  on_root(comm_, [&] {
+    const Handle list = H5Dopen2(file_, dataset.c_str(), H5P_DEFAULT);
+    if (H5Dset_extent(list, extent_of(length, 0).data()) < 0 || H5Dflush(list) < 0)
+      cannot_write(name_);
   });
 }
 

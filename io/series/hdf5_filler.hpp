@@ -29,10 +29,11 @@ class Hdf5Filler {
   void write(const Slice& slice, hid_t type, const void* values, std::int64_t rows);
   /// Makes all that has been written visible to every machine.
   void flush();
+  /// Changes the length of a list within its one chunk, which only overwrites that number.
+  void resize(const std::string& dataset, std::int64_t length);
+
   /// Overwrites an attribute that holds one whole number.
   void overwrite_attribute(const std::string& object, const std::string& name, std::int64_t value);
-  /// Lets the first rank change the structure of the file, which must be at `name` by now.
-  void restructure(const std::function<void()>& change);
 
  private:
   /// Where the slice's bytes lie in the file, in order.

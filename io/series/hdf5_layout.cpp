@@ -34,11 +34,12 @@ void Hdf5Layout::add_dataset(const Slice& whole) {
                                             dataset_properties(), H5P_DEFAULT));
 }
 
-Handle Hdf5Layout::open_or_create(const Slice& slice, std::int64_t usual_rows) {
+Handle Hdf5Layout::open_or_create(const Slice& slice, std::int64_t usual_rows,
+                                  std::int64_t longest) {
   if (Handle existing = H5Dopen2(file_, slice.dataset.c_str(), H5P_DEFAULT); existing >= 0)
     return existing;
   // Chunks divide a frame evenly, so that little is allocated beyond the last one.
-  constexpr std::int64_t shortest = 256, longest = 1 << 18;
+  constexpr std::int64_t shortest = 256;
   const std::int64_t rows = std::max(shortest, usual_rows), pieces = (rows + longest - 1) / longest;
   const int dimensions = slice.columns > 0 ? 2 : 1;
   const Handle properties = dataset_properties();
@@ -70,13 +71,33 @@ void Hdf5Layout::append(const std::string& dataset, std::span<const std::int64_t
                    values.data()));
 }
 
-void Hdf5Layout::add_view(const std::string& name, const Slice& slice) {
+void Hdf5Layout::give_room(const std::string& dataset, std::int64_t kept, std::int64_t room) {
+  std::vector<double> values(std::max<std::int64_t>(1, kept));
+  const Handle space = plain_space(std::ssize(values), 0);
+  if (const Handle old = H5Dopen2(file_, dataset.c_str(), H5P_DEFAULT); old >= 0) {
+    const Handle in_file = H5Dget_space(old);
+    select_rows(in_file, 0, std::ssize(values), 0);
+    checked(H5Dread(old, H5T_NATIVE_DOUBLE, space, in_file, H5P_DEFAULT, values.data()));
+    checked(H5Ldelete(file_, dataset.c_str(), H5P_DEFAULT));
+  }
+  const Handle list = open_or_create({dataset, 0, 0, 0, H5T_NATIVE_DOUBLE}, room, room);
+  checked(H5Dset_extent(list, extent_of(std::ssize(values), 0).data()));
+  checked(H5Dwrite(list, H5T_NATIVE_DOUBLE, space, H5S_ALL, H5P_DEFAULT, values.data()));
+}
+
+void Hdf5Layout::link_to_file(const std::string& name, const std::string& file) {
+  if (H5Lexists(file_, name.c_str(), H5P_DEFAULT) > 0)
+    checked(H5Ldelete(file_, name.c_str(), H5P_DEFAULT));
+  checked(H5Lcreate_external(file.c_str(), name.c_str(), file_, name.c_str(), links_, H5P_DEFAULT));
+}
+
+void Hdf5Layout::add_view(const std::string& name, const Slice& slice, const std::string& source) {
   const Handle view = plain_space(slice.rows, slice.columns),
-               source = plain_space(slice.first + slice.rows, slice.columns);
-  select_rows(source, slice.first, slice.rows, slice.columns);
+               shown = plain_space(slice.first + slice.rows, slice.columns);
+  select_rows(shown, slice.first, slice.rows, slice.columns);
   const Handle properties = H5Pcreate(H5P_DATASET_CREATE);
   H5Pset_obj_track_times(properties, false);
-  checked(H5Pset_virtual(properties, view, ".", slice.dataset.c_str(), source));
+  checked(H5Pset_virtual(properties, view, source.c_str(), slice.dataset.c_str(), shown));
   const Handle dataset =
       checked(H5Dcreate2(file_, name.c_str(), slice.type, view, links_, properties, H5P_DEFAULT));
 }

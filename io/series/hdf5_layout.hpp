@@ -40,8 +40,16 @@ class Hdf5Layout {
   void grow_to(const Slice& slice, std::int64_t usual_rows);
   /// Writes whole numbers at the end of a table, which is made if it is new.
   void append(const std::string& dataset, std::span<const std::int64_t> values, int columns);
-  /// Makes a virtual dataset that shows a slice as a whole.
-  void add_view(const std::string& name, const Slice& slice);
+  /// Makes a list of doubles anew with its first `kept` values, or with one. It is one chunk of
+  /// `room` values, within which `Hdf5Filler::resize` can change its length.
+  void give_room(const std::string& dataset, std::int64_t kept, std::int64_t room);
+
+  /// Makes a name stand for the same name in another file, which need not exist yet.
+  void link_to_file(const std::string& name, const std::string& file);
+
+  /// Makes a virtual dataset that shows a slice as a whole. The slice is in the file `source`,
+  /// whose path is relative to this one's folder, or is "." for this file.
+  void add_view(const std::string& name, const Slice& slice, const std::string& source);
   void add_group(const std::string& name);
   /// A group to which adding a member costs the same however many it has.
   void add_large_group(const std::string& name);
@@ -52,7 +60,8 @@ class Hdf5Layout {
   void close();
 
  private:
-  Handle open_or_create(const Slice& slice, std::int64_t usual_rows);
+  Handle open_or_create(const Slice& slice, std::int64_t usual_rows,
+                        std::int64_t longest = 1 << 18);
   void write_attribute(const std::string& object, const std::string& name, hid_t type, hid_t space,
                        const void* value);
   hid_t checked(hid_t result) const;

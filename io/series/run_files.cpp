@@ -102,7 +102,18 @@ std::vector<fs::path> run_files_in(const fs::path& folder) {
         folder / texture_name(first_bytes(picture, most_small_file_bytes)) == picture)
       files.push_back(picture);
   }
+  for (const fs::path& views : fs::directory_iterator(folder / "views", error)) {
+    const fs::path original = Draft::original_of(views);
+    const std::string name = views.filename(), series = name.substr(0, name.rfind('_')) + ".vtkhdf";
+    if (std::ranges::count(names, series) > 0 && is_plain_file(views) &&
+        (original.extension() == ".h5" || has_format_attribute(views)))
+      files.push_back(views);
+  }
   return files;
+}
+
+std::string views_name(const std::string& stem, std::int64_t frame) {
+  return fmt::format("views/{}_{:06}.h5", stem, frame);
 }
 
 void sync_run_files(const fs::path& folder) {

@@ -25,12 +25,16 @@ std::vector<std::string> run_file_names();
 /// Whether a regular file has a name that runs use, and content that weft wrote.
 bool is_run_file(const std::filesystem::path& file);
 
-/// All such files of a folder, with its copies of textures. Removing them in this order never
-/// leaves a checkpoint beside half a run.
+/// All such files of a folder, with its views and its copies of textures. Removing them in this
+/// order never leaves a checkpoint beside half a run.
 std::vector<std::filesystem::path> run_files_in(const std::filesystem::path& folder);
 
 /// Waits until every series and table of a run is on the disk. Throws `RunError`.
 void sync_run_files(const std::filesystem::path& folder);
+
+/// The file with the views of one frame of a series whose mesh may change, such as
+/// "views/cloth_000012.h5".
+std::string views_name(const std::string& stem, std::int64_t frame);
 
 /// Where a run keeps its copy of a PNG or JPEG picture, such as "textures/0123456789abcdef.png".
 std::string texture_name(const std::string& picture);

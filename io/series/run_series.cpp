@@ -17,7 +17,7 @@ class RunSeries final : public Series {
  public:
   explicit RunSeries(const fs::path& folder)
       : cloth_(folder / "cloth.vtkhdf"), looks_(read_looks(folder)) {
-    if (cloth_.frame_count() > 0) read_garment();
+    if (cloth_.frame_count() > 0) read_garment(0);
     if (exists(folder / "obstacles.vtkhdf")) obstacles_.emplace(folder / "obstacles.vtkhdf");
     if (exists(folder / "threads.vtkhdf")) threads_.emplace(folder / "threads.vtkhdf");
     if (exists(folder / "hair.vtkhdf") && cloth_.frame_count() > 0)
@@ -37,6 +37,7 @@ class RunSeries final : public Series {
     if (hair_) frame.hair = hair_->guides(number);
     frame.first_hair = first_hair_;
     if (threads_) frame.threads = threads_->lines(number);
+    if (panels_ && cloth_.mesh_number(number) != garment_mesh_) read_garment(number);
     if (panels_ && start_.size() == frame.cloth.points.size()) frame.rest = start_;
     frame.panels = panels_;
     frame.ease = cloth_.point_field(number, "ease");
@@ -59,12 +60,13 @@ class RunSeries final : public Series {
 
  private:
   /// The panels' texture coordinates lie side by side.
-  void read_garment() {
-    const std::vector<double> corners = cloth_.cell_field(0, "corner_rest"),
-                              panel = cloth_.cell_field(0, "panel"),
-                              object = cloth_.point_field(0, "object");
+  void read_garment(std::int64_t number) const {
+    garment_mesh_ = cloth_.mesh_number(number);
+    const std::vector<double> corners = cloth_.cell_field(number, "corner_rest"),
+                              panel = cloth_.cell_field(number, "panel"),
+                              object = cloth_.point_field(number, "object");
     if (corners.empty() || corners.size() != 9 * panel.size()) return;
-    const Mesh first = cloth_.mesh(0);
+    const Mesh first = cloth_.mesh(number);
     Mesh soup;
     std::vector<std::pair<double, double>> keys;
     std::map<std::pair<double, double>, Box> boxes;
@@ -89,7 +91,8 @@ class RunSeries final : public Series {
       const Vec3 p = (soup.points[v] - boxes[keys[v / 3]].low) / (side * across);
       soup.uv[v / 3][v % 3] = {p.x, p.y};
     }
-    start_ = first.points;
+    start_ = cloth_.vector_field(number, "start");
+    if (start_.empty() && garment_mesh_ == 0) start_ = cloth_.points(0);
     panels_ = std::make_shared<const Mesh>(std::move(soup));
   }
 
@@ -97,8 +100,10 @@ class RunSeries final : public Series {
   std::optional<VtkhdfReader> obstacles_, hair_, threads_;
   std::shared_ptr<const Guides> first_hair_;
   std::vector<Look> looks_;
-  std::vector<Vec3> start_;
-  std::shared_ptr<const Mesh> panels_;
+  /// These describe a garment as it is in the frames that have one mesh.
+  mutable std::int64_t garment_mesh_ = 0;
+  mutable std::vector<Vec3> start_;
+  mutable std::shared_ptr<const Mesh> panels_;
 };
 
 }  // namespace

@@ -9,6 +9,8 @@ constexpr std::size_t corners_array = 1, offsets_array = 2, first_field = 3;
 
 bool has_lines(const FrameShape& shape) { return shape[corners_array].name.starts_with("Lines"); }
 
+}  // namespace
+
 void begin_series(Hdf5Layout& file, const FrameShape& shape) {
   for (const char* group :
        {"PointData", "CellData", "Steps/PointDataOffsets", "Steps/CellDataOffsets"})
@@ -21,8 +23,6 @@ void begin_series(Hdf5Layout& file, const FrameShape& shape) {
   for (const char* kind : {"Vertices", has_lines(shape) ? "Polygons" : "Lines", "Strips"})
     file.append(fmt::format("/VTKHDF/{}/Connectivity", kind), {}, 0);
 }
-
-}  // namespace
 
 void SeriesPlaces::advance(const FrameShape& shape) {
   for (const ArrayShape& array : shape) {
@@ -40,12 +40,16 @@ std::string SeriesPlaces::view_of(const std::string& name) const {
   return fmt::format("/Frames/{}/{}", places_.at(name).frame, name);
 }
 
-XdmfFrame SeriesPlaces::describe(const FrameShape& shape, double time) const {
+XdmfFrame SeriesPlaces::describe(const FrameShape& shape, double time,
+                                 const std::function<std::string(std::int64_t)>& file_of) const {
   const auto array = [&](const std::string& name) {
     const Slice& rows = slice(name);
-    return XdmfArray{
-        name.substr(name.find('/') + 1),        view_of(name),         rows.rows, rows.columns,
-        H5Tget_class(rows.type) == H5T_INTEGER, H5Tget_size(rows.type)};
+    return XdmfArray{name.substr(name.find('/') + 1),
+                     file_of(places_.at(name).frame) + ":" + view_of(name),
+                     rows.rows,
+                     rows.columns,
+                     H5Tget_class(rows.type) == H5T_INTEGER,
+                     H5Tget_size(rows.type)};
   };
   XdmfFrame frame{time,
                   array(points_array),
@@ -58,33 +62,40 @@ XdmfFrame SeriesPlaces::describe(const FrameShape& shape, double time) const {
   return frame;
 }
 
-void SeriesPlaces::lay_out(Hdf5Layout& file, const FrameShape& shape, std::int64_t count,
-                           std::int64_t usual_rows) const {
-  if (frames_ == 0) begin_series(file, shape);
+std::vector<std::pair<std::string, Slice>> SeriesPlaces::new_views(const FrameShape& shape) const {
   std::vector<std::pair<std::string, Slice>> views;
-  Tables tables;
+  for (const ArrayShape& array : shape) {
+    if (is_new(array.name) && &array != &shape[offsets_array])
+      views.emplace_back(view_of(array.name), slice(array.name));
+  }
+  return views;
+}
+
+void SeriesPlaces::lay_out(Hdf5Layout& file, const FrameShape& shape, std::int64_t count) const {
+  std::vector<std::pair<std::string, Slice>> views;
+  // Whole numbers by dataset, with their columns.
+  std::map<std::string, std::pair<int, std::vector<std::int64_t>>> tables;
   SeriesPlaces ahead = *this;
   while (ahead.frames_ < frames_ + count) {
     ahead.advance(shape);
-    ahead.tabulate(shape, tables);
-    for (const ArrayShape& array : shape) {
-      if (ahead.is_new(array.name) && &array != &shape[offsets_array])
-        views.emplace_back(ahead.view_of(array.name), ahead.slice(array.name));
+    std::ranges::move(ahead.new_views(shape), std::back_inserter(views));
+    for (const auto& [row, values] : ahead.table_rows(shape)) {
+      tables[row.dataset].first = row.columns;
+      std::ranges::copy(values, std::back_inserter(tables[row.dataset].second));
     }
   }
-  for (const auto& [name, place] : ahead.places_)
-    file.grow_to(place.slice, std::max(usual_rows, place.slice.rows));
-  file.grow_to({"/VTKHDF/Steps/Values", frames_, count, 0, H5T_NATIVE_DOUBLE}, 0);
-  for (const auto& [name, table] : tables)
-    file.append("/VTKHDF/" + name, table.second, table.first);
-  for (const auto& [name, rows] : views) file.add_view(name, rows);
+  for (const auto& [name, place] : ahead.places_) file.grow_to(place.slice, place.slice.rows);
+  for (const auto& [name, table] : tables) file.append(name, table.second, table.first);
+  for (const auto& [name, rows] : views) file.add_view(name, rows, ".");
 }
 
-void SeriesPlaces::tabulate(const FrameShape& shape, Tables& tables) const {
+std::vector<std::pair<Slice, std::vector<std::int64_t>>> SeriesPlaces::table_rows(
+    const FrameShape& shape) const {
+  std::vector<std::pair<Slice, std::vector<std::int64_t>>> rows;
   const auto add = [&](const std::string& name, std::initializer_list<std::int64_t> row) {
-    auto& [columns, values] = tables[name];
-    columns = row.size() > 1 ? static_cast<int>(row.size()) : 0;
-    values.insert(values.end(), row);
+    rows.emplace_back(Slice{"/VTKHDF/" + name, (name.starts_with("Steps/") ? frames_ : parts_) - 1,
+                            1, row.size() > 1 ? static_cast<int>(row.size()) : 0, H5T_NATIVE_INT64},
+                      row);
   };
   const Slice &points = slice(points_array), &corners = slice(shape[corners_array].name),
               &offsets = slice(shape[offsets_array].name);
@@ -106,6 +117,7 @@ void SeriesPlaces::tabulate(const FrameShape& shape, Tables& tables) const {
   for (const ArrayShape& field : std::span(shape).subspan(first_field))
     add("Steps/" + std::string(field.name).insert(field.name.find('/'), "Offsets"),
         {slice(field.name).first});
+  return rows;
 }
 
 }  // namespace weft

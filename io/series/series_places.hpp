@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -34,11 +35,18 @@ class SeriesPlaces {
   // These are of the latest frame.
   const Slice& slice(const std::string& name) const { return places_.at(name).slice; }
   bool is_new(const std::string& name) const { return places_.at(name).frame == frames_ - 1; }
-  XdmfFrame describe(const FrameShape& shape, double time) const;
+  /// XDMF readers cannot take a slice of a dataset, so each gets a virtual one, its *view*.
+  /// `file_of(frame)` names the file with the views of the arrays that are new in a frame.
+  XdmfFrame describe(const FrameShape& shape, double time,
+                     const std::function<std::string(std::int64_t)>& file_of) const;
+  /// Returns the views of the arrays that are new, by name.
+  std::vector<std::pair<std::string, Slice>> new_views(const FrameShape& shape) const;
+  /// Returns the frame's rows of the tables that say where its arrays lie.
+  std::vector<std::pair<Slice, std::vector<std::int64_t>>> table_rows(
+      const FrameShape& shape) const;
 
-  /// Makes room for some frames after the latest, and all the structure of a series with none.
-  void lay_out(Hdf5Layout& file, const FrameShape& shape, std::int64_t count,
-               std::int64_t usual_rows) const;
+  /// Makes room for some frames of one shape after the latest, with their tables and their views.
+  void lay_out(Hdf5Layout& file, const FrameShape& shape, std::int64_t count) const;
 
  private:
   struct Place {
@@ -46,17 +54,15 @@ class SeriesPlaces {
     /// The frame in which it was last written.
     std::int64_t frame = 0;
   };
-  /// Whole numbers by dataset, with their columns.
-  using Tables = std::map<std::string, std::pair<int, std::vector<std::int64_t>>>;
-
-  /// XDMF readers cannot take a slice of a dataset, so each gets a virtual one.
   std::string view_of(const std::string& name) const;
-  void tabulate(const FrameShape& shape, Tables& tables) const;
 
   std::map<std::string, Place> places_;
   /// A "part" of the format is a topology, which frames share while it lasts.
   std::int64_t frames_ = 0, parts_ = 0;
 };
+
+/// Makes the groups and the attributes of a series.
+void begin_series(Hdf5Layout& file, const FrameShape& shape);
 
 inline constexpr const char* points_array = "Points";
 

@@ -5,6 +5,7 @@
 
 #include "io/files.hpp"
 #include "io/series/hdf5_filler.hpp"
+#include "io/series/run_files.hpp"
 #include "io/series/series_places.hpp"
 #include "io/series/vtkhdf_reader.hpp"
 
@@ -15,6 +16,9 @@ namespace fs = std::filesystem;
 
 // Room is made for this many frames at first, and then for this multiple of those there are.
 constexpr std::int64_t first_room = 512, growth = 3;
+
+// VTK's reader overruns its memory if this list is longer than the count of frames.
+constexpr const char* times_dataset = "/VTKHDF/Steps/Values";
 
 /// One rank's rows of an array.
 struct Rows {
@@ -70,94 +74,175 @@ struct FrameArrays {
 
 struct SeriesWriter::File {
   Comm comm;
-  fs::path path;
+  fs::path stem;
   SeriesPlan plan;
-  XdmfFile xdmf;
+  fs::path path = stem.string() + ".vtkhdf";
+  XdmfFile xdmf{stem.string() + ".xdmf"};
+  bool takes_any_mesh = plan.frames_to_come <= 0;
   SeriesPlaces places = {};
-  /// In frames.
+  /// The room in a series of one mesh, in frames. In any other, each dataset has its own.
   std::int64_t room = 0;
+  std::map<std::string, Slice> rooms = {};
+  /// The frames that are complete, the room for their times, and those that have links to views.
+  std::int64_t complete = 0, time_room = 0, linked = 0;
   std::optional<Hdf5Filler> filler = {};
 
-  /// HDF5 cannot change a file's structure in one piece. So a planned series changes it seldom, and
-  /// in a copy that then takes the file's place.
-  void make_room(const FrameShape& shape) {
-    const std::int64_t count =
-        std::clamp<std::int64_t>(plan.frames_to_come, 1, std::max(first_room, growth * room));
-    const auto lay_out = [&](const fs::path& file) {
-      Hdf5Layout layout(file, room == 0 ? Hdf5Layout::Mode::create : Hdf5Layout::Mode::extend);
-      places.lay_out(layout, shape, count, plan.usual_rows);
+  /// HDF5 cannot change a file's structure in one piece. So a series changes it seldom, and in a
+  /// copy that then takes the file's place.
+  void restructure(const FrameShape& shape, const std::function<void(Hdf5Layout&)>& change) {
+    const bool is_new = !filler;
+    time_room = (growth + 1) * std::max(first_room / 2, complete + 1);
+    filler.reset();
+    comm.barrier();
+    std::optional<Draft> draft;
+    on_root(comm, [&] {
+      draft.emplace(path);
+      if (!is_new) draft->copy_original();
+      Hdf5Layout layout(draft->path(),
+                        is_new ? Hdf5Layout::Mode::create : Hdf5Layout::Mode::extend);
+      if (is_new) begin_series(layout, shape);
+      layout.give_room(times_dataset, complete, time_room);
+      change(layout);
       layout.close();
-    };
-
-    if (room > 0 && plan.frames_to_come <= 0) {
-      filler->restructure([&] { lay_out(path); });
-    } else {
-      filler.reset();
-      comm.barrier();
-      std::optional<Draft> draft;
-      on_root(comm, [&] {
-        draft.emplace(path);
-        if (room > 0) draft->copy_original();
-        lay_out(draft->path());
-      });
-      // By the draft's name, since other machines may remember the old file under the final one.
-      filler.emplace(comm, comm.broadcast(draft ? draft->path().string() : ""), path);
-      on_root(comm, [&] { draft->commit(Durability::against_crashes); });
-    }
-    room += count;
+    });
+    // By the draft's name, since other machines may remember the old file under the final one.
+    filler.emplace(comm, comm.broadcast(draft ? draft->path().string() : ""), path);
+    on_root(comm, [&] { draft->commit(Durability::against_crashes); });
   }
 
-  void set_frame_count() {
-    filler->overwrite_attribute("/VTKHDF/Steps", "NSteps", places.frame_count());
+  /// Goes on to the next frame of a series of one mesh, whose tables are written ahead.
+  void advance_as_planned(const FrameShape& shape) {
+    if (places.frame_count() == room) {
+      const std::int64_t count =
+          std::clamp<std::int64_t>(plan.frames_to_come, 1, std::max(first_room, growth * room));
+      restructure(shape, [&](Hdf5Layout& layout) { places.lay_out(layout, shape, count); });
+      room += count;
+    }
+    places.advance(shape);
+    --plan.frames_to_come;
+  }
+
+  /// Goes on to a frame of any size, and fills in its tables. When one dataset is full, all get
+  /// twice the room that they need.
+  void advance_freely(const FrameShape& shape) {
+    places.advance(shape);
+    const auto tables = places.table_rows(shape);
+    std::vector<Slice> needed;
+    for (const ArrayShape& array : shape) needed.push_back(places.slice(array.name));
+    for (const auto& [row, values] : tables) needed.push_back(row);
+    if (std::ranges::any_of(needed, [&](const Slice& slice) {
+          return !rooms.contains(slice.dataset) ||
+                 slice.first + slice.rows > rooms[slice.dataset].rows;
+        })) {
+      for (const auto& [dataset, first, rows, columns, type] : needed)
+        rooms[dataset] = {dataset, 0, 2 * (first + rows), columns, type};
+      restructure(shape, [&](Hdf5Layout& layout) {
+        for (const auto& [name, slice] : rooms) layout.grow_to(slice, usual_rows(shape, name));
+        for (; linked < 2 * places.frame_count(); ++linked)
+          layout.link_to_file("/Frames/" + std::to_string(linked),
+                              views_name(stem.filename(), linked));
+      });
+    }
+    for (const auto& [row, values] : tables)
+      filler->write(row, H5T_NATIVE_INT64, values.data(), comm.is_root() ? 1 : 0);
+  }
+
+  std::int64_t usual_rows(const FrameShape& shape, const std::string& dataset) const {
+    for (const ArrayShape& array : shape) {
+      if (places.slice(array.name).dataset == dataset) return std::max(plan.usual_rows, array.rows);
+    }
+    return 0;
+  }
+
+  /// On the first rank: adds the latest frame to the XDMF file, which is still to be written.
+  void describe(const FrameShape& shape, double time) {
+    const std::string name = path.filename();
+    const auto file_of = [&](std::int64_t frame) {
+      return takes_any_mesh ? views_name(stem.filename(), frame) : name;
+    };
+    xdmf.add(places.describe(shape, time, file_of));
+    if (!takes_any_mesh) return;
+    const fs::path file = stem.parent_path() / file_of(places.frame_count() - 1);
+    make_folder(file.parent_path());
+    const Draft draft(file);
+    Hdf5Layout layout(draft.path(), Hdf5Layout::Mode::create);
+    layout.set_attribute("/", "weft_format", {series_format});
+    for (const auto& [view, rows] : places.new_views(shape))
+      layout.add_view(view, rows, "../" + name);
+    layout.close();
+    draft.commit(Durability::against_kills);
   }
 };
 
 SeriesWriter::SeriesWriter(const Comm& comm, const fs::path& stem, const SeriesPlan& plan)
-    : file_(new File{comm, stem.string() + ".vtkhdf", plan,
-                     XdmfFile(stem.string() + ".xdmf", stem.filename().string() + ".vtkhdf")}) {}
+    : file_(new File{comm, stem, plan}) {}
 
 SeriesWriter::~SeriesWriter() = default;
+
+bool SeriesWriter::takes_any_mesh() const { return file_->takes_any_mesh; }
 
 void SeriesWriter::go_back(std::int64_t kept, const FramePart& like) {
   if (kept == 0) return;
   File& file = *file_;
-  const FrameArrays arrays(file.comm, like, file.plan.single_precision);
+  FrameShape shape = FrameArrays(file.comm, like, file.plan.single_precision).shape;
   std::optional<VtkhdfReader> reader;
-  on_root(file.comm, [&] { file.room = reader.emplace(file.path).room(); });
+  on_root(file.comm, [&] {
+    file.room = reader.emplace(file.path).room();
+    file.time_room = reader->room_for_times();
+    file.takes_any_mesh |=
+        !reader->is_of_one_mesh() || std::ranges::any_of(shape, [&](const ArrayShape& array) {
+          return reader->rows_of(0, array.name)[1] != array.rows;
+        });
+  });
   file.room = file.comm.max(file.room);
+  file.time_room = file.comm.max(file.time_room);
+  file.takes_any_mesh = file.comm.any(file.takes_any_mesh);
+
+  std::vector<std::array<std::int64_t, 2>> stored;
+  on_root(file.comm, [&] {
+    for (std::int64_t frame = 0; frame < kept && file.takes_any_mesh; ++frame) {
+      for (const ArrayShape& array : shape) stored.push_back(reader->rows_of(frame, array.name));
+    }
+  });
+  file.comm.broadcast(stored);
   collectively(file.comm, [&] {
     for (std::int64_t frame = 0; frame < kept; ++frame) {
-      file.places.advance(arrays.shape);
-      if (reader) file.xdmf.add(file.places.describe(arrays.shape, reader->time(frame)));
+      for (std::size_t k = 0; k < shape.size() && file.takes_any_mesh; ++k) {
+        const auto [first, rows] = stored[frame * shape.size() + k];
+        shape[k].rows = rows;
+        shape[k].unchanged = frame > 0 && first == file.places.slice(shape[k].name).first;
+      }
+      file.places.advance(shape);
+      if (reader) file.describe(shape, reader->time(frame));
     }
     if (reader) file.xdmf.write();
     reader.reset();
   });
   file.filler.emplace(file.comm, file.path, file.path);
-  file.set_frame_count();
+  file.filler->overwrite_attribute("/VTKHDF/Steps", "NSteps", file.complete = kept);
+  if (file.time_room == 0) file.restructure(shape, [](Hdf5Layout&) {});
+  file.filler->resize(times_dataset, kept);
 }
 
 void SeriesWriter::append(double time, const FramePart& part) {
   File& file = *file_;
   const FrameArrays arrays(file.comm, part, file.plan.single_precision);
-  if (file.places.frame_count() == file.room) file.make_room(arrays.shape);
-  file.places.advance(arrays.shape);
-  --file.plan.frames_to_come;
-
+  file.takes_any_mesh ? file.advance_freely(arrays.shape) : file.advance_as_planned(arrays.shape);
+  if (file.complete == file.time_room) file.restructure(arrays.shape, [](Hdf5Layout&) {});
   for (std::size_t k = 0; k < arrays.shape.size(); ++k) {
     const auto& [type, values, count] = arrays.mine[k];
     if (file.places.is_new(arrays.shape[k].name))
       file.filler->write(file.places.slice(arrays.shape[k].name), type, values, count);
   }
-  file.filler->write(
-      {"/VTKHDF/Steps/Values", file.places.frame_count() - 1, 1, 0, H5T_NATIVE_DOUBLE},
-      H5T_NATIVE_DOUBLE, &time, file.comm.is_root() ? 1 : 0);
+  file.filler->write({times_dataset, file.complete, 1, 0, H5T_NATIVE_DOUBLE}, H5T_NATIVE_DOUBLE,
+                     &time, file.comm.is_root() ? 1 : 0);
 
   // The count rises last, so a reader never sees a frame that is not all there.
   file.filler->flush();
-  file.set_frame_count();
+  file.filler->resize(times_dataset, ++file.complete);
+  file.filler->overwrite_attribute("/VTKHDF/Steps", "NSteps", file.complete);
   on_root(file.comm, [&] {
-    file.xdmf.add(file.places.describe(arrays.shape, time));
+    file.describe(arrays.shape, time);
     file.xdmf.write();
   });
 }

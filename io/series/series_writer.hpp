@@ -60,15 +60,17 @@ struct FramePart {
 inline constexpr const char* segment_field = "segment";
 
 struct SeriesPlan {
-  /// If this is given, all frames must have the sizes and the `unchanged` flags of the first. The
-  /// file can then be read at any moment, and no kill can harm the frames that it has.
+  /// If this is given, all frames must have the sizes and the `unchanged` flags of the first, and
+  /// the series is one file. If not, any frame may have a new mesh, and each has a small file in
+  /// the folder `views`, with its group in /Frames.
   std::int64_t frames_to_come = 0;
   bool single_precision = false;
   /// A guess at the rows of later frames, if they may have many more than the first.
   std::int64_t usual_rows = 0;
 };
 
-/// Writes `<stem>.vtkhdf` from all ranks at once, and `<stem>.xdmf` beside it.
+/// Writes `<stem>.vtkhdf` from all ranks at once, and `<stem>.xdmf` beside it. The series can be
+/// read at any moment, and no kill can harm the frames that it has.
 /// Every function is collective, and throws `CollectiveError` if the files cannot be written.
 class SeriesWriter {
  public:
@@ -77,9 +79,12 @@ class SeriesWriter {
   SeriesWriter(const SeriesWriter&) = delete;
   SeriesWriter& operator=(const SeriesWriter&) = delete;
 
-  /// Before any `append`: goes on from the first `kept` frames of a planned series that is on disk,
-  /// and drops the rest. Its frames are `like` this one.
+  /// Before any `append`: goes on from the first `kept` frames of a series that is on disk, and
+  /// drops the rest. Its frames have the fields of `like`.
   void go_back(std::int64_t kept, const FramePart& like);
+
+  /// Whether a frame may have another mesh than the one before. `go_back` may make that so.
+  bool takes_any_mesh() const;
 
   /// When this returns, the frame is in both files, and they can be read.
   void append(double time, const FramePart& part);

@@ -30,8 +30,16 @@ VtkhdfReader::VtkhdfReader(std::filesystem::path path)
 }
 
 std::int64_t VtkhdfReader::room() const {
+  const Handle parts = H5Dopen2(file_, "/VTKHDF/Steps/PartOffsets", H5P_DEFAULT);
+  return H5Sget_simple_extent_npoints(Handle(H5Dget_space(parts)));
+}
+
+std::int64_t VtkhdfReader::room_for_times() const {
   const Handle times = H5Dopen2(file_, "/VTKHDF/Steps/Values", H5P_DEFAULT);
-  return H5Sget_simple_extent_npoints(Handle(H5Dget_space(times)));
+  hsize_t chunk = 0;
+  H5Pget_chunk(Handle(H5Dget_create_plist(times)), 1, &chunk);
+  const auto length = static_cast<std::int64_t>(chunk);
+  return H5Sget_simple_extent_npoints(Handle(H5Dget_space(times))) <= length ? length : 0;
 }
 
 double VtkhdfReader::time(std::int64_t frame) const {
@@ -57,6 +65,29 @@ std::vector<Vec3> VtkhdfReader::points(std::int64_t frame) const {
 
 std::int64_t VtkhdfReader::mesh_number(std::int64_t frame) const {
   return entry("Steps/ConnectivityIdOffsets", frame, 2);
+}
+
+std::array<std::int64_t, 2> VtkhdfReader::rows_of(std::int64_t frame,
+                                                  const std::string& array) const {
+  const std::size_t slash = array.find('/');
+  if (slash == std::string::npos) return {entry("Steps/PointOffsets", frame), point_count(frame)};
+  const std::string group = array.substr(0, slash);
+  const std::int64_t part = entry("Steps/PartOffsets", frame);
+  if (group.ends_with("Data"))
+    return {entry("Steps/" + std::string(array).insert(slash, "Offsets"), frame),
+            entry(group == "PointData" ? "NumberOfPoints" : "Polygons/NumberOfCells", part)};
+  const std::size_t column = group == "Lines" ? 1 : 2;
+  if (array.ends_with("Offsets"))
+    return {entry("Steps/CellOffsets", frame, column) + part,
+            entry(group + "/NumberOfCells", part) + 1};
+  return {entry("Steps/ConnectivityIdOffsets", frame, column),
+          entry(group + "/NumberOfConnectivityIds", part)};
+}
+
+bool VtkhdfReader::is_of_one_mesh() const {
+  H5L_info_t link{};
+  return H5Lget_info(file_, "/Frames/0", &link, H5P_DEFAULT) >= 0 && link.type == H5L_TYPE_HARD &&
+         (frame_count_ == 0 || entry("Steps/PartOffsets", frame_count_ - 1) == 0);
 }
 
 Mesh VtkhdfReader::mesh(std::int64_t frame) const {

@@ -19,6 +19,8 @@ class VtkhdfReader {
   std::int64_t frame_count() const { return frame_count_; }
   /// The frames that the file has room for.
   std::int64_t room() const;
+  /// The length that its list of times can take in place, or 0 if that has several chunks.
+  std::int64_t room_for_times() const;
   double time(std::int64_t frame) const;
   std::vector<double> times() const;
   std::int64_t point_count(std::int64_t frame) const;
@@ -26,6 +28,11 @@ class VtkhdfReader {
   Mesh mesh(std::int64_t frame) const;
   /// Returns a number that is the same for frames that share their triangles.
   std::int64_t mesh_number(std::int64_t frame) const;
+  /// Returns the first of a frame's rows in an array, such as "Points" or "CellData/stretch", and
+  /// their number.
+  std::array<std::int64_t, 2> rows_of(std::int64_t frame, const std::string& array) const;
+  /// Whether the file was laid out ahead for frames of one mesh, and so holds their views.
+  bool is_of_one_mesh() const;
   Lines lines(std::int64_t frame) const;
   Guides guides(std::int64_t frame) const;
   struct Field {

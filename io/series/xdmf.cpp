@@ -15,10 +15,14 @@ constexpr std::string_view instruction_start = "<?room  ",
                            closing = "</Grid>\n</Domain>\n</Xdmf>\n";
 constexpr std::size_t least_blank_bytes = 1 << 14;
 
-}  // namespace
+std::string item(const XdmfArray& array) {
+  return fmt::format(
+      R"(<DataItem Dimensions="{}{}" NumberType="{}" Precision="{}" Format="HDF">{}</DataItem>)",
+      array.rows, array.columns > 0 ? fmt::format(" {}", array.columns) : "",
+      array.integer ? "Int" : "Float", array.bytes, array.dataset);
+}
 
-XdmfFile::XdmfFile(std::filesystem::path path, std::string data_file)
-    : path_(std::move(path)), data_file_(std::move(data_file)) {}
+}  // namespace
 
 void XdmfFile::add(const XdmfFrame& frame) {
   const bool has_lines = frame.triangles.columns == 2;
@@ -38,13 +42,6 @@ void XdmfFile::add(const XdmfFrame& frame) {
     }
   }
   frames_ += text + "</Grid>\n";
-}
-
-std::string XdmfFile::item(const XdmfArray& array) const {
-  return fmt::format(
-      R"(<DataItem Dimensions="{}{}" NumberType="{}" Precision="{}" Format="HDF">{}:{}</DataItem>)",
-      array.rows, array.columns > 0 ? fmt::format(" {}", array.columns) : "",
-      array.integer ? "Int" : "Float", array.bytes, data_file_, array.dataset);
 }
 
 XdmfFile::~XdmfFile() {

@@ -7,7 +7,7 @@
 
 namespace weft {
 
-/// A whole dataset of the HDF5 file.
+/// A whole dataset of an HDF5 file. `dataset` is the file's relative path, a colon, and the name.
 struct XdmfArray {
   std::string name, dataset;
   std::int64_t rows = 0;
@@ -29,7 +29,7 @@ inline constexpr std::string_view xdmf_opening =
     "<?xml version=\"1.0\"?>\n<Xdmf Version=\"3.0\">\n<Domain>\n"
     "<Grid Name=\"frames\" GridType=\"Collection\" CollectionType=\"Temporal\">\n";
 
-/// An XDMF time series that names the datasets of the HDF5 file beside it. The file is valid XML at
+/// An XDMF time series that names the datasets of HDF5 files. The file is valid XML at
 /// every moment, and the bytes written grow in proportion to the frames.
 ///
 /// For that, the frames are followed by blank space inside a processing instruction, which readers
@@ -37,7 +37,7 @@ inline constexpr std::string_view xdmf_opening =
 /// Blanking the start of the old instruction then reveals the frame in one small write.
 class XdmfFile {
  public:
-  XdmfFile(std::filesystem::path path, std::string data_file);
+  explicit XdmfFile(std::filesystem::path path) : path_(std::move(path)) {}
   /// Rewrites the file without the blank space.
   ~XdmfFile();
   XdmfFile(const XdmfFile&) = delete;
@@ -48,12 +48,11 @@ class XdmfFile {
   void write();
 
  private:
-  std::string item(const XdmfArray& array) const;
   /// The text that follows `size` bytes of the file and starts the instruction.
   static std::string instruction_after(std::size_t size);
 
   std::filesystem::path path_;
-  std::string data_file_, frames_;
+  std::string frames_;
   /// How much of `frames_` the file shows.
   std::size_t shown_ = 0;
   /// Where the blank space lies in the file. Both are 0 before the first write.

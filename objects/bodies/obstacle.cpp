@@ -40,7 +40,7 @@ decltype(ObstacleSpec::shape) read_round_or_flat(const std::string& kind, const 
 
 bool lets_bodies_yield(const Scene& scene) {
   return integrator_offers(scene.resolved, Integrator::moves_yielding_obstacles) &&
-         scene.integrator()->has_inertia() && scene.collision.response()->needs_every_pair() &&
+         scene.integrator()->has_inertia() && scene.collision.response()->lets_bodies_yield() &&
          scene.time.settle == 0;
 }
 

@@ -9,6 +9,8 @@
 #include "framework/interfaces/object_kind.hpp"
 #include "framework/model/capacity.hpp"
 #include "io/scenes/plugin_choice.hpp"
+#include "objects/cloth/adapt/adapt.hpp"
+#include "objects/cloth/adapt/adapt_spec.hpp"
 #include "objects/cloth/cloth_frames.hpp"
 #include "objects/cloth/read_cloth.hpp"
 #include "objects/cloth/seam_energy.hpp"
@@ -63,6 +65,10 @@ MeshShare make_mesh(ModelBuilder& builder, int spec, double& planned) {
   if (cloth.pattern) return mesh;
   for (int level = 0; level < cloth.refine; ++level)
     mesh = (cloth.panels.empty() ? refine : refine_garment)(comm, std::move(mesh));
+  if (cloth.adapt) {
+    mark_selections(comm, *cloth.adapt, mesh);
+    builder.keep_coarsest_mesh(spec, mesh);
+  }
   return mesh;
 }
 
@@ -79,7 +85,7 @@ std::vector<int> materials_of(const Scene& scene, int spec) {
 /// Refuses the keys that an integrator with its own model of cloth would pass over.
 void refuse_what_needs_forces(const Setting& table) {
   std::vector<std::optional<Setting>> keys{table.find("stitches"), table.find("region"),
-                                           table.find("shrink")};
+                                           table.find("shrink"), table.find("adapt")};
   for (const Setting& pin : table.tables("pin"))
     keys.insert(keys.end(), {pin.find("from"), pin.find("until"), pin.find("stiffness")});
   for (const std::optional<Setting>& key : keys) {
@@ -116,6 +122,10 @@ class Cloth final : public ObjectKind {
       MeshShare mesh = make_mesh(builder, spec, planned);
       const int first_pin = cloth.pattern ? -1 : builder.apply_pins(cloth.pins, mesh);
       for (std::size_t k = 0; k < cloth.copies.size(); ++k) {
+        if (!cloth.adapted.empty()) {
+          mesh = cloth.adapted[k](builder.comm());
+          builder.drive(cloth.pins, first_pin, mesh);
+        }
         builder.add(
             {.name = cloth.copies.size() > 1 ? fmt::format("{}[{}]", cloth.name, k) : cloth.name,
              .kind = "cloth",
@@ -144,6 +154,11 @@ class Cloth final : public ObjectKind {
       all.push_back(seam_energy(model));
     if (!model.stitching.lasting.empty()) all.push_back(stitch_energy(model));
     return all;
+  }
+
+  std::optional<Remeshing> adapt(const Model& model, NearPairs& pairs,
+                                 State& state) const override {
+    return adapt_cloth(model, pairs, state);
   }
 
   std::unique_ptr<Observer> writer(const Model& model, const SeriesTarget& target) const override {

@@ -12,6 +12,11 @@
 namespace weft {
 namespace {
 
+bool has_garments(const Model& model) {
+  return std::ranges::any_of(model.objects,
+                             [](const Object& object) { return !object.materials.empty(); });
+}
+
 /// At a seam, from the lowest triangle.
 std::vector<Vec3> rest_points(const Model& model) {
   std::vector<Vec3> rest(model.vertex_count());
@@ -85,6 +90,12 @@ class SortedFrame {
       wanted_.push_back(label.first);
       on_points(label.first.c_str(), true, [&](LocalIndex v) { return label.second[v]; });
     }
+    // A garment's rest shape has no place for a vertex on a seam. Its first frame stands in for it,
+    // which a new mesh does not have.
+    if (is_adaptive(model.scene) && has_garments(model)) {
+      wanted_.emplace_back("start");
+      on_points("start", true, [&](LocalIndex v) { return model.start(v); });
+    }
     if (with_stitches) {
       wanted_.emplace_back("stitched");
       const std::vector<VertexId> members = members_of(model.stitching.lasting);
@@ -101,9 +112,7 @@ class SortedFrame {
   /// What a garment or a look cannot do without.
   void add_surface_fields(const Model& model, const IdRoute& route) {
     const SceneLooks looks(model);
-    const bool has_garments = std::ranges::any_of(
-        model.objects, [](const Object& object) { return !object.materials.empty(); });
-    if (has_garments) wanted_.insert(wanted_.end(), {"panel", "corner_rest"});
+    if (has_garments(model)) wanted_.insert(wanted_.end(), {"panel", "corner_rest"});
     if (looks.is_given) wanted_.insert(wanted_.end(), {"look", "uv"});
     const std::vector<Triangle>& all = model.mesh.triangles;
     add(part.cell_fields, "panel", true, route, [&](LocalIndex t) { return all[t].panel; });
@@ -146,6 +155,8 @@ void ClothFrames::on_frame(const Frame& frame) {
 void ClothFrames::on_resume(const Frame& state) {
   writer_.go_back(kept_, SortedFrame(state, true, has_stitches_).part);
   has_constants_ = kept_ > 0;
+  // The mesh may have changed since the last frame that is kept.
+  if (writer_.takes_any_mesh()) on_new_mesh();
 }
 
 }  // namespace weft

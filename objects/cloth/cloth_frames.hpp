@@ -13,7 +13,8 @@ class ClothFrames final : public Observer {
  public:
   ClothFrames(const Model& model, const SeriesTarget& target)
       : writer_(model.comm, target.folder / "cloth",
-                {target.frames_to_come, model.scene.output.single_precision}),
+                {is_adaptive(model.scene) ? 0 : target.frames_to_come,
+                 model.scene.output.single_precision, is_adaptive(model.scene) ? 1 << 14 : 0}),
         kept_(target.kept),
         has_stitches_(!model.stitching.lasting.empty()) {}
 

@@ -6,6 +6,7 @@
 #include "io/scenes/read_fabric.hpp"
 #include "io/scenes/read_selection.hpp"
 #include "io/scenes/toml_value.hpp"
+#include "objects/cloth/adapt/adapt_spec.hpp"
 #include "objects/cloth/read_garment.hpp"
 
 namespace weft {
@@ -140,10 +141,11 @@ void require_groups(const Setting& table, Words known, const ClothSpec& cloth) {
 
 ClothSpec read_cloth(const ObjectTable& given, bool has_inertia) {
   const auto& [table, folder, read_common] = given;
-  Words keys{"name",      "grid",     "revolve",    "mesh",     "pattern", "garment", "units",
-             "up",        "fabric",   "grain",      "membrane", "bending", "refine",  "rotate",
-             "translate", "velocity", "repeat",     "friction", "look",    "pin",     "load",
-             "weld",      "rest",     "rest_scale", "stitches", "region",  "shrink",  "groups"};
+  Words keys{"name",     "grid",   "revolve",   "mesh",     "pattern",  "garment",
+             "units",    "up",     "fabric",    "grain",    "membrane", "bending",
+             "refine",   "rotate", "translate", "velocity", "repeat",   "friction",
+             "look",     "pin",    "load",      "weld",     "rest",     "rest_scale",
+             "stitches", "region", "shrink",    "groups",   "adapt"};
   if (table.find("pattern")) keys.insert(keys.end(), {"edge_length", "drape"});
   if (table.find("pattern") || table.find("garment")) keys.insert(keys.end(), {"from", "panels"});
   table.allow(keys);
@@ -174,10 +176,6 @@ ClothSpec read_cloth(const ObjectTable& given, bool has_inertia) {
   cloth.grain = radians(table.get("grain", 0.0).number(between(-360, 360)));
   cloth.membrane =
       choose_plugin_in<Membrane>(table, cloth.fabric.is_isotropic() ? "isotropic" : "orthotropic");
-  // Statics find buckling modes from the Hessian, which must then have the edges' normals in it.
-  const char* const for_any_mesh = has_inertia ? "relaxed" : "midedge";
-  cloth.bending = choose_plugin_in<Bending>(
-      table, kind == "grid" || kind == "revolve" ? "averaged" : for_any_mesh);
   cloth.copies = read_copies(table);
 
   for (const Setting& load : table.tables("load"))
@@ -187,6 +185,11 @@ ClothSpec read_cloth(const ObjectTable& given, bool has_inertia) {
     if (cloth.regions.size() == 32) region.fail("a cloth can have 32 regions; merge some");
     cloth.regions.push_back(read_region(region, table, folder, cloth.groups));
   }
+  read_adapt(table, cloth);
+  // Statics find buckling modes from the Hessian, which must then have the edges' normals in it.
+  const char* const for_any_mesh = has_inertia ? "relaxed" : "midedge";
+  const bool is_regular = (kind == "grid" || kind == "revolve") && !cloth.adapt;
+  cloth.bending = choose_plugin_in<Bending>(table, is_regular ? "averaged" : for_any_mesh);
   return cloth;
 }
 

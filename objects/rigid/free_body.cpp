@@ -72,8 +72,8 @@ void read_free_body(const Setting& table, const Scene& scene, ObstacleSpec& obst
   if (!integrator_offers(scene.resolved, Integrator::moves_free_bodies) ||
       !scene.integrator()->has_inertia() || !scene.collision.response()->needs_every_pair())
     mass->fail(
-        "these methods cannot move a free body; use the integrator newton, not in statics, and the "
-        "response barrier");
+        "these methods cannot move a free body; use the integrator newton, not in statics, and a "
+        "response that checks every move, such as barrier");
   if (std::ranges::count_if(scene.obstacles, [](const ObstacleSpec& other) {
         return other.mass > 0;
       }) == most_free_bodies)

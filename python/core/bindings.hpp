@@ -49,6 +49,7 @@ Comm world();
 void bind_series(py::module_& module);
 void bind_simulation(py::module_& module);
 void bind_recording(py::module_& module);
+void bind_plugins(py::module_& module);
 void bind_wrinkles(py::module_& module);
 
 }  // namespace weft

@@ -119,5 +119,6 @@ PYBIND11_MODULE(_core, module) {
   bind_series(module);
   bind_simulation(module);
   bind_recording(module);
+  bind_plugins(module);
   bind_wrinkles(module);
 }

@@ -98,6 +98,19 @@ double Descent::line_search(bool may_rise, int most_halvings) {
   return 0;
 }
 
+double Descent::take_move() {
+  const double allowed = allowed_ ? *allowed_ : model_.comm.min(potential_.own_bound(x_, move_));
+  allowed_.reset();
+  pairs_.vouch_for(x_);
+  progress_ = std::min(allowed, potential_.dynamics().response.bound(x_, move_).fraction);
+  if (progress_ < 1) ++cuts_.by_contact;
+  for (std::size_t v = 0; v < x_.size(); ++v) x_[v] += progress_ * move_[v];
+  model_.mesh.halo.update(x_);
+  pairs_.vouch_for(x_, move_);
+  is_blind_ = true;
+  return progress_;
+}
+
 double Descent::try_deflected(double plain_share, bool may_rise) {
   deflected_ = move_;
   const double share = potential_.dynamics().response.deflect(x_, deflected_);

@@ -39,6 +39,9 @@ class Descent {
   /// Takes as much of the move as is allowed and, unless `may_rise`, lowers the energy. Returns the
   /// share that was taken, or 0 with the reason in `failure`.
   double line_search(bool may_rise, int most_halvings = 30);
+  /// Takes as much of the move as is allowed, whatever the energy does, and returns that share. The
+  /// move must leave driven vertices alone.
+  double take_move();
   /// Goes back to an earlier state of this descent.
   void return_to(const VertexField& x, double energy) {
     x_ = x;
@@ -56,7 +59,8 @@ class Descent {
   /// Has the potential renew what it holds fixed in an iteration. Call it before each
   /// linearization.
   void refresh() {
-    if (potential_.refresh(x_, progress_) || is_stale_) own_energy_ = potential_.own_value(x_);
+    is_stale_ |= potential_.refresh(x_, progress_);
+    if (is_stale_ && !is_blind_) own_energy_ = potential_.own_value(x_);
     is_stale_ = false;
   }
   /// Where the last move began, if there was one.
@@ -99,6 +103,8 @@ class Descent {
   /// The first move, at the vertices of yielding bodies.
   std::vector<std::pair<LocalIndex, Vec3>> lags_;
   bool is_driving_ = true, may_repair_ = false, has_moved_ = false, is_stale_ = false;
+  /// Whether the last move was taken with no look at the energy. The next `refresh` then has none.
+  bool is_blind_ = false;
   std::string failure_;
   Cutbacks cuts_;
 };

@@ -44,10 +44,12 @@ bool IncrementalPotential::refresh(std::span<const Vec3> x, double progress) con
 Limit::Standing IncrementalPotential::standing(std::span<const Vec3> x) const {
   const auto timer = dynamics_.profile.time(Phase::elasticity);
   Limit::Standing worst = Limit::Standing::holds;
-  for (const auto& energy : dynamics_.energies) {
-    if (const auto* const limit = dynamic_cast<const Limit*>(energy.get()))
+  const auto heed = [&](const Energy* energy) {
+    if (const auto* const limit = dynamic_cast<const Limit*>(energy))
       worst = std::max(worst, limit->standing(x));
-  }
+  };
+  for (const auto& energy : dynamics_.energies) heed(energy.get());
+  std::ranges::for_each(contact_, heed);
   return static_cast<Limit::Standing>(dynamics_.model.comm.max(static_cast<int>(worst)));
 }
 

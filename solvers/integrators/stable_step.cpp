@@ -2,7 +2,7 @@
 
 #include "framework/geometry/strain.hpp"
 #include "framework/model/rest_frame.hpp"
-#include "solvers/materials/hinge_angle.hpp"
+#include "framework/model/rest_hinge.hpp"
 
 namespace weft {
 namespace {

@@ -15,7 +15,8 @@ constexpr double most_substeps = 1e4;
 
 /// Vertex block descent (Chen, Liu, Yang and Yuksel 2024): implicit Euler's potential is lowered by
 /// a Newton move of each vertex alone, colour by colour. The moves are over-relaxed. Contact is
-/// linearised once for each sweep, and the sweep as a whole is one checked move with a line search.
+/// linearised once for each sweep, and the sweep as a whole is one checked move. It has a line
+/// search, unless the response confines each vertex's move.
 class BlockDescent final : public Integrator {
  public:
   struct Options {
@@ -117,9 +118,10 @@ class BlockDescent final : public Integrator {
         return descent.result(descent.failure(), sweep);
       descent.refresh();
       sweep_colours(x, descent.move());
+      const bool is_confined = potential_->dynamics().response.confine(x, descent.move());
       const double longest = descent.longest_move();
       if (!is_finite(*model_, descent.move())) return descent.result("a move is not finite", sweep);
-      descent.line_search(false, 8);
+      is_confined ? descent.take_move() : descent.line_search(false, 8);
       if (!driving && (longest <= small_move || sweep >= options_.sweeps) &&
           potential_->standing(x) == Limit::Standing::holds)
         return descent.result("", sweep);
@@ -172,7 +174,7 @@ class BlockDescent final : public Integrator {
     for (const std::vector<LocalIndex>& colour : colours_) {
       const VertexField& now = &colour == colours_.data() ? at_start : elastic_gradient(moved);
       for (const LocalIndex v : colour) force[v] = at_start[v] - now[v] - system.gradient[v];
-      rows_->subtract_contact_product(move, force);
+      for (const LocalIndex v : colour) force[v] -= rows_->contact_product(v, move);
       for (const LocalIndex v : colour) move[v] = inverse(blocks[v]) * force[v];
       rows_->halo().update(move);
       for (std::size_t v = 0; v < x.size(); ++v) moved[v] = x[v] + move[v];

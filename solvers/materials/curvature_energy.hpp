@@ -2,10 +2,10 @@
 
 #include "framework/algebra/stencil.hpp"
 #include "framework/interfaces/constraints.hpp"
+#include "framework/model/rest_hinge.hpp"
 #include "solvers/materials/bend_history.hpp"
 #include "solvers/materials/edge_normals.hpp"
 #include "solvers/materials/flat_bending.hpp"
-#include "solvers/materials/hinge_angle.hpp"
 #include "solvers/materials/plate.hpp"
 #include "solvers/materials/shared_hinges.hpp"
 #include "solvers/materials/simple_material.hpp"

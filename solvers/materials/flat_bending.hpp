@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "framework/algebra/linearization.hpp"
-#include "solvers/materials/hinge_angle.hpp"
+#include "framework/model/rest_hinge.hpp"
 
 namespace weft {
 

@@ -1,7 +1,7 @@
 #include "framework/interfaces/assembler.hpp"
 #include "framework/interfaces/constraints.hpp"
+#include "framework/model/rest_hinge.hpp"
 #include "solvers/materials/bend_history.hpp"
-#include "solvers/materials/hinge_angle.hpp"
 #include "solvers/materials/plate.hpp"
 #include "solvers/materials/simple_material.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "solvers/materials/hinge_angle.hpp"
+#include "framework/model/rest_hinge.hpp"
 
 namespace weft {
 

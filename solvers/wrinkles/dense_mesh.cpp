@@ -12,20 +12,37 @@ MeshShare share_guide(const Comm& comm, const Guide& guide) {
   for (VertexId v = vertices.begin(); v < vertices.end(); ++v)
     share.vertices.push_back({v, guide.mesh.points[v]});
   for (TriangleId t = triangles.begin(); t < triangles.end(); ++t)
-    share.triangles.push_back({t, guide.mesh.triangles[t], guide.rest[t], {}});
+    share.triangles.push_back({t,
+                               guide.mesh.triangles[t],
+                               guide.rest[t],
+                               {},
+                               guide.materials.empty() ? 0 : guide.materials[t]});
   return share;
+}
+
+Fabric elastic(Fabric fabric) {
+  fabric.strain_limit = fabric.damping = fabric.yield_curvature = 0;
+  fabric.bending_friction = fabric.bending_friction_weft = 0;
+  // The guide does not know which way the threads run.
+  for (Moduli* const moduli : {&fabric.young, &fabric.bending_young}) {
+    const double mean = std::sqrt(moduli->warp * moduli->weft);
+    *moduli = {mean, mean, usual_shear(mean, mean, fabric.poisson)};
+  }
+  fabric.tension = nullptr;
+  return fabric;
 }
 
 Scene scene_of(const Guide& guide, int level) {
   Scene scene;
+  scene.parallel.reproducible = true;
   ClothSpec& cloth = scene.cloths.emplace_back();
   cloth.place = "--set: refine";
   cloth.shape = [&guide](const Comm& comm) { return share_guide(comm, guide); };
   cloth.refine = level;
-  cloth.fabric = guide.fabric;
-  cloth.fabric.strain_limit = cloth.fabric.damping = cloth.fabric.yield_curvature = 0;
+  cloth.fabric = elastic(guide.fabric);
+  for (const Fabric& fabric : guide.fabrics) cloth.panels.push_back({"", elastic(fabric), {}});
   cloth.membrane = [] { return make_plugin<Membrane>("isotropic"); };
-  cloth.bending = [] { return make_plugin<Bending>("hinge"); };
+  cloth.bending = [] { return make_plugin<Bending>("averaged"); };
   cloth.copies.resize(1);
   return scene;
 }

@@ -20,7 +20,7 @@ class DenseMesh {
                "Each triangle is split in four this many times.");
   }
 
-  /// Collective. Its fabric is the guide's, but elastic, and bends at hinges.
+  /// Collective. Its fabrics are the guide's, but elastic and isotropic.
   DenseMesh(const Comm& comm, const Guide& guide, int level);
 
   const Model& model() const { return model_; }

@@ -32,18 +32,37 @@ double grey_at(const Image& image, double u, double v) {
 
 }  // namespace
 
-std::size_t HeightPatterns::count() const {
+HeightPatterns::HeightPatterns(const Charts& charts, double size)
+    : charts_(charts), given_size_(size) {
+  for (std::int32_t t = 0; t < charts.guide().triangle_count(); ++t) {
+    if (std::ranges::count(sizes_, size_for(t)) == 0) sizes_.push_back(size_for(t));
+  }
+}
+
+double HeightPatterns::size_for(std::int32_t triangle) const {
+  return given_size_ > 0 ? given_size_ : 100 * charts_.guide().fabric_of(triangle).thickness;
+}
+
+std::size_t HeightPatterns::count() const { return sizes_.size() * shape_count(); }
+
+bool HeightPatterns::suits(std::size_t pattern, std::int32_t triangle) const {
+  return sizes_[pattern / shape_count()] == size_for(triangle);
+}
+
+std::size_t HeightPatterns::shape_count() const {
   return charts_.guide().patterns.empty() ? directions.size() : charts_.guide().patterns.size();
 }
 
 double HeightPatterns::height(std::size_t pattern, const Place& place) const {
   const Guide& guide = charts_.guide();
+  const double size = sizes_[pattern / shape_count()];
+  pattern %= shape_count();
   if (!guide.patterns.empty()) {
     const auto& [a, b, c] = guide.mesh.uv[place.triangle];
-    return size_ * grey_at(guide.patterns[pattern], dot(place.weights, {a.x, b.x, c.x}),
-                           dot(place.weights, {a.y, b.y, c.y}));
+    return size * grey_at(guide.patterns[pattern], dot(place.weights, {a.x, b.x, c.x}),
+                          dot(place.weights, {a.y, b.y, c.y}));
   }
-  const double wavenumber = 2 * std::numbers::pi / size_;
+  const double wavenumber = 2 * std::numbers::pi / size;
   const Vec3 x = wavenumber * charts_.point(place);
   const double waviness =
       std::sin(dot(x, {0.11, 0.07, -0.09})) + std::sin(dot(x, {-0.05, 0.13, 0.08}));
@@ -51,7 +70,7 @@ double HeightPatterns::height(std::size_t pattern, const Place& place) const {
 }
 
 Planar HeightPatterns::gradient(std::size_t pattern, const Place& place) const {
-  const double step = 1e-3 * size_;
+  const double step = 1e-3 * sizes_[pattern / shape_count()];
   const auto slope = [&](const Planar& along) {
     const Vec3 change = charts_.weight_change(place.triangle, step * along);
     return (height(pattern, {place.triangle, place.weights + change}) -

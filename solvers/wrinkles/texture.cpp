@@ -38,8 +38,7 @@ class Texture final : public Augmenter {
 
   void attach(const Comm& comm, const Guide& guide) override {
     charts_ = std::make_unique<Charts>(guide);
-    patterns_ = std::make_unique<HeightPatterns>(
-        *charts_, options_.size > 0 ? options_.size : 100 * guide.fabric.thickness);
+    patterns_ = std::make_unique<HeightPatterns>(*charts_, options_.size);
     dense_ = std::make_unique<DenseMesh>(comm, guide, options_.refine);
     const Blocks mine(comm, guide.triangle_count());
     const LongPhase phase("sampling the wrinkle patterns");
@@ -49,7 +48,8 @@ class Texture final : public Augmenter {
         Sampled& sampled = sampled_.emplace_back();
         Planar doubled;
         for (int k = 0; k < texels; ++k) {
-          const Planar gradient = patterns_->gradient(p, {t, texel_weights(k)});
+          const Planar gradient =
+              patterns_->suits(p, t) ? patterns_->gradient(p, {t, texel_weights(k)}) : 0;
           sampled.gradients[k] = gradient;
           doubled += gradient * gradient;
         }

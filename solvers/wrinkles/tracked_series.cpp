@@ -65,7 +65,7 @@ class Tracked final : public TrackedSeries {
 
 TrackSpec read_track(const Setting& table, const std::filesystem::path& folder,
                      const TimeSpec& time) {
-  table.allow({"series", "stiffness"});
+  table.allow({"series", "stiffness", "spacing"});
   const Setting series = table.at("series");
   const std::filesystem::path path = absolute(folder / series.text());
   series.value().text = path.string();
@@ -74,7 +74,8 @@ TrackSpec read_track(const Setting& table, const std::filesystem::path& folder,
           [path, end = schedule.time(schedule.step_count())] {
             return std::make_unique<Tracked>(path, end);
           },
-          table.get("stiffness", TrackSpec{}.stiffness).number(above(0, 1e6))};
+          table.get("stiffness", TrackSpec{}.stiffness).number(above(0, 1e6)),
+          table.get("spacing", 0.0).number(between(0, 1e6))};
 }
 
 }  // namespace weft

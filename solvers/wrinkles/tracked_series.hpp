@@ -25,8 +25,10 @@ class TrackedSeries {
 struct TrackSpec {
   std::string place;
   std::function<std::unique_ptr<TrackedSeries>()> open;
-  /// The stiffness of the springs on the local averages, over the cloth's inertia in one step.
-  double stiffness = 1000;
+  /// The stiffness of the springs on the averages, over the cloth's inertia in one step.
+  double stiffness = 10;
+  /// The distance between the patches that are averaged over, in metres, or 0 to go by the fabric.
+  double spacing = 0;
 };
 
 /// Reads the table `[track]`. The series is not opened before it is needed.

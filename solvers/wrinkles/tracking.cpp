@@ -6,18 +6,24 @@
 #include "framework/model/state.hpp"
 #include "solvers/materials/simple_material.hpp"
 #include "solvers/wrinkles/local_averages.hpp"
+#include "solvers/wrinkles/patch_averages.hpp"
 #include "solvers/wrinkles/tracked_series.hpp"
 
 namespace weft {
 namespace {
 
-/// Holds a cloth's local averages to a coarse animation by stiff springs, and leaves finer detail
-/// free, in the spirit of Bergou, Mathur, Wardetzky and Grinspun (2007). An exact constraint would
-/// crush wrinkled cloth against a body that the coarse cloth lay on.
+// The usual spacing of the patches, in bending lengths. Hanging folds are about 2 pi of those wide.
+constexpr double usual_spacing = 10;
+
+/// Holds a cloth's averages over patches to a coarse animation by stiff springs, and leaves its
+/// wrinkles free, in the spirit of Bergou, Mathur, Wardetzky and Grinspun (2007). An exact
+/// constraint would crush wrinkled cloth against a body that the coarse cloth lay on.
 class Tracking final : public Energy {
  public:
   static bool applies(const Scene& scene, int cloth) {
-    return scene.tables.contains("track") && scene.cloths[cloth].host < 0;
+    // A pattern has the series' rest shape only once it is sewn.
+    const ClothSpec& spec = scene.cloths[cloth];
+    return scene.tables.contains("track") && spec.host < 0 && !spec.pattern;
   }
 
   Tracking(const Model& model, int cloth) : model_(model) {
@@ -31,6 +37,9 @@ class Tracking final : public Energy {
       ties = tie_to(RestSearch(coarse, series_->objects()), cloth, spec.place);
     });
     averages_ = std::make_unique<LocalAverages>(model.comm, coarse, std::move(ties));
+    const double natural = usual_spacing * model.scene.cloths[cloth].fabric.bending_length();
+    patches_.emplace(coarse, averages_->masses(),
+                     std::max(1e-12, spec.spacing > 0 ? spec.spacing : natural));
   }
 
   std::string name() const override { return "tracking"; }
@@ -42,19 +51,19 @@ class Tracking final : public Energy {
   void add_value(std::span<const Vec3> x, Sum& sum) override {
     const std::vector<Vec3> errors = errors_at(x);
     for (std::size_t c = 0; c < errors.size() && model_.comm.is_root(); ++c)
-      sum += averages_->masses()[c] * stiffness_ / 2 * squared_norm(errors[c]);
+      sum += patches_->masses()[c] * stiffness_ / 2 * squared_norm(errors[c]);
   }
 
   void linearize(std::span<const Vec3> x, Linearization& sum) override {
-    const std::vector<Vec3> errors = errors_at(x);
-    if (errors.empty()) return;
+    if (coarse_.empty()) return;
+    const std::vector<Vec3> errors = patches_->spread(errors_at(x));
     for (LocalIndex v = 0; v < model_.owned_count(); ++v) {
       sum.gradient[v] += stiffness_of(v) * averages_->interpolated(errors, v);
       sum.elastic.diagonal(v) += Mat3::identity(stiffness_of(v));
     }
     // That is a spring on each vertex, which would hold the detail back too.
     sum.wide_terms.emplace_back([this](std::span<const Vec3> move, std::span<Vec3> result) {
-      const std::vector<Vec3> averages = averages_->of(move);
+      const std::vector<Vec3> averages = patches_->spread(patches_->of(averages_->of(move)));
       for (LocalIndex v = 0; v < model_.owned_count(); ++v)
         result[v] += stiffness_of(v) * (averages_->interpolated(averages, v) - move[v]);
     });
@@ -81,13 +90,13 @@ class Tracking final : public Energy {
 
   double stiffness_of(LocalIndex v) const { return stiffness_ * averages_->ties()[v].mass; }
 
-  /// Collective. There are none before the first step.
+  /// Collective. Returns the error of each patch. There are none before the first step.
   std::vector<Vec3> errors_at(std::span<const Vec3> x) const {
     if (coarse_.empty()) return {};
     VertexField offsets(model_.owned_count());
     for (std::size_t v = 0; v < offsets.size(); ++v)
       offsets[v] = x[v] - averages_->interpolated(coarse_, v);
-    return averages_->of(offsets);
+    return patches_->of(averages_->of(offsets));
   }
 
   const Model& model_;
@@ -95,6 +104,7 @@ class Tracking final : public Energy {
   double stiffness_ = 0;
   std::unique_ptr<TrackedSeries> series_;
   std::unique_ptr<LocalAverages> averages_;
+  std::optional<PatchAverages> patches_;
   /// At the end of the present step.
   std::vector<Vec3> coarse_;
 };
@@ -111,7 +121,7 @@ class TrackingEffect final : public SimpleMaterial<Effect, Tracking> {
 };
 
 const Registration<Effect, TrackingEffect> entry{
-    "tracking", "Holds the cloth's local averages to the series under [track]."};
+    "tracking", "Holds the cloth's averages over patches to the series under [track]."};
 
 }  // namespace
 }  // namespace weft

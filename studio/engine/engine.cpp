@@ -208,6 +208,7 @@ class Engine {
     screen_.show_new(simulation->model(), simulation->state(), *scene_);
     if (bad) return fail("refused", bad->message, bad->evidence);
     for (const std::string& remark : simulation->integrator().remarks()) screen_.note(remark);
+    shown_remeshes_ = 0;
     if (!is_open) session_.emplace(simulation);
     screen_.tell("ready");
   }
@@ -279,7 +280,11 @@ class Engine {
 
   void show() {
     shown_at_ = WallClock::now();
-    if (session_) screen_.show(session_->model(), session_->simulation().state());
+    if (!session_) return;
+    const Simulation& simulation = session_->simulation();
+    if (std::exchange(shown_remeshes_, simulation.remesh_count()) != simulation.remesh_count())
+      return screen_.show_new(simulation.model(), simulation.state(), *scene_);
+    screen_.show(simulation.model(), simulation.state());
   }
 
   Comm comm_;
@@ -292,6 +297,8 @@ class Engine {
   /// There is one while the scene can be played.
   std::optional<Session> session_;
   bool is_playing_ = false;
+  /// How often the mesh that the page has had adapted.
+  std::int64_t shown_remeshes_ = 0;
   WallClock::time_point due_, shown_at_;
 };
 

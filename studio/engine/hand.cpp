@@ -16,6 +16,10 @@ constexpr double pinch = 0.015, sag = 0.02, most_stretch = 0.08;
 // slower than the clock, so following the pointer's own speed would whip the cloth.
 constexpr double top_speed = 1;
 
+Hand::Name name_of(const Vertex& vertex) {
+  return {vertex.object, vertex.rest.x, vertex.rest.y, vertex.rest.z};
+}
+
 class Pull final : public Tethers {
  public:
   Pull(const Model& model, const Hand::Grip& grip) : Tethers(model, ""), grip_(grip) {}
@@ -24,7 +28,7 @@ class Pull final : public Tethers {
     elements_.clear();
     const double damping = 1 + most_stretch / (top_speed * (start.end_time - start.state.time));
     for (LocalIndex v = 0; v < model_.owned_vertex_count() && !grip_.offsets.empty(); ++v) {
-      const auto held = grip_.offsets.find(model_.mesh.vertices[v].id);
+      const auto held = grip_.offsets.find(name_of(model_.mesh.vertices[v]));
       if (held == grip_.offsets.end() || model_.is_driven(v)) continue;
       const Vec3 &x = start.state.x[v], way = grip_.goal + held->second - x;
       add({{v},
@@ -64,7 +68,7 @@ void Hand::grab(const Simulation& simulation, VertexId vertex) {
     return vertex < each.first_vertex + each.vertex_count;
   });
   struct Held {
-    VertexId id;
+    Vertex vertex;
     Vec3 offset;
   };
   std::vector<Held> held;
@@ -73,11 +77,11 @@ void Hand::grab(const Simulation& simulation, VertexId vertex) {
     if (&model.object_of(v) != &object) continue;
     mass += model.mass[v];
     if (norm(x[v] - centre) <= pinch && model.mass[v] > 0)
-      held.push_back({model.mesh.vertices[v].id, x[v] - centre});
+      held.push_back({model.mesh.vertices[v], x[v] - centre});
   }
   grip_ = {{}, centre, Fabric::standard_gravity * model.comm.sum(mass) / sag};
-  for (const auto& [id, offset] : all_gather(model.comm, std::move(held)))
-    grip_.offsets[id] = offset;
+  for (const auto& [each, offset] : all_gather(model.comm, std::move(held)))
+    grip_.offsets[name_of(each)] = offset;
   if (holds()) grip_.stiffness /= static_cast<double>(grip_.offsets.size());
 }
 

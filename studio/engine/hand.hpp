@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <tuple>
 
 #include "framework/driver/simulation.hpp"
 
@@ -20,9 +21,12 @@ class Hand {
   void let_go() { grip_.offsets.clear(); }
   bool holds() const { return !grip_.offsets.empty(); }
 
+  /// A vertex by its object and its start, which last while the mesh adapts and its id does not.
+  using Name = std::tuple<std::int32_t, double, double, double>;
+
   struct Grip {
     /// Where each vertex that is held lies from the hand.
-    std::map<VertexId, Vec3> offsets;
+    std::map<Name, Vec3> offsets;
     Vec3 goal;
     /// Of each vertex's spring, in N/m.
     double stiffness = 0;

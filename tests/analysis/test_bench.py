@@ -32,7 +32,7 @@ def test_bad_input_is_refused_before_any_run(weft, scene, tmp_path):
     def refusal(*words):
         return weft("bench", *words, status=2).stderr
 
-    assert "bench scenes or bench steps" in refusal()
+    assert "bench scenes, bench steps" in refusal()
     assert "'bench scenes'?" in refusal("scene")
     assert "--repeat" in refusal("scenes", "--repeat", 0)
     assert "same name" in refusal("scenes", scene, scene, "-o", tmp_path / "b")

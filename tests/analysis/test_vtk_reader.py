@@ -32,6 +32,7 @@ def test_vtk_reads_every_frame_and_field_of_moved_runs(weft, small_run, tmp_path
     first.mkdir()
     (first / "scene.toml").write_text(TINY_SCENE + HAIR)
     weft("run", first / "scene.toml", "-o", first / "stopped", "--set=time.step=0.04",
+         "--set=time.duration=20",
          "--set=checkpoint.wall_limit=1e-6", "--set=output.precision=single", status=75)
     python("-c", """import weft
 with weft.Simulation("scene.toml", "cut") as cloth:

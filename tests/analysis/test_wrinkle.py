@@ -168,7 +168,8 @@ def test_anyones_frames_get_wrinkles_from_a_painted_pattern(weft, tmp_path):
 def test_a_tracked_run_follows_the_coarse_one_on_any_ranks(weft, coarse, tmp_path):
     words = ["run", coarse.parent / "scene.toml", "--set", "cloth.0.refine=1", "--set",
              "perturb.size=1e-5"]
-    track = ["--set", f"track.series={coarse.name}", "--set", "track.stiffness=1e4"]
+    track = ["--set", f"track.series={coarse.name}", "--set", "track.stiffness=1e4",
+             "--set", "track.spacing=1e-3"]
     weft(*words, "-o", tmp_path / "free")
     weft(*words, *track, "-o", tmp_path / "tracked")
     errors = {}

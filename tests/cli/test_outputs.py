@@ -145,7 +145,7 @@ def test_a_file_that_the_user_has_changed_is_theirs(command, tmp_path):
     ("wrinkle", "save", ["checkpoint.h5", "looks.json", "textures"]),
     ("sew", "save", ["checkpoint.h5", "looks.json", "textures"]),
     ("run", "augment", ["cloth.vtkhdf", "cloth.xdmf", "obstacles.vtkhdf", "obstacles.xdmf",
-                        "run.json", "steps.csv"]),
+                        "run.json", "steps.csv", "views"]),
 ])
 def test_overwriting_a_run_leaves_nothing_of_it(command, tmp_path, first, second, left):
     command(first, tmp_path, status=0)

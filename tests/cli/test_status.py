@@ -102,15 +102,16 @@ assert weft.Simulation.load("alone").time == again.time""", ranks=ranks)
     assert len(frames(out)) == 11 and frames(out)[:6] == recorded and len(steps(out)) == 40
 
 
-def test_frames_of_a_mesh_that_was_cut_are_not_resumed(weft, program, tmp_path):
+def test_frames_of_a_mesh_that_was_cut_are_resumed(weft, program, tmp_path):
     program("""
 with weft.Simulation(scene, "out") as cloth:
     cloth.cut([2, 7, 12])
     cloth.advance(0.04)
     cloth.save("out")""")
-    before = tree(tmp_path / "out")
-    assert "copy checkpoint.h5" in weft("resume", tmp_path / "out", status=2).stderr
-    assert tree(tmp_path / "out") == before
+    before = frames(tmp_path / "out", arrays=["Points"])
+    weft("resume", tmp_path / "out", ranks=2)
+    after = frames(tmp_path / "out", arrays=["Points"])
+    assert after[:2] == before and len(after) == 11 and len(after[-1][1]) > len(after[0][1])
 
 
 def test_a_duration_under_one_frame_is_refused(weft, program, tiny, tmp_path):

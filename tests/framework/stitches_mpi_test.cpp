@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "framework/model/rest_hinge.hpp"
 #include "objects/cloth/stitch_energy.hpp"
-#include "solvers/materials/hinge_angle.hpp"
 #include "tests/support/derivatives.hpp"
 #include "tests/support/scenes.hpp"
 

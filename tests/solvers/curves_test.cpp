@@ -35,7 +35,7 @@ struct Traced {
   Charts charts{guide};
   StretchField field{charts};
   FoldLaw law = {};
-  Tracer tracer{charts, field, law};
+  Tracer tracer{charts, field, std::vector(guide.rest.size(), law)};
   CurveSet set{charts, tracer, 0.05, 0.15};
 
   const std::vector<WrinkleCurve>& next(const Deform& deform, double dt = 1.0 / 60) {

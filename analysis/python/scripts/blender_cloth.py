@@ -1,4 +1,4 @@
-"""Times Blender's cloth, with its cotton preset, on a job that `weft bench scenes` has written.
+"""Times Blender's cloth, with its cotton preset, on a job from `weft bench scenes` or a study.
 
 blender --background --python blender_cloth.py -- FOLDER
 """
@@ -93,6 +93,8 @@ def simulate(folder: Path, job: dict[str, Any], time_scale: float) -> tuple[floa
 
 def main(folder: Path) -> None:
     job = json.loads((folder / "job.json").read_text())
+    if not job["is_plain_drop"]:
+        raise RuntimeError("this script only drops cloth on still obstacles")
     time_scale = job["step"] / seconds_per_frame(1)
     if not math.isclose(seconds_per_frame(time_scale), job["step"], rel_tol=0.01):
         raise RuntimeError("no time scale makes a frame of Blender's last one step")

@@ -45,11 +45,14 @@ class Curves final : public Augmenter {
   explicit Curves(const Options& options) : options_(options) {}
 
   void attach(const Comm& comm, const Guide& guide) override {
-    const Fabric& fabric = guide.fabric;
-    law_ = {options_.min_radius > 0 ? options_.min_radius : 10 * fabric.thickness,
-            options_.threshold, fabric.thickness, fabric.poisson, options_.tension};
+    std::vector<FoldLaw> laws;
+    for (std::int32_t t = 0; t < guide.triangle_count(); ++t) {
+      const Fabric& fabric = guide.fabric_of(t);
+      laws.push_back({options_.min_radius > 0 ? options_.min_radius : 10 * fabric.thickness,
+                      options_.threshold, fabric.thickness, fabric.poisson, options_.tension});
+    }
+    parts_ = std::make_unique<Parts>(comm, guide, std::move(laws), options_);
     require_sensible_sizes(guide);
-    parts_ = std::make_unique<Parts>(comm, guide, law_, options_);
   }
 
   bool keeps_mesh() const override { return false; }
@@ -63,7 +66,8 @@ class Curves final : public Augmenter {
     const GuideSurface surface(charts.guide(), frame.x, options_.rounding);
     std::vector<CurveSegment> segments;
     for (const WrinkleCurve& curve : set.curves()) add_segments(curve, surface, segments);
-    const Skeleton skeleton(charts, frame.x, segments, blend * law_.min_radius, law_.min_radius);
+    const Skeleton skeleton(charts, frame.x, segments, blend * parts_->tracer.least_radius(),
+                            parts_->tracer.least_radius());
 
     DensePart part = refiner.refine(surface, skeleton);
     part.points.reserve(part.places.size());
@@ -74,10 +78,10 @@ class Curves final : public Augmenter {
     }
     stop_if_asked(comm);
     if (options_.maps > 0)
-      part.maps =
-          bump_maps(comm, charts, surface, skeleton, options_.maps, full_height * law_.min_radius);
+      part.maps = bump_maps(comm, charts, surface, skeleton, options_.maps,
+                            full_height * parts_->tracer.least_radius());
     if (comm.is_root())
-      part.overlays = {{"curves", curve_overlay(set.curves(), surface, tracer, law_)},
+      part.overlays = {{"curves", curve_overlay(set.curves(), surface, tracer)},
                        {"compression", compression_overlay(charts, surface, tracer)}};
     return part;
   }
@@ -91,10 +95,10 @@ class Curves final : public Augmenter {
     CurveSet set;
     Refiner refiner{comm, charts};
 
-    Parts(Comm ranks, const Guide& guide, const FoldLaw& law, const Options& options)
+    Parts(Comm ranks, const Guide& guide, std::vector<FoldLaw> laws, const Options& options)
         : comm(std::move(ranks)),
           charts(guide),
-          tracer(charts, field, law),
+          tracer(charts, field, std::move(laws)),
           set(charts, tracer, options.speed, options.fade) {}
   };
 
@@ -102,8 +106,8 @@ class Curves final : public Augmenter {
   void require_sensible_sizes(const Guide& guide) const {
     double area = 0;
     for (const auto& corners : guide.rest) area += norm(area_vector(corners));
-    const double edge =
-        options_.edge > 0 ? std::min(options_.edge, law_.min_radius) : law_.min_radius / 3;
+    const double edge = options_.edge > 0 ? std::min(options_.edge, parts_->tracer.least_radius())
+                                          : parts_->tracer.least_radius() / 3;
     if (area / (edge * edge) > 1e8)
       throw Refusal(
           fmt::format("--set: the cloth's {:.3g} square metres are over 1e8 squares of {:.3g} m; "
@@ -116,7 +120,8 @@ class Curves final : public Augmenter {
     const Tracer& tracer = parts_->tracer;
     const std::vector<CurveSample>& samples = curve.samples;
     const auto profile_at = [&](std::size_t k) {
-      return law_.profile(tracer.demand_at(samples[k].place), samples[k].width, samples[k].life);
+      return tracer.law_at(samples[k].place)
+          .profile(tracer.demand_at(samples[k].place), samples[k].width, samples[k].life);
     };
     const std::size_t first = segments.size();
     for (std::size_t k = 0, next = 0; k + 1 < samples.size(); k = next) {
@@ -129,9 +134,9 @@ class Curves final : public Augmenter {
                           {k > 0 ? segments.back().profiles[1] : profile_at(k), profile_at(next)},
                           middle,
                           tracer.demand_at(middle).smaller,
-                          options_.edge > 0
-                              ? options_.edge
-                              : std::max(law_.min_radius / 3, spacing / edges_per_spacing)});
+                          options_.edge > 0 ? options_.edge
+                                            : std::max(tracer.law_at(middle).min_radius / 3,
+                                                       spacing / edges_per_spacing)});
     }
     // A fold goes on past a border, or it would sink there.
     for (auto [end, past] : {std::pair{0, segments[first]}, {1, segments.back()}}) {
@@ -146,7 +151,6 @@ class Curves final : public Augmenter {
   }
 
   Options options_;
-  FoldLaw law_;
   std::unique_ptr<Parts> parts_;
   double time_ = -HUGE_VAL;
 };

@@ -5,7 +5,7 @@
 namespace weft {
 
 Overlay curve_overlay(std::span<const WrinkleCurve> curves, const GuideSurface& surface,
-                      const Tracer& tracer, const FoldLaw& law) {
+                      const Tracer& tracer) {
   Overlay overlay;
   std::vector<double>&ids = overlay.numbers["id"], &lives = overlay.numbers["life"],
   &heights = overlay.numbers["height"];
@@ -14,13 +14,15 @@ Overlay curve_overlay(std::span<const WrinkleCurve> curves, const GuideSurface& 
     const std::vector<CurveSample>& samples = curve.samples;
     for (std::size_t k = 0; k < samples.size(); ++k) {
       const Place& place = samples[k].place;
-      const double height =
-          law.profile(tracer.demand_at(place), samples[k].width, samples[k].life).height();
+      const double height = tracer.law_at(place)
+                                .profile(tracer.demand_at(place), samples[k].width, samples[k].life)
+                                .height();
       const Vec3 along = surface.flat_point(samples[std::min(k + 1, samples.size() - 1)].place) -
                          surface.flat_point(samples[k > 0 ? k - 1 : 0].place);
       const Vec3 normal = surface.normal(place),
-                 crest = surface.point(place) + (height + law.min_radius / 10) * normal;
-      const Vec3 aside = law.min_radius / 10 * unit_or_zero(cross(normal, along));
+                 crest = surface.point(place) +
+                         (height + tracer.law_at(place).min_radius / 10) * normal;
+      const Vec3 aside = tracer.law_at(place).min_radius / 10 * unit_or_zero(cross(normal, along));
       const VertexId v = std::ssize(points);
       if (k > 0)
         overlay.mesh.triangles.insert(overlay.mesh.triangles.end(),

@@ -98,14 +98,14 @@ double Tracer::pulled_length(const Place& place) const {
 
 double Tracer::spacing_at(const Place& place) const {
   const Demand demand = demand_at(place);
-  return law_.spacing(demand, demand.is_from_tension ? pulled_length(place) : 0);
+  return law_at(place).spacing(demand, demand.is_from_tension ? pulled_length(place) : 0);
 }
 
 Tracer::Half Tracer::trace_half(const WrinkleCurve& curve, Planar heading, double sign,
                                 Predecessor& old, SampleIndex& index) const {
   Half half;
   Place place = curve.start;
-  const double pulled = law_.has_tension ? pulled_length(place) : 0;
+  const double pulled = law_at(place).has_tension ? pulled_length(place) : 0;
   double clearance = 0;
   for (int k = 1; k <= most_steps && !half.reaches_border; ++k) {
     const Stride result = stride(place, heading, step());
@@ -115,7 +115,8 @@ Tracer::Half Tracer::trace_half(const WrinkleCurve& curve, Planar heading, doubl
          sign * dot(tangent, normalized(charts_.to_space(place.triangle, heading))) <
              least_agreement))
       break;
-    CurveSample sample{place, charts_.point(place), law_.spacing(demand_at(place), pulled)};
+    CurveSample sample{place, charts_.point(place),
+                       law_at(place).spacing(demand_at(place), pulled)};
     const double along = sign * k * step();
     // It need not look again before it could have used up the room that it saw.
     clearance -= step();
@@ -166,7 +167,7 @@ void Tracer::trace(WrinkleCurve& curve, SampleIndex& index, double most_shift) c
   std::vector<CurveSample> traced(back.samples.rbegin(), back.samples.rend());
   traced.push_back(middle);
   traced.insert(traced.end(), front.samples.begin(), front.samples.end());
-  if (static_cast<double>(traced.size() - 1) * step() < 4 * law_.min_radius) {
+  if (static_cast<double>(traced.size() - 1) * step() < 4 * law_at(curve.start).min_radius) {
     for (const CurveSample& sample : traced) index.remove_last(sample.place);
     return;
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "solvers/wrinkles/curves/curve.hpp"
 #include "solvers/wrinkles/curves/fold_law.hpp"
 #include "solvers/wrinkles/curves/sample_index.hpp"
@@ -9,12 +11,18 @@ namespace weft {
 /// Traces curves across the compression, in the rest shape.
 class Tracer {
  public:
-  Tracer(const Charts& charts, const StretchField& field, const FoldLaw& law)
-      : charts_(charts), field_(field), law_(law) {}
+  /// There is a law for each of the guide's triangles.
+  Tracer(const Charts& charts, const StretchField& field, std::vector<FoldLaw> laws)
+      : charts_(charts),
+        field_(field),
+        laws_(std::move(laws)),
+        least_radius_(std::ranges::min(laws_, {}, &FoldLaw::min_radius).min_radius) {}
 
-  Demand demand_at(const Place& place) const { return law_.demand(field_.at(place)); }
+  const FoldLaw& law_at(const Place& place) const { return laws_[place.triangle]; }
+  double least_radius() const { return least_radius_; }
+  Demand demand_at(const Place& place) const { return law_at(place).demand(field_.at(place)); }
   double spacing_at(const Place& place) const;
-  double step() const { return law_.min_radius / 2; }
+  double step() const { return least_radius_ / 2; }
 
   /// Traces a curve anew from its start, clear of those in the index, to which it is then added. It
   /// keeps within `most_shift` of where it was, and takes life and width from there. The old
@@ -36,7 +44,8 @@ class Tracer {
 
   const Charts& charts_;
   const StretchField& field_;
-  const FoldLaw& law_;
+  std::vector<FoldLaw> laws_;
+  double least_radius_;
 };
 
 }  // namespace weft

@@ -1,4 +1,4 @@
-#include "solvers/materials/hinge_angle.hpp"
+#include "framework/model/rest_hinge.hpp"
 
 namespace weft {
 namespace {
@@ -48,7 +48,7 @@ std::optional<RestHinge> rest_hinge(const Model& model, const Triangle& triangle
             their_b = other.corner(triangle.vertices[next]);
   const int far = 3 - their_a - their_b;
   const Vec3 &a = triangle.rest[k], &b = triangle.rest[next];
-  const bool seam = other.rest[their_a] != a || other.rest[their_b] != b;
+  const bool is_cut = other.rest[their_a] != a || other.rest[their_b] != b;
   const auto bending_area = [&](const Triangle& t) {
     return model.is_rigid(t) ? 0 : t.rest_area();
   };
@@ -56,7 +56,7 @@ std::optional<RestHinge> rest_hinge(const Model& model, const Triangle& triangle
              theirs = flat_slopes(other.rest[their_a], other.rest[their_b], other.rest[far]);
   return RestHinge{
       {triangle.vertices[k], triangle.vertices[next], triangle.vertices[last], other.vertices[far]},
-      seam ? 0 : hinge_angle(a, b, triangle.rest[last], other.rest[far]),
+      is_cut ? 0 : hinge_angle(a, b, triangle.rest[last], other.rest[far]),
       norm(b - a),
       bending_area(triangle) + bending_area(other),
       {mine.x + theirs.x, mine.y + theirs.y, mine.z, theirs.z}};

@@ -1,4 +1,4 @@
-#include "solvers/wrinkles/detail_filter.hpp"
+#include "solvers/wrinkles/two_mesh/detail_filter.hpp"
 
 #include <Eigen/SparseCholesky>
 
@@ -10,18 +10,14 @@ struct DetailFilter::Factors {
   Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>> solver;
 };
 
-DetailFilter::DetailFilter(const Comm& comm, const LocalAverages& averages,
-                           std::vector<double> mobilities)
-    : averages_(averages),
-      mobilities_(std::move(mobilities)),
-      factors_(std::make_unique<Factors>()) {
+DetailFilter::DetailFilter(const Comm& comm, const LocalAverages& averages)
+    : averages_(averages), factors_(std::make_unique<Factors>()) {
   const Triangles triangles = averages.triangles();
-  FixedSums sums(9 * triangles.size(),
-                 comm.max(mobilities_.empty() ? 0 : std::ranges::max(mobilities_)) / 1024);
-  for (std::size_t v = 0; v < mobilities_.size(); ++v) {
+  FixedSums sums(9 * triangles.size(), 1.0 / 1024);
+  for (std::size_t v = 0; v < averages.ties().size(); ++v) {
     for (int k = 0; k < 9; ++k)
       sums.add(9 * averages.ties()[v].place.triangle + k,
-               mobilities_[v] * averages.share(v, k / 3) * averages.share(v, k % 3));
+               averages.share(v, k / 3) * averages.share(v, k % 3));
   }
   const std::vector<double> totals = sums.totals(comm);
   std::vector<Eigen::Triplet<double>> entries;
@@ -41,10 +37,9 @@ void DetailFilter::apply(std::span<Vec3> field) const {
                                                                              std::ssize(coarse), 3);
   const Eigen::MatrixXd multipliers = factors_->solver.solve(Eigen::MatrixXd(rows));
   rows = multipliers;
-  for (std::size_t v = 0; v < mobilities_.size(); ++v) {
+  for (std::size_t v = 0; v < field.size(); ++v) {
     const auto& corners = averages_.triangles()[averages_.ties()[v].place.triangle];
-    for (int k = 0; k < 3; ++k)
-      field[v] -= mobilities_[v] * averages_.share(v, k) * coarse[corners[k]];
+    for (int k = 0; k < 3; ++k) field[v] -= averages_.share(v, k) * coarse[corners[k]];
   }
 }
 

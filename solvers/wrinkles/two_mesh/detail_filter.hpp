@@ -6,11 +6,12 @@
 
 namespace weft {
 
-/// Takes the local averages out of a dense field, by the least change for given mobilities.
+/// Takes the local averages out of a dense field, by the least change. It is a symmetric
+/// projection.
 class DetailFilter {
  public:
-  /// Collective. There is a mobility for each tie. The averages outlive it.
-  DetailFilter(const Comm& comm, const LocalAverages& averages, std::vector<double> mobilities);
+  /// Collective. The averages outlive it.
+  DetailFilter(const Comm& comm, const LocalAverages& averages);
   ~DetailFilter();
   DetailFilter(const DetailFilter&) = delete;
   DetailFilter& operator=(const DetailFilter&) = delete;
@@ -22,7 +23,6 @@ class DetailFilter {
   struct Factors;
 
   const LocalAverages& averages_;
-  std::vector<double> mobilities_;
   std::unique_ptr<Factors> factors_;
 };
 

@@ -1,0 +1,194 @@
+#include "collision/responses/linearized_contacts.hpp"
+
+#include <algorithm>
+
+#include "collision/responses/pair_geometry.hpp"
+
+namespace weft {
+namespace {
+
+// A slack constraint keeps its stiffness in the Newton system, so that the next move does not run
+// into it. That shrinks by this factor in each iteration, and after this many the constraint goes.
+constexpr double decay = 0.5;
+constexpr int most_idle = 10;
+// A constraint that holds up the safe state again has its penalty doubled, up to this factor.
+constexpr double most_gain = 256;
+// Pairs are recalled from the last step out to this share of the reach.
+constexpr double recalled_share = 1.5;
+// Two edges keep this share of the reach, so that between flat sheets the vertices alone bear.
+constexpr double edge_reach = 0.9;
+// Cloth may be pinched thinner than it is, and then no multiplier would do. So the distance to keep
+// is halved under this multiple of the force that the penalty has over the whole reach.
+constexpr double yielding_force = 4;
+// A step may end with a constraint broken by this share of its distance.
+constexpr double broken_share = 0.1;
+
+}  // namespace
+
+LinearizedContacts::LinearizedContacts(const CollisionContext& context, double stiffness)
+    : NormalForces(context),
+      laws_(pairs_.surface(), 1, ContactLaws::Shape::spring),
+      check_(std::make_unique<MoveCheck>(context)),
+      stiffness_(stiffness) {
+  pairs_.look_as_far_as(recalled_share);
+}
+
+void LinearizedContacts::extend(std::span<const Vec3> x) {
+  x_.assign(x.begin(), x.end());
+  pairs_.surface().extend(x_);
+}
+
+double LinearizedContacts::force_of(std::size_t c) const {
+  const Constraint& constraint = constraints_[c];
+  const Contact& contact = contacts_[c];
+  const double distance =
+      dot(contact.normal(), weighted_sum(contact.pair.vertices, contact.closest.weights, x_));
+  return constraint.multiplier + constraint.penalty * (constraint.goal - distance);
+}
+
+void LinearizedContacts::start_from(std::span<const Vec3> x,
+                                    const std::vector<PairRecord<double>>& loads) {
+  safe_.assign(x.begin(), x.end());
+  constraints_.clear();
+  has_moved_ = is_linearized_ = false;
+  check_->forget();
+  SortedLookup recalled(loads);
+  for (const Contact& contact : pairs_.nearby(safe_, {recalled_share, 1})) {
+    if (const auto* const record = recalled.find(permanent_key(pairs_.surface(), contact.pair)))
+      constraints_.push_back({record->key, contact.pair, record->memory});
+  }
+  renew_constraints({});
+}
+
+void LinearizedContacts::update_multipliers() {
+  std::vector<std::uint8_t> flags(active_.flags.begin(), active_.flags.end());
+  if (!active_.is_whole) pairs_.surface().extend(flags);
+  for (std::size_t c = 0; c < constraints_.size(); ++c) {
+    Constraint& constraint = constraints_[c];
+    if (!ActiveSet{active_.is_whole, flags}.has_any(constraint.pair.vertices)) continue;
+    constraint.multiplier = std::max(0.0, force_of(c));
+    constraint.idle = constraint.multiplier > 0 ? 0 : constraint.idle + 1;
+  }
+  std::erase_if(constraints_, [](const Constraint& each) { return each.idle > most_idle; });
+}
+
+std::vector<Hit>& LinearizedContacts::find_hits(std::span<const Vec3> x) const {
+  way_.resize(x.size());
+  std::ranges::transform(x, safe_, way_.begin(), std::minus());
+  return check_->find_hits(safe_, way_);
+}
+
+bool LinearizedContacts::refresh(std::span<const Vec3> x) {
+  if (!std::exchange(has_moved_, false)) return true;
+  const auto timer = profile_.time(Phase::contact);
+  extend(x);
+  // The step's first move is only a guess, and says nothing of the forces.
+  if (std::exchange(is_linearized_, false)) update_multipliers();
+  std::vector<Hit>& hits = find_hits(x);
+  if (const double share = check_->safe_share(); share == 1) {
+    safe_.assign(x.begin(), x.end());
+  } else {
+    keep_first_hits(pairs_.surface(), hits);
+    for (std::size_t v = 0; v < safe_.size(); ++v) safe_[v] += share * way_[v];
+  }
+  renew_constraints(hits);
+  return true;
+}
+
+void LinearizedContacts::renew_constraints(std::span<const Hit> hits) {
+  const Surface& surface = pairs_.surface();
+  const auto share_of = [](const ContactPair& pair) {
+    return pair.kind == PairKind::edge_edge ? edge_reach : 1;
+  };
+  const auto known = std::ssize(constraints_);
+  for (const Hit& hit : hits) {
+    const PairKey key = permanent_key(surface, hit.pair);
+    const auto end = constraints_.begin() + known,
+               found =
+                   std::ranges::lower_bound(constraints_.begin(), end, key, {}, &Constraint::key);
+    if (found != end && found->key == key) {
+      found->gain = std::min(most_gain, 2 * found->gain);
+      found->idle = 0;
+    } else {
+      constraints_.push_back({key, hit.pair});
+    }
+  }
+  std::ranges::sort(std::span(constraints_).subspan(known), {}, &Constraint::key);
+  std::ranges::inplace_merge(constraints_, constraints_.begin() + known, {}, &Constraint::key);
+  const auto with_hits = std::ssize(constraints_);
+  for (const Contact& contact : pairs_.nearby(safe_, {recalled_share, 1})) {
+    if (contact.gap() < share_of(contact.pair) * contact.range.distance)
+      constraints_.push_back({permanent_key(surface, contact.pair), contact.pair});
+  }
+  std::ranges::inplace_merge(constraints_, constraints_.begin() + with_hits, {}, &Constraint::key);
+  constraints_.erase(std::ranges::unique(constraints_, {}, &Constraint::key).begin(),
+                     constraints_.end());
+
+  contacts_.clear();
+  for (Constraint& constraint : constraints_) {
+    const ContactPair& pair = constraint.pair;
+    const Closest nearest = closest(pair.kind, pair.points(pairs_.x()));
+    const PairRange range = range_of(surface, pair);
+    contacts_.push_back({pair, nearest, norm(nearest.separation), range});
+    const double penalty = stiffness_ * constraint.gain * laws_.spring_of(pair),
+                 reach = share_of(pair) * range.distance;
+    constraint.penalty = penalty * std::pow(decay, constraint.idle);
+    constraint.goal =
+        range.offset + reach / (1 + constraint.multiplier / (yielding_force * penalty * reach));
+  }
+}
+
+const std::vector<NormalForces::Touch>& LinearizedContacts::touches(std::span<const Vec3> x) {
+  extend(x);
+  touches_.clear();
+  for (std::int32_t c = 0; c < std::ssize(constraints_); ++c) {
+    const Constraint& each = constraints_[c];
+    touches_.push_back(
+        {each.key, c, std::max(0.0, force_of(c)), each.penalty, each.multiplier, 1, true});
+  }
+  return touches_;
+}
+
+void LinearizedContacts::add_value(std::span<const Vec3> x, Sum& sum) {
+  const auto timer = profile_.time(Phase::contact);
+  extend(x);
+  for (std::size_t c = 0; c < constraints_.size(); ++c) {
+    const Constraint& each = constraints_[c];
+    if (const double force = std::max(0.0, force_of(c)); counts_here(pairs_, each.pair))
+      sum += (force - each.multiplier) * (force + each.multiplier) / (2 * each.penalty);
+  }
+}
+
+void LinearizedContacts::linearize(std::span<const Vec3> x, Linearization& sum) {
+  const auto timer = profile_.time(Phase::contact);
+  extend(x);
+  for (std::size_t c = 0; c < constraints_.size(); ++c) {
+    const Constraint& each = constraints_[c];
+    const Contact& contact = contacts_[c];
+    const double force = std::max(0.0, force_of(c));
+    const Vec3 normal = contact.normal();
+    add_weighted(each.pair.vertices, contact.closest.weights, -force * normal, sum.gradient);
+    add_sizes(contact, std::min(force, each.multiplier), sum.loads);
+    sum.couplings.push_back(
+        {each.pair.vertices, contact.closest.weights, each.penalty * outer(normal, normal)});
+    if (is_on_round_obstacle(pairs_.surface(), each.pair))
+      add_tilt_stiffness(contact, each.pair.points(x_), each.multiplier, sum.couplings);
+  }
+  is_linearized_ = true;
+}
+
+Limit::Standing LinearizedContacts::standing(std::span<const Vec3> x) const {
+  find_hits(x);
+  if (check_->safe_share() < 1) return Standing::passed;
+  for (const Constraint& each : constraints_) {
+    const PairPoints points =
+        moved(each.pair.points(pairs_.x()), each.pair.points(pairs_.move()), 1);
+    const double offset = range_of(pairs_.surface(), each.pair).offset;
+    if (norm(closest(each.pair.kind, points).separation) <
+        each.goal - broken_share * (each.goal - offset))
+      return Standing::passed;
+  }
+  return Standing::holds;
+}
+
+}  // namespace weft

@@ -1,0 +1,94 @@
+#pragma once
+
+#include "collision/responses/contact_law.hpp"
+#include "collision/responses/pair_table.hpp"
+#include "framework/interfaces/response.hpp"
+
+namespace weft {
+
+/// The energy of the normal forces of contact, as `Friction` and the output need to see it.
+///
+/// Contact is stiff against the weight of cloth, so a Newton move that is a few microns off gives a
+/// force that is far off. The force that the last linear system predicted for each pair is much
+/// nearer to the answer. It is kept as the pair's `load`, which friction and the output use.
+class NormalForces : public Energy {
+ public:
+  /// A pair that pushes, or soon may.
+  struct Touch {
+    PairKey key;
+    /// Its number among those that are `nearby`.
+    std::int32_t contact;
+    /// What its law gives at the present gap, and the derivative of that, in N and N/m.
+    double force, stiffness;
+    /// The predicted force, or 0 if the pair is new.
+    double load;
+    /// The share of the force, the stiffness and the load that acts. It is mostly 1 or 0.
+    double share;
+    /// Whether a load has been predicted for it, if only one of 0.
+    bool is_known;
+  };
+
+  std::string name() const final { return "contact"; }
+  void narrow(const ActiveSet& active) override { pairs_.narrow(active); }
+
+  /// Collective. Returns the pairs that it follows. The list lasts until the next query.
+  virtual const std::vector<Contact>& nearby(std::span<const Vec3> x) = 0;
+  /// Collective. Returns the touches in the active set, in order of key, until the next query.
+  virtual const std::vector<Touch>& touches(std::span<const Vec3> x) = 0;
+  /// The positions of the last query, extended to the guests.
+  virtual std::span<const Vec3> positions() const { return pairs_.x(); }
+
+  /// Collective. Starts a step at `x`, from the loads that the last one ended with, which are in
+  /// order of key.
+  virtual void start_from(std::span<const Vec3> x, const std::vector<PairRecord<double>>& loads);
+  /// Predicts the loads after a move from the last linearization. `move` must include the guests.
+  virtual void expect(std::span<const Vec3> move);
+  /// Collective. Takes the law's forces at `x` for the loads, unless a move has predicted them in
+  /// this step.
+  virtual void take_forces_for_loads(std::span<const Vec3> x);
+
+  /// Collective. Adds the loads, as forces and as sizes, to the owned vertices.
+  void add_loads(std::span<const Vec3> x, std::span<Vec3> forces, std::span<double> sizes);
+  /// Collective. Adds the loads that obstacles exert.
+  void add_obstacle_forces(std::span<const Vec3> x, ObstacleForces& sums);
+
+ protected:
+  struct Load {
+    PairKey key;
+    std::array<LocalIndex, 4> vertices;
+    double force;
+  };
+  /// The force of a touch in the last linearization, as a function of a move.
+  struct LinearForce {
+    Load at_start;
+    std::array<double, 4> weights;
+    Vec3 normal;
+    double stiffness;
+    /// For a pair that had no stiffness: how far it was out of reach, and the inertia behind it.
+    double room, inertia;
+  };
+
+  explicit NormalForces(const CollisionContext& context)
+      : pairs_(context.pairs), profile_(context.profile) {}
+
+  /// The direction in which a touch pushes its first primitive.
+  virtual Vec3 direction_of(const Touch& /*touch*/, const Contact& contact) const {
+    return contact.normal();
+  }
+
+  NearPairs& pairs_;
+  Profile& profile_;
+  std::vector<Touch> touches_;
+  /// The revision of the pairs that those are for, or 0 if they are out of date.
+  std::size_t touched_ = 0;
+  /// In order of key. A derived class fills the second in `linearize`, and sets the flag.
+  std::vector<Load> loads_;
+  std::vector<LinearForce> linear_;
+  bool is_linearized_ = false;
+
+ private:
+  std::vector<Load> fresh_loads_;
+  bool has_predicted_ = false;
+};
+
+}  // namespace weft

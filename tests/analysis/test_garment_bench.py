@@ -1,0 +1,47 @@
+"""The benchmark of wrinkles on garments, at a size that takes seconds."""
+
+import sys
+
+import numpy as np
+import pytest
+from runs import table
+
+FLAT = """import weft
+class Flat(weft.Augmenter):
+    def augment(self, frame):
+        return frame.smooth
+"""
+
+
+@pytest.mark.longer
+def test_it_is_made_once_and_scores_every_kind_of_entry(weft, tmp_path):
+    bench = tmp_path / "bench"
+    words = ["bench", "garments", "-o", bench, "--garment", "skirt", "--fabric", "wool",
+             "--levels", "1", "--set", "time.duration=0.24", "--set", "cloth.0.edge_length=0.07"]
+    weft(*words)
+    assert "converge" not in weft(*words).stdout
+
+    pairs = {name: np.load(bench / f"skirt-wool/pairs/{name}/frames.npz")
+             for name in ("train-coarse", "train-dense", "test-coarse", "test-dense")}
+    assert [len(each["times"]) for each in pairs.values()] == [4, 4, 3, 3]
+    dense = pairs["test-dense"]
+    corners = pairs["test-coarse"]["points"][:, dense["coarse_vertices"]]
+    on_coarse = (corners * dense["coarse_weights"][..., None]).sum(axis=2)
+    assert np.linalg.norm(dense["points"] - on_coarse, axis=2).mean() < 0.015
+
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine/skirt-wool.npz").write_bytes(
+        (bench / "skirt-wool/pairs/test-dense/frames.npz").read_bytes())
+    (tmp_path / "flat.py").write_text(FLAT)
+    copy = f"{sys.executable} -c 'import shutil as s, sys; " \
+        "s.copy(sys.argv[1], sys.argv[2] + \"/frames.npz\")'"
+    weft("bench", "wrinkles", bench, "-o", tmp_path / "scores", "--frames", tmp_path / "mine",
+         "--class", f"{tmp_path}/flat.py:Flat", "--command", copy, "--method", "tension-field")
+    errors = {row["method"]: float(row["spectrum"]) for row in table(tmp_path / "scores/scores.csv")}
+    assert list(errors) == ["subdivide", "tension-field", "mine", "Flat", "command 1", "noise floor"]
+    assert (errors["subdivide"], errors["Flat"], errors["mine"]) == (1, 1, 0)
+
+
+def test_a_folder_without_a_benchmark_is_refused(weft, tmp_path):
+    result = weft("bench", "wrinkles", tmp_path, "-o", tmp_path / "scores", status=2)
+    assert "weft bench garments" in result.stderr
