@@ -81,7 +81,9 @@ void shrink(const Subject& subject, ElementGroups& groups) {
 Json boxes_of(const ElementGroup& group) {
   Json list = Json::array();
   for (std::size_t e = 0; e < group.boxes.size(); ++e) {
-    const auto corners = [](Float8 b) { return Json{{b[0], b[1], b[2]}, {-b[4], -b[5], -b[6]}}; };
+    const auto corners = [](Float8 b) {
+      return Json{std::array<float, 3>{b[0], b[1], b[2]}, std::array{-b[4], -b[5], -b[6]}};
+    };
     list.push_back({{"start", corners(group.boxes[e].start)},
                     {"end", corners(group.boxes[e].end)},
                     {"fresh", group.fresh[e] != 0}});

@@ -44,7 +44,8 @@ std::optional<double> value_of(const Problem& problem, const fs::path& run) {
   const std::vector<double>&times = columns["time"], &values = columns[problem.measure];
   if (values.empty() || values.size() != times.size()) return std::nullopt;
   double sum = 0, length = 0;
-  for (std::size_t k = times.size(); k-- > 1 && times[k] > times.back() - problem.over + 1e-9;) {
+  for (std::size_t k = times.size() - 1; k > 0 && times[k] > times.back() - problem.over + 1e-9;
+       --k) {
     sum += (times[k] - times[k - 1]) * values[k];
     length += times[k] - times[k - 1];
   }

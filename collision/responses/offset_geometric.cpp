@@ -29,7 +29,8 @@ class OffsetGeometric final : public PairResponse {
 
   bool confine(std::span<const Vec3> x, std::span<Vec3> move) override {
     const Model& model = surface().model();
-    std::vector<double> bounds(model.owned_count(), HUGE_VAL);
+    // Pairs beyond the range are not known, so that stands for their gap.
+    std::vector<double> bounds(model.owned_count(), relaxation * model.scene.collision.range());
     for (const Contact& contact : nearby(x)) {
       for (const LocalIndex v : contact.pair.vertices) {
         if (model.mesh.owns(v)) bounds[v] = std::min(bounds[v], relaxation * contact.gap());

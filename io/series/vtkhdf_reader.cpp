@@ -36,9 +36,9 @@ std::int64_t VtkhdfReader::room() const {
 
 std::int64_t VtkhdfReader::room_for_times() const {
   const Handle times = H5Dopen2(file_, "/VTKHDF/Steps/Values", H5P_DEFAULT);
-  hsize_t chunk = 0;
-  H5Pget_chunk(Handle(H5Dget_create_plist(times)), 1, &chunk);
-  const auto length = static_cast<std::int64_t>(chunk);
+  hsize_t rows = 0;
+  H5Pget_chunk(Handle(H5Dget_create_plist(times)), 1, &rows);
+  const auto length = static_cast<std::int64_t>(rows);
   return H5Sget_simple_extent_npoints(Handle(H5Dget_space(times))) <= length ? length : 0;
 }
 

@@ -69,7 +69,8 @@ def _finder(detector: Detector) -> Callable[..., Integers]:
 def _timer(ccd: Ccd) -> Callable[..., Floats]:
     def safe_times(*arrays: ArrayLike) -> Floats:
         kinds, x, move, distances = map(np.asarray, arrays)
-        times = np.ascontiguousarray(ccd.safe_times(CcdQueries(kinds, x, move, *distances.T)), float)
+        queries = CcdQueries(kinds, x, move, *distances.T)
+        times = np.ascontiguousarray(ccd.safe_times(queries), float)
         if times.shape != kinds.shape or not ((times >= 0) & (times <= 1)).all():
             raise ValueError("safe_times must return a number from 0 to 1 for each pair")
         return times

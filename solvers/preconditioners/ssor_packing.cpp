@@ -36,9 +36,13 @@ bool SsorOperator::pack(SystemRows& rows) {
     }
     end_block = block_count_;
   }
+  std::vector<std::uint8_t> is_used(rows.column_count());
+  for (const auto* const list : {&with_early_, &with_late_}) {
+    for (const LooseBlock& loose : *list) is_used[loose.block.column()] = 1;
+  }
+  const Halo used = rows.halo().needed(is_used);
   const auto halo_of = [&](Border border) {
-    return rows.halo().only(
-        [&](LocalIndex v) { return scales_[v][0].x != 0 && borders_[v] == border; });
+    return used.only([&](LocalIndex v) { return borders_[v] == border; });
   };
   early_halo_ = halo_of(Border::higher);
   late_halo_ = halo_of(Border::lower);

@@ -37,8 +37,10 @@ def test_it_is_made_once_and_scores_every_kind_of_entry(weft, tmp_path):
         "s.copy(sys.argv[1], sys.argv[2] + \"/frames.npz\")'"
     weft("bench", "wrinkles", bench, "-o", tmp_path / "scores", "--frames", tmp_path / "mine",
          "--class", f"{tmp_path}/flat.py:Flat", "--command", copy, "--method", "tension-field")
-    errors = {row["method"]: float(row["spectrum"]) for row in table(tmp_path / "scores/scores.csv")}
-    assert list(errors) == ["subdivide", "tension-field", "mine", "Flat", "command 1", "noise floor"]
+    rows = table(tmp_path / "scores/scores.csv")
+    errors = {row["method"]: float(row["spectrum"]) for row in rows}
+    assert list(errors) == ["subdivide", "tension-field", "mine", "Flat", "command 1",
+                            "noise floor"]
     assert (errors["subdivide"], errors["Flat"], errors["mine"]) == (1, 1, 0)
 
 

@@ -13,7 +13,9 @@ BEADS = ("--plugin", LIBRARIES / "libbeads.so")
 
 @pytest.mark.parametrize("ranks", [1, pytest.param(3, marks=pytest.mark.longer)])
 def test_every_plugin_conforms(weft, ranks):
-    said = weft("plugin", "test", "--plugin", EXAMPLE, *BEADS, ranks=ranks).stdout
+    said = weft("plugin", "test", "--plugin", EXAMPLE, *BEADS,
+                "--plugin", LIBRARIES / "liblog_barrier.so", ranks=ranks).stdout
+    assert "response log-barrier" in said
     assert "detector spheres" in said and "integrator newton" in said and " 0 fail" in said
 
 

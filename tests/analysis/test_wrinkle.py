@@ -240,3 +240,11 @@ def test_the_small_study_orders_every_method(weft, root, tmp_path):
                          "tension-field", "noise floor", "reference"}
     assert abs(float(rows["two-mesh"]["area_error"])) < -float(rows["subdivide"]["area_error"]) / 5
     assert "compare free" not in weft(*words).stdout
+
+
+def test_a_run_with_pins_needs_its_checkpoint_or_a_setting(weft, coarse, tmp_path):
+    run = shutil.copytree(coarse, tmp_path / "run")
+    (run / "checkpoint.h5").unlink()
+    words = ["wrinkle", run, "--method=tension-field", "--set=refine=1", "-o", tmp_path / "out"]
+    assert "held=[]" in weft(*words, status=2).stderr and not (tmp_path / "out").exists()
+    weft(*words, "--set=held=[]")

@@ -8,7 +8,9 @@ from xml.etree import ElementTree
 import h5py
 import numpy as np
 import pytest
-from runs import EXACT, ROOT, faults, record, start, steps, table
+from scipy.integrate import solve_bvp
+
+from runs import EXACT, ROOT, faults, points, record, start, steps, table
 
 SCENE = """time.duration = 0.24
 [[cloth]]
@@ -114,3 +116,35 @@ def test_other_programs_read_each_mesh(adapted, variable, file):
     assert result.stdout.split()[-7:] == [
         f"{len(triangles) // 24}:{np.frombuffer(points)[2::3].min():.5f}"
         for points, triangles in meshes(adapted)]
+
+
+@pytest.mark.parametrize("gravity", [0.2, 2])
+def test_an_adapted_cantilever_follows_the_elastica(weft, tmp_path, gravity):
+    (tmp_path / "scene.toml").write_text(f"""time = {{ duration = 6, step = 1, frame_rate = 1 }}
+world.gravity = [0, 0, -{gravity}]
+integrator = {{ scheme = "static", tolerance = 1e-7 }}
+[[cloth]]
+grid = {{ size = [0.11, 0.01], vertices = [12, 2] }}
+fabric = {{ density = 500, thickness = 0.2e-3, young = 1e7, poisson = 0 }}
+pin = [{{ box = {{ min = [-1, -1, -1], max = [-0.0449, 1, 1] }} }}]
+adapt = {{ min_edge = 0.0005, angle = 0.05 }}
+""")
+    weft("run", tmp_path / "scene.toml", "-o", tmp_path / "run", ranks=2)
+    # The angle along the strip, its rate, and the position, all over the free length.
+    elastica = solve_bvp(
+        lambda s, y: [y[1], 15 * gravity * (1 - s) * np.cos(y[0]), np.cos(y[0]), np.sin(y[0])],
+        lambda root, tip: [root[0], tip[1], root[2], root[3]],
+        np.linspace(0, 1, 50), np.outer([-1, 0, 0, 0], np.linspace(0, 1, 50)))
+    found = points(tmp_path / "run", 6)
+    assert len(found) > 48
+    assert (found[11, [0, 2]] + [0.045, 0]) / 0.1 == pytest.approx(elastica.y[2:, -1], rel=0.02)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("scene, vertices, edge",
+                         [("stack", [5, 5], 0.03), ("twist", [11, 4], 0.0125)])
+def test_tight_contact_does_not_intersect(weft, tmp_path, scene, vertices, edge):
+    weft("run", ROOT / f"configs/{scene}.toml", "-o", tmp_path,
+         f"--set=cloth.0.grid.vertices={vertices}", f"--set=cloth.0.adapt.min_edge={edge}",
+         timeout=1200)
+    weft("audit", tmp_path)

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from runs import BUILD, frames, python, record, steps, table, tree
+from runs import BUILD, frames, python, record, steps, table
 
 OPENING = """import sys, weft
 scene = {"time": {"duration": 0.4},

@@ -70,5 +70,16 @@ TEST(OffsetGeometric, PushesAVertexOnceAndStraightUpWhereverItIsOverAFlatMesh) {
   EXPECT_NEAR(pushes[0], pushes[1], 1e-9 * pushes[0]);
 }
 
+TEST(OffsetGeometric, ConfinesAVertexThatHasNothingInRange) {
+  const auto simulation = simulate(Comm::world(), R"(
+    collision = { response = "offset-geometric", distance = 0.002 }
+    [[cloth]]
+    grid = { size = [0.1, 0.1], vertices = [5, 5] })");
+  const VertexField& x = simulation->state().x;
+  VertexField move(x.size(), Vec3{0, 0, 1});
+  EXPECT_TRUE(simulation->response().confine(x, move));
+  for (const Vec3& each : move) EXPECT_NEAR(each.z, 0.45 * 0.002, 1e-12);
+}
+
 }  // namespace
 }  // namespace weft

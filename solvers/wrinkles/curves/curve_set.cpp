@@ -13,7 +13,7 @@ namespace {
 // curves come out evenly spaced.
 constexpr double favour = 1.05;
 // A free end sinks over this many spacings.
-constexpr double taper = 1.5;
+constexpr double taper = 2.5;
 
 struct Seed {
   double priority;

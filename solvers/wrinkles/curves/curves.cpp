@@ -11,7 +11,7 @@ namespace weft {
 namespace {
 
 // Over the least radius: how far the kernel reaches past a fold, and the height of white in a map.
-constexpr double blend = 0.1, full_height = 20;
+constexpr double blend = 0.2, full_height = 20;
 // To one spacing: the segments along a fold, and the edges of the mesh across it.
 constexpr double segments_per_spacing = 6, edges_per_spacing = 10;
 
@@ -119,9 +119,25 @@ class Curves final : public Augmenter {
                     std::vector<CurveSegment>& segments) const {
     const Tracer& tracer = parts_->tracer;
     const std::vector<CurveSample>& samples = curve.samples;
+    std::vector<double> amounts(samples.size());
+    std::ranges::transform(samples, amounts.begin(), [&](const CurveSample& sample) {
+      return tracer.demand_at(sample.place).amount;
+    });
+    // A fold is too stiff to follow each change of the compression, so it takes the mean over a
+    // spacing on either side.
     const auto profile_at = [&](std::size_t k) {
-      return tracer.law_at(samples[k].place)
-          .profile(tracer.demand_at(samples[k].place), samples[k].width, samples[k].life);
+      const auto reach = static_cast<std::size_t>(samples[k].spacing / tracer.step());
+      Demand demand = tracer.demand_at(samples[k].place);
+      double amount = 0, width = 0, total = 0;
+      for (std::size_t j = k - std::min(k, reach); j < std::min(samples.size(), k + reach + 1);
+           ++j) {
+        const auto weight = static_cast<double>(1 + reach - (std::max(j, k) - std::min(j, k)));
+        amount += weight * amounts[j];
+        width += weight * samples[j].width;
+        total += weight;
+      }
+      demand.amount = amount / total;
+      return tracer.law_at(samples[k].place).profile(demand, width / total, samples[k].life);
     };
     const std::size_t first = segments.size();
     for (std::size_t k = 0, next = 0; k + 1 < samples.size(); k = next) {
