@@ -40,6 +40,9 @@ bool SsorOperator::pack(SystemRows& rows) {
   for (const auto* const list : {&with_early_, &with_late_}) {
     for (const LooseBlock& loose : *list) is_used[loose.block.column()] = 1;
   }
+  // The early rows come last, and keep their blocks with other ranks' columns.
+  for (std::size_t k = stage(Border::higher).first_block; k < block_count_; ++k)
+    is_used[blocks_[k].column()] = 1;
   const Halo used = rows.halo().needed(is_used);
   const auto halo_of = [&](Border border) {
     return used.only([&](LocalIndex v) { return borders_[v] == border; });
