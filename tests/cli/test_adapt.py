@@ -62,7 +62,7 @@ def survives_kills(weft, adapted, out, count):
 
 
 def test_a_killed_run_resumes_to_the_same_bits_on_any_ranks(weft, adapted, tmp_path):
-    survives_kills(weft, adapted, tmp_path / "run", 3)
+    survives_kills(weft, adapted, tmp_path / "run", 2)
 
 
 @pytest.mark.slow

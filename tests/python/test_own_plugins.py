@@ -28,7 +28,8 @@ for kind, method in (("detector", Forgetful), ("ccd", Reckless), ("detector", Br
 """
 
 
-@pytest.mark.parametrize("ranks", [1, pytest.param(2, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("ranks", [1, 2])
 def test_the_example_passes_its_checks_and_runs(weft, tmp_path, ranks):
     result = python(ROOT / "examples/python/own_collision_methods.py", "run", ranks=ranks,
                     folder=tmp_path)
