@@ -70,9 +70,13 @@ export function setValue(text: string, path: Path, value: Data): string {
   if (depth === spelt.length) {
     if (written) return spliced(text, ...written.value.range, inline(value, !written.isInner));
     const index = spelt.at(-1);
-    return typeof index === "number"
-      ? insertItem(removeValue(text, path), path.slice(0, -1), index, value)
-      : setValue(removeValue(text, path), path, value);
+    const without = removeValue(text, path);
+    const result =
+      typeof index === "number"
+        ? insertItem(without, path.slice(0, -1), index, value)
+        : setValue(without, path, value);
+    // If no line break was left, only the old text shows which kind the file has.
+    return without.includes("\n") ? result : spliced(text, 0, text.length, result);
   }
   const [key, ...rest] = spelt.slice(depth);
   const item = nested(rest, value);
