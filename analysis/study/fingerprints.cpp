@@ -41,12 +41,16 @@ std::set<fs::path> files_read_by(const std::function<void()>& reader) {
 
 }  // namespace
 
+Scene planned_scene(const StudyRun& run, const std::string& scene_text) {
+  Value input = parse_toml(scene_text, run.scene.string());
+  for (const std::string& setting : run.settings) apply_override(input, setting);
+  return make_scene(std::move(input), run.scene);
+}
+
 std::string Fingerprints::of_run(const StudyRun& run, const std::string& scene_text,
                                  bool tracks_own_run) {
   const InputLog log;
-  Value input = parse_toml(scene_text, run.scene.string());
-  for (const std::string& setting : run.settings) apply_override(input, setting);
-  Scene scene = make_scene(std::move(input), run.scene);
+  Scene scene = planned_scene(run, scene_text);
   require_a_frame(scene);
   note_unread_files(scene, tracks_own_run);
   return with_digests(std::move(scene.resolved), log.files());

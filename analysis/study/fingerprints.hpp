@@ -10,6 +10,10 @@
 
 namespace weft {
 
+/// Returns the scene of a run. Unlike with `parse_scene`, the run's settings count as coming from a
+/// file and not from the user, so they cannot load a library. Throws `InputError`.
+Scene planned_scene(const StudyRun& run, const std::string& scene_text);
+
 /// Texts that change with anything that decides a result: the settings, the content of the files
 /// that they name, and the code. A study names each run after its fingerprint, and so repeats
 /// exactly the runs that a change affects. Each file is read once.

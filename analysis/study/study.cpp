@@ -12,7 +12,6 @@
 #include "framework/core/text.hpp"
 #include "framework/parallel/warning.hpp"
 #include "io/scenes/plugin_choice.hpp"
-#include "io/scenes/read_scene.hpp"
 #include "io/scenes/toml_value.hpp"
 
 namespace weft {
@@ -175,10 +174,7 @@ void make_bodies_alike(const std::string& scene_text, std::span<StudyRun> runs) 
   std::map<std::size_t, std::set<bool>> yields;
   for (const StudyRun& run : runs) {
     try {
-      // As overrides, the settings would count as the user's, who may load libraries.
-      Value input = parse_toml(scene_text, run.scene.string());
-      for (const std::string& setting : run.settings) apply_override(input, setting);
-      Scene scene = make_scene(std::move(input), run.scene);
+      Scene scene = planned_scene(run, scene_text);
       for (std::size_t k = 0; k < scene.obstacles.size(); ++k) {
         if (scene.obstacles[k].deforming() != nullptr &&
             Setting(scene.resolved).tables("obstacle")[k].at("yields").flag())
