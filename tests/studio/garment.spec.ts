@@ -195,18 +195,15 @@ test("a worn garment shows strain and ease, and is cut and sewn again", async ({
   ])
     await page.mouse.click(x + dx, y + dy);
   await studio.look("garment-cutting");
-  await studio.thing("First corner of the cut").click();
-  await expect(page.getByText(/Closing the seams|Letting the garment settle/)).toBeVisible();
-  await studio.reaches("ready", 200_000);
+  const phases = await studio.phasesAfter(() => studio.thing("First corner of the cut").click());
+  expect(phases.join()).toMatch(/sewing|fitting/);
   await studio.button("Edit triangles").click();
   for (const [kind, dy] of [
     ["Split", -20],
     ["Remove", 70],
   ] as const) {
     await studio.button(kind).click();
-    await page.mouse.click(x + 10, y + dy);
-    await expect(page.getByText(/Closing the seams|Letting the garment settle/)).toBeVisible();
-    await studio.reaches("ready", 200_000);
+    expect(await studio.phasesAfter(() => page.mouse.click(x + 10, y + dy))).toContain("loading");
   }
   await studio.look("garment-altered");
   await studio.button("Save").click();

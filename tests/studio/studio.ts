@@ -100,6 +100,22 @@ export class Studio {
   reaches = (phase: string, timeout?: number) =>
     expect(this.page.locator("footer.transport")).toHaveAttribute("data-phase", phase, { timeout });
 
+  /** Does something to a scene that is ready, and returns the phases until it is ready again. The page notes them itself, since some are too brief to wait for. */
+  async phasesAfter(action: () => Promise<void>) {
+    const phases = await this.page.locator("footer.transport").evaluateHandle((footer) => {
+      const seen: string[] = [];
+      new MutationObserver(() => seen.push(footer.dataset.phase ?? "")).observe(footer, {
+        attributeFilter: ["data-phase"],
+      });
+      return seen;
+    });
+    await action();
+    await expect
+      .poll(async () => (await phases.jsonValue()).at(-1), { timeout: 200_000 })
+      .toBe("ready");
+    return phases.jsonValue();
+  }
+
   /** The time of the frame that is on the screen. */
   shownTime = async () =>
     Number((await this.page.locator("canvas[data-time]").first().getAttribute("data-time")) || NaN);
