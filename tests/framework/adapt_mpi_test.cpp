@@ -126,6 +126,30 @@ TEST(Adapt, AClothAtRestStaysAtRest) {
   EXPECT_LT(largest_distance(positions(*simulation), before), 1e-6);
 }
 
+TEST(Adapt, ABentClothGivesUpSpareTrianglesAndThenRests) {
+  const auto simulation = simulate(Comm::world(), R"(world.drag = 40
+    [[cloth]]
+    grid = { size = [0.04, 0.02], vertices = [5, 3] }
+    fabric = { preset = "cotton", bending_young = 3e6 }
+    pin = [{ box = { min = [-1, -1, -1], max = [-0.009, 1, 1] } }]
+    adapt.min_edge = 0.0015)");
+  const Model& model = simulation->model();
+  take_steps(*simulation, 40);
+  const std::int64_t needed = model.cloth_triangle_count;
+  std::ranges::fill(simulation->state().field(model, "adapt.fineness", State::Domain::vertex, 1),
+                    600);
+  take_steps(*simulation, 1);
+  EXPECT_GT(model.cloth_triangle_count, 3 * needed);
+  take_steps(*simulation, 60);
+  EXPECT_LT(model.cloth_triangle_count, 2 * needed);
+
+  const std::vector<Vec3> before = positions(*simulation);
+  const auto changes = simulation->remesh_count();
+  take_steps(*simulation, 10);
+  ASSERT_EQ(simulation->remesh_count(), changes);
+  EXPECT_LT(largest_distance(positions(*simulation), before), 1e-5);
+}
+
 TEST(Adapt, ACreaseOutlastsASplit) {
   const auto simulation = simulate(Comm::world(), R"(world = { gravity = [0, 0, 0], drag = 30 }
     [[cloth]]

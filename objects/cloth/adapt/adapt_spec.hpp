@@ -9,7 +9,7 @@ struct AdaptSpec {
   /// Bounds on the rest length of an edge, in metres.
   double min_edge = 0.005, max_edge = 0.1;
   /// How far the normal may turn from one triangle to the next, in radians.
-  double angle = 0.3;
+  double angle = 0.45;
   /// The compression that calls for the finest mesh.
   double compression = 0.01;
   /// How much the velocity may differ along an edge, in m/s.

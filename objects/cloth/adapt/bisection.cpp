@@ -43,7 +43,7 @@ bool is_too_coarse(const Model& model, std::span<const double> fineness, const P
   const Vec3 at_base{fineness[piece.base[0]], fineness[piece.base[1]], fineness[piece.base[2]]},
       at_corners = Mat3{piece.weights} * at_base;
   const double spacing = spacing_for(norm(area_vector(piece.record.rest)));
-  return spacing * std::max({at_corners.x, at_corners.y, at_corners.z}) > 1 + length_slop ||
+  return spacing * (at_corners.x + at_corners.y + at_corners.z) / 3 > 1 + length_slop ||
          std::max({length_of(piece, 0), length_of(piece, 1), length_of(piece, 2)}) > spec->max_edge;
 }
 

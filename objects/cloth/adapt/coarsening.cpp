@@ -11,8 +11,9 @@ namespace {
 // Two halves are joined only if the whole is finer than this share of the wanted spacing, so that
 // it is not split again at once.
 constexpr double joining_share = 0.75;
-// A vertex that is removed moves the surface by no more than this share of its edge.
-constexpr double greatest_shift = 0.01;
+// A vertex that is removed moves the surface by no more than this share of its edge. That is the
+// height of an arc that turns by a quarter of a radian.
+constexpr double greatest_shift = 0.03;
 // It leaves each pair this share of its gap, or of the distance of contact if that is less.
 constexpr double kept_gap = 0.9;
 

@@ -13,55 +13,80 @@ namespace {
 // The wanted spacing grows by at most this share of the distance from a finer place, over this many
 // rings of vertices.
 constexpr double grading = 0.5;
+
 constexpr int graded_rings = 4;
 // Fineness that is no longer called for fades over this many seconds.
 constexpr double fading_time = 0.08;
 // Cloth is at least this share as fine as the cloth that it touches.
 constexpr double touching_share = 0.5;
+// A bend whose radius is over this many thicknesses is gentle.
+constexpr double gentle_radius = 25;
 
-/// The size of the change of curvature from the rest shape, in 1/m.
-double curvature_of(const Model& model, const Triangle& triangle, std::span<const Vec3> x) {
-  Mat3 shape;
+/// The change of curvature from the rest shape, as a tensor in space, times the triangle's area.
+Mat3 bending_of(const Model& model, const Triangle& triangle, std::span<const Vec3> x) {
+  Mat3 bending;
   for (int k = 0; k < 3; ++k) {
     const std::optional<RestHinge> hinge = rest_hinge(model, triangle, k);
     if (!hinge || hinge->area == 0) continue;
     const auto [a, b, c, d] = hinge->vertices;
-    const Vec3 side = triangle.rest[(k + 1) % 3] - triangle.rest[k];
-    shape += (hinge_angle(x[a], x[b], x[c], x[d]) - hinge->angle) / (hinge->length * hinge->area) *
-             outer(side, side);
+    const Vec3 side = x[triangle.vertices[(k + 1) % 3]] - x[triangle.vertices[k]];
+    bending += (hinge_angle(x[a], x[b], x[c], x[d]) - hinge->angle) * triangle.rest_area() /
+               (hinge->length * hinge->area) * outer(side, side);
   }
-  return std::sqrt(squared_norm(shape[0]) + squared_norm(shape[1]) + squared_norm(shape[2]));
+  return bending;
 }
 
-/// What one triangle calls for on its own.
-double fineness_of(const Model& model, const AdaptSpec& spec, const Triangle& triangle,
-                   const State& state) {
+/// What a triangle's compression and its differences in velocity call for.
+double unrest_of(const Model& model, const AdaptSpec& spec, const Triangle& triangle,
+                 const State& state) {
   const auto [a, b, c] = triangle.vertices;
   const Vec2 stretch =
       stretches_of(model, triangle, state.time, {state.x[a], state.x[b], state.x[c]});
   const double compression =
       1 - stretch.y - model.fabric_of(triangle).poisson * std::max(0.0, stretch.x - 1);
   const Deformation rate(RestFrame(triangle.rest), state.v[a], state.v[b], state.v[c]);
-  return std::max({curvature_of(model, triangle, state.x) / spec.angle,
-                   compression / (spec.compression * spec.min_edge),
-                   rate.stretches().x / spec.speed});
+  return std::max(compression / (spec.compression * spec.min_edge),
+                  rate.stretches().x / spec.speed);
 }
 
-/// The mean over the triangles at each owned vertex, which evens out the noise of single ones.
+/// Flat triangles must stretch to bend across their edges, and on a gentle bend that locking
+/// outweighs the bending stiffness long before the angle is reached. It is bounded if the height of
+/// the arc over an edge is, so there the fineness goes with the root of the curvature.
+double fineness_for(double curvature, double thickness, double angle) {
+  return std::sqrt(curvature * std::max(curvature, 1 / (gentle_radius * thickness))) / angle;
+}
+
+/// Goes by means over the triangles at each owned vertex. On an irregular mesh the curvature of one
+/// triangle is far off, but the errors cancel in the mean of the tensors.
 std::vector<double> own_demands(const Model& model, const State& state) {
-  std::vector<double> sums(model.vertex_count()), areas(sums.size());
+  struct Ring {
+    Mat3 bending;
+    double unrest = 0, area = 0, volume = 0;
+  };
+  std::vector<Ring> rings(model.vertex_count());
   for (const Triangle& triangle : model.mesh.triangles) {
     const AdaptSpec* const spec = adapt_of(model, triangle.vertices[0]);
-    if (spec == nullptr || !model.mesh.touches(triangle.vertices)) continue;
-    const double fineness =
-        model.is_rigid(triangle) ? 0 : fineness_of(model, *spec, triangle, state);
+    if (spec == nullptr || !model.mesh.touches(triangle.vertices) || model.is_rigid(triangle))
+      continue;
+    const Mat3 bending = bending_of(model, triangle, state.x);
+    const double area = triangle.rest_area(), unrest = unrest_of(model, *spec, triangle, state);
     for (const LocalIndex v : triangle.vertices) {
-      sums[v] += triangle.rest_area() * fineness;
-      areas[v] += triangle.rest_area();
+      rings[v].bending += bending;
+      rings[v].unrest += area * unrest;
+      rings[v].area += area;
+      rings[v].volume += area * model.fabric_of(triangle).thickness;
     }
   }
-  for (std::size_t v = 0; v < sums.size(); ++v) sums[v] = areas[v] > 0 ? sums[v] / areas[v] : 0;
-  return sums;
+  std::vector<double> demands(rings.size());
+  for (LocalIndex v = 0; v < model.owned_vertex_count(); ++v) {
+    const auto& [bending, unrest, area, volume] = rings[v];
+    if (area == 0) continue;
+    const double curvature =
+        std::hypot(norm(bending[0]), norm(bending[1]), norm(bending[2])) / area;
+    demands[v] =
+        std::max(unrest / area, fineness_for(curvature, volume / area, adapt_of(model, v)->angle));
+  }
+  return demands;
 }
 
 /// Calls `visit(a, b, rest length)` both ways along each side of the triangles that adapt.
