@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "analysis/wrinkle/point_owners.hpp"
 #include "framework/geometry/strain.hpp"
-#include "framework/parallel/exchange.hpp"
 #include "io/meshes/write_obj.hpp"
 #include "io/png.hpp"
 #include "io/series/run_files.hpp"
@@ -28,34 +28,16 @@ DenseFrames::DenseFrames(OutputFolder& output, const Guide& guide, std::int64_t 
 
 /// Against the guide's mesh, which has no seams.
 std::vector<Vec2> DenseFrames::stretches(const DensePart& part) const {
-  std::vector<std::int64_t> ends(comm_.size());
-  const std::int64_t first = comm_.sum_before(std::ssize(part.points)),
-                     end = first + std::ssize(part.points);
-  ends[comm_.rank()] = end;
-  comm_.sum_each(ends);
-  const auto is_mine = [&](VertexId v) { return v >= first && v < end; };
-  const auto both = [&](VertexId v) {
-    return std::array{point_at(guide_.mesh, part.places[v - first]), part.points[v - first]};
-  };
-  std::vector<VertexId> wanted;
-  for (const auto& corners : part.triangles)
-    std::ranges::remove_copy_if(corners, std::back_inserter(wanted), is_mine);
-  const auto answers = ask(
-      comm_, wanted,
-      [&](VertexId v) {
-        return static_cast<int>(std::ranges::upper_bound(ends, v) - ends.begin());
-      },
-      both);
+  std::vector<std::array<VertexId, 3>> triangles = part.triangles;
+  const auto at = PointOwners(comm_, part).fetch(renumber_corners(triangles), [&](std::size_t v) {
+    return std::array{point_at(guide_.mesh, part.places[v]), part.points[v]};
+  });
   std::vector<Vec2> values;
-  values.reserve(part.triangles.size());
-  auto answer = answers.begin();
-  for (const auto& corners : part.triangles) {
-    std::array<std::array<Vec3, 2>, 3> at;
-    for (int k = 0; k < 3; ++k) at[k] = is_mine(corners[k]) ? both(corners[k]) : *answer++;
+  values.reserve(triangles.size());
+  for (const auto& [a, b, c] : triangles)
     values.push_back(
-        Deformation(RestFrame({at[0][0], at[1][0], at[2][0]}), at[0][1], at[1][1], at[2][1])
+        Deformation(RestFrame({at[a][0], at[b][0], at[c][0]}), at[a][1], at[b][1], at[c][1])
             .stretches());
-  }
   return values;
 }
 

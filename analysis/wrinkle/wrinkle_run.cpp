@@ -4,6 +4,7 @@
 
 #include "analysis/each_frame.hpp"
 #include "analysis/wrinkle/clearance.hpp"
+#include "analysis/wrinkle/crossings.hpp"
 #include "analysis/wrinkle/dense_frames.hpp"
 #include "analysis/wrinkle/run_materials.hpp"
 #include "io/files.hpp"
@@ -172,6 +173,7 @@ std::string add_wrinkles(const Comm& comm, const WrinkleJob& job) {
       collectively(comm, [&] { frame = std::make_unique<GuideFrame>(animation->load(number)); });
       DensePart part = method->augment(*frame);
       keep_clear(comm, guide, *frame, settings.clearance, part);
+      undo_crossings(comm, guide, *frame, part);
 
       // Only the first result shows which files the method has, and that it accepts this input.
       if (number == 0) {

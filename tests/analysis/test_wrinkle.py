@@ -70,6 +70,22 @@ def test_no_method_adds_an_intersection_to_two_layers_on_a_body(weft, layers, tm
     assert (area_gained > 0.02) == (method != "subdivide")
 
 
+@pytest.mark.parametrize("method", ["tension-field", "texture"])
+def test_wrinkles_do_not_cross_within_a_crease(weft, tmp_path, method):
+    u, v = (axis.ravel() for axis in np.meshgrid(np.linspace(-0.15, 0.15, 7), [0, 0.05, 0.1]))
+    corner = np.flatnonzero((u < 0.14) & (v < 0.09))[:, None]
+    creased = np.c_[np.abs(u), 0.75 * v + 0.3 * u, 0.05 * u]
+    np.savez(tmp_path / "crease.npz", points=creased[None], rest=np.c_[u, v + 0.3 * u, 0 * u],
+             triangles=np.r_[corner + [0, 1, 8], corner + [0, 8, 7]])
+    for ranks in (1, 3):
+        weft("wrinkle", tmp_path / "crease.npz", "--method", method, "-o", tmp_path / str(ranks),
+             ranks=ranks)
+    x = points(tmp_path / "1", 0)
+    assert np.array_equal(x, points(tmp_path / "3", 0))
+    weft("audit", tmp_path / "1")
+    assert np.abs(np.abs(x[:, 2]) - 0.05 * x[:, 0]).max() > 0.002
+
+
 def test_each_object_has_its_own_fabric_unless_one_is_given(weft, layers, tmp_path):
     def shape(name, *words, ranks=1):
         weft("wrinkle", layers, "--method", "tension-field", "-o", tmp_path / name, *words,
