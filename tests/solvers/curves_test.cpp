@@ -56,7 +56,8 @@ TEST(Curves, RigidMotionAndEvenStretchChangeNothingAndAPullNeedsTension) {
       EXPECT_LT(norm(part.points[v] - deform(sheet.points[v])), 1e-15);
   }
   const HeightField height(
-      Wrinkler(Comm::self(), guide_of(sheet), "curves", "tension = true").next(pull));
+      Wrinkler(Comm::self(), guide_of(sheet), "curves", "min_radius = 0.005, tension = true")
+          .next(pull));
   int crests = 0;
   for (int k = -99; k < 99; ++k) {
     crests += height(0, 1e-3 * k) < 5e-4 && height(0, 1e-3 * (k + 1)) >= 5e-4 ? 1 : 0;
@@ -108,7 +109,8 @@ TEST(Curves, RunAcrossTheCompressionAndGiveBackItsLength) {
     const double from = (1 - share) * crossings.at(0), to = (1 - share) * crossings.at(1);
     const Guide& guide = traced.guide;
     const HeightField height(
-        Wrinkler(Comm::self(), guide, "curves", "edge = " + std::to_string(1.2e-4 / share))
+        Wrinkler(Comm::self(), guide, "curves",
+                 "min_radius = 0.005, edge = " + std::to_string(1.2e-4 / share))
             .next(squeezed(share, degrees)));
     double length = 0;
     const auto point = [&](int k) {
@@ -122,12 +124,13 @@ TEST(Curves, RunAcrossTheCompressionAndGiveBackItsLength) {
   }
 }
 
-TEST(Curves, TwiceTheThicknessGivesTwiceTheSpacingAndHeight) {
-  Guide thick = guide_of(sheet_mesh(0.4, 0.2, 5, 3));
-  thick.fabric.thickness *= 2;
-  const DensePart small = Wrinkler(Comm::self(), guide_of(sheet_mesh(0.2, 0.1, 5, 3)), "curves")
-                              .next(squeezed(0.1)),
-                  large = Wrinkler(Comm::self(), thick, "curves").next(squeezed(0.1));
+TEST(Curves, TwiceTheBendingLengthGivesTwiceTheSpacingAndHeight) {
+  const auto folds = [](double size, double bending_length) {
+    Guide guide = guide_of(sheet_mesh(2 * size, size, 5, 3));
+    guide.fabric.density *= std::pow(guide.fabric.bending_length() / bending_length, 3);
+    return Wrinkler(Comm::self(), guide, "curves").next(squeezed(0.1));
+  };
+  const DensePart small = folds(0.1, 0.0075), large = folds(0.2, 0.015);
   EXPECT_NEAR(highest(small), 6.92e-3, 1e-4);
   const HeightField low(small), high(large);
   for (int k = -80; k < 80; ++k) EXPECT_NEAR(high(2e-3 * k, 0), 2 * low(1e-3 * k, 0), 1e-5);
@@ -183,7 +186,8 @@ TEST(Curves, ComeToRestOnAHeldPoseAndKeepTheirIdentities) {
 }
 
 TEST(Curves, NoHeightJumpsInSlowMotion) {
-  Wrinkler wrinkler(Comm::self(), guide_of(jittered_sheet(0.3, 15)), "curves", "edge = 0.004");
+  Wrinkler wrinkler(Comm::self(), guide_of(jittered_sheet(0.3, 15)), "curves",
+                    "min_radius = 0.005, edge = 0.004");
   std::vector<double> heights(std::size_t{60} * 20);
   double top = 0, jump = 0;
   for (int frame = 0; frame < 50; ++frame) {
@@ -203,7 +207,8 @@ TEST(Curves, NoHeightJumpsInSlowMotion) {
 
 TEST(Curves, TheMeshIsFineOnFoldsAloneHasNoCracksAndMatchesTheMaps) {
   const Mesh sheet = jittered_sheet(0.4, 19);
-  Wrinkler wrinkler(Comm::self(), guide_of(sheet), "curves", "edge = 0.0016, maps = 160");
+  Wrinkler wrinkler(Comm::self(), guide_of(sheet), "curves",
+                    "min_radius = 0.005, edge = 0.0016, maps = 160");
   const DensePart part = wrinkler.next(dented(0.15));
   Mesh rest{{}, part.triangles, {}};
   for (const Place& place : part.places)

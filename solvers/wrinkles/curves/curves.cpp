@@ -15,6 +15,11 @@ constexpr double blend = 0.2, full_height = 20;
 // To one spacing: the segments along a fold, and the edges of the mesh across it.
 constexpr double segments_per_spacing = 6, edges_per_spacing = 10;
 
+/// Cloth that is folded over on itself keeps a loop of about this radius against its weight.
+double tightest_radius(const Fabric& fabric) {
+  return std::max(2 * fabric.bending_length() / 3, fabric.thickness);
+}
+
 /// Rohmer, Popa, Cani, Hahmann and Sheffer (2010). Every rank traces the same curves on the guide,
 /// and refines and lifts its own share of the mesh.
 class Curves final : public Augmenter {
@@ -27,7 +32,7 @@ class Curves final : public Augmenter {
   };
   static void declare(Schema<Options>& schema) {
     schema.add("min_radius", &Options::min_radius, between(0, 1e3), "m",
-               "Of the tightest fold; 0 for ten times the fabric's thickness.");
+               "Of the tightest fold; 0 for two thirds of the fabric's bending length.");
     schema.add("threshold", &Options::threshold, between(1e-4, 0.5), "",
                "The compression at which wrinkles begin.");
     schema.add("speed", &Options::speed, between(0, 1e3), "m/s",
@@ -48,7 +53,7 @@ class Curves final : public Augmenter {
     std::vector<FoldLaw> laws;
     for (std::int32_t t = 0; t < guide.triangle_count(); ++t) {
       const Fabric& fabric = guide.fabric_of(t);
-      laws.push_back({options_.min_radius > 0 ? options_.min_radius : 10 * fabric.thickness,
+      laws.push_back({options_.min_radius > 0 ? options_.min_radius : tightest_radius(fabric),
                       options_.threshold, fabric.thickness, fabric.poisson, options_.tension});
     }
     parts_ = std::make_unique<Parts>(comm, guide, std::move(laws), options_);
