@@ -12,7 +12,7 @@ namespace {
 constexpr double decay = 0.5;
 constexpr int most_idle = 10;
 // A constraint that holds up the safe state again has its penalty doubled, up to this factor.
-constexpr double most_gain = 256;
+constexpr double most_gain = 4096;
 // Pairs are recalled from the last step out to this share of the reach.
 constexpr double recalled_share = 1.5;
 // Two edges keep this share of the reach, so that between flat sheets the vertices alone bear.
@@ -130,8 +130,12 @@ void LinearizedContacts::renew_constraints(std::span<const Hit> hits) {
     const Closest nearest = closest(pair.kind, pair.points(pairs_.x()));
     const PairRange range = range_of(surface, pair);
     contacts_.push_back({pair, nearest, norm(nearest.separation), range});
-    const double penalty = stiffness_ * constraint.gain * laws_.spring_of(pair),
+    const double spring = stiffness_ * laws_.spring_of(pair),
                  reach = share_of(pair) * range.distance;
+    // The penalty keeps up with the load, so that a multiplier needs few iterations to change.
+    constraint.gain =
+        std::clamp(constraint.multiplier / (spring * reach), constraint.gain, most_gain);
+    const double penalty = constraint.gain * spring;
     constraint.penalty = penalty * std::pow(decay, constraint.idle);
     constraint.goal =
         range.offset + reach / (1 + constraint.multiplier / (yielding_force * penalty * reach));
@@ -170,7 +174,7 @@ void LinearizedContacts::linearize(std::span<const Vec3> x, Linearization& sum) 
     add_weighted(each.pair.vertices, contact.closest.weights, -force * normal, sum.gradient);
     add_sizes(contact, std::min(force, each.multiplier), sum.loads);
     sum.couplings.push_back(
-        {each.pair.vertices, contact.closest.weights, each.penalty * outer(normal, normal)});
+        turning_coupling(pairs_.surface(), contact, each.penalty, each.multiplier));
     if (is_on_round_obstacle(pairs_.surface(), each.pair))
       add_tilt_stiffness(contact, each.pair.points(x_), each.multiplier, sum.couplings);
   }

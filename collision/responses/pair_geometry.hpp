@@ -87,6 +87,20 @@ inline bool is_on_round_obstacle(const Surface& surface, const ContactPair& pair
   return round.is_obstacle() && round.radius > 0;
 }
 
+/// Returns a pair's place in the Newton system, with a `stiffness` along its normal. That normal
+/// turns as the pair slides, by up to about a radian over half an edge, so its `force` gives it a
+/// stiffness against sliding too. Without that, cloth under a heavy load slides to and fro.
+inline Coupling turning_coupling(const Surface& surface, const Contact& contact, double stiffness,
+                                 double force) {
+  const ContactPair& pair = contact.pair;
+  const double area = std::max(surface[pair.vertices[0]].area, surface[pair.vertices[3]].area),
+               sideways =
+                   pair.kind != PairKind::point_plane && area > 0 ? 2 * force / std::sqrt(area) : 0;
+  const Vec3 normal = contact.normal();
+  return {pair.vertices, contact.closest.weights,
+          Mat3::identity(sideways) + (stiffness - sideways) * outer(normal, normal)};
+}
+
 /// A cloth triangle or edge that tilts against a round obstacle comes closer to it, to second
 /// order, by the radius times half the angle squared. Unlike the distance's other curvatures, this
 /// is large.
