@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numbers>
 
 #include "collision/responses/pair_response.hpp"
 
@@ -45,21 +46,30 @@ class OffsetGeometric final : public PairResponse {
   }
 
  private:
-  /// A spring over the outer half of the reach, and a logarithm that continues it smoothly.
+  /// A spring over the outer half of the reach, and a logarithm that continues it smoothly. Under a
+  /// sharp point that would leave almost no gap, so in the last quarter the force goes with 1 /
+  /// gap^3.
   Curve law(const Contact& contact) const override {
     const double reach = contact.range.distance *
                          (contact.pair.kind == PairKind::edge_edge ? edge_share : 1),
                  gap = contact.gap(), half = reach / 2, k = stiffness_ * usual_stiffness(contact);
     if (gap >= reach) return {};
     if (gap >= half) return {k / 2 * (reach - gap) * (reach - gap), k * (gap - reach), k};
-    const double strength = k * half * half;
-    return {strength * (0.5 - std::log(gap / half)), -strength / gap, strength / (gap * gap)};
+    const double strength = k * half * half, quarter = half / 2, u = quarter / gap;
+    if (gap >= quarter)
+      return {strength * (0.5 - std::log(gap / half)), -strength / gap, strength / (gap * gap)};
+    return {strength * (1 + std::numbers::ln2 + u * u / 6 - 2 / (3 * u)),
+            -strength / quarter * (u * u * u + 2) / 3,
+            strength / (quarter * quarter) * u * u * u * u};
   }
 
   /// On a flat or convex surface, the one face that counts is that whose block the vertex is in. In
   /// a hollow the blocks overlap, and the paper's energy jumps at their borders, which no line
   /// search can pass. There the edge between two triangles counts against them.
   bool counts_once() const override { return true; }
+
+  /// What counts against the triangles has no Hessian, so in a hollow the moves need damping.
+  double turning_factor() const override { return 4; }
 
   double stiffness_;
 };

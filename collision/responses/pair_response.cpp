@@ -119,7 +119,9 @@ class PairResponse::Forces final : public NormalForces {
       add_sine_gradient(pair, pairs_.x(), fade.slope * curve_of(contact).value, sum.gradient);
     add_sizes(contact, std::min(touch.force, touch.load), sum.loads);
     // Gauss-Newton: the curvature of the distance itself is left out.
-    sum.couplings.push_back({pair.vertices, weights, touch.stiffness * outer(normal, normal)});
+    sum.couplings.push_back(
+        turning_coupling(pairs_.surface(), contact, touch.stiffness,
+                         response_.turning_factor() * std::min(touch.force, touch.load)));
     if (is_on_round_obstacle(pairs_.surface(), pair))
       add_tilt_stiffness(contact, pair.points(pairs_.x()), touch.force, sum.couplings);
   }

@@ -47,6 +47,10 @@ class PairResponse : public FrictionalResponse {
   /// is near. A flat surface then pushes straight, wherever its edges lie; see `SingleCount`.
   virtual bool counts_once() const { return false; }
 
+  /// Returns how much of a pair's load is to stiffen it against sliding in the Newton system; see
+  /// `turning_coupling`. It changes the iterations and not their result.
+  virtual double turning_factor() const { return 0; }
+
   /// Collective. Lets the law change between two iterations.
   virtual void refresh() {}
   /// Collective. Called whenever other ranks' vertices may have come near. A law with values at the

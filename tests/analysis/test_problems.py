@@ -77,3 +77,12 @@ def test_the_guaranteed_responses_end_the_suite_without_an_intersection(weft, tm
     for row in table(tmp_path / "study.csv"):
         if row["case"] != "impulse":
             assert (row["status"], row["intersections"]) == ("done", "0"), row
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("response", ["cubic-barrier", "augmented-lagrangian", "offset-geometric"])
+def test_a_sharp_block_pushes_sheets_into_a_funnel(weft, shared, tmp_path, response):
+    weft("run", shared / "scenes/hard/funnel.toml", "-o", tmp_path, "--set=time.duration=2.4",
+         "--set=cloth.0.grid.vertices=[25,25]", f"--set=collision.response={response}", ranks=3,
+         timeout=600)
+    weft("audit", tmp_path)
