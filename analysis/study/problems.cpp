@@ -141,7 +141,7 @@ TextTable fault_table(const Study& study, std::span<const Json> outcomes) {
 std::vector<Setting> read_problems(const Setting& root, Study& study) {
   std::vector<Setting> scenes;
   for (const Setting& table : root.tables("problem")) {
-    table.allow({"scene", "measure", "over", "answer", "scale", "isolated"});
+    table.allow({"scene", "measure", "over", "answer", "scale", "uncertainty", "isolated"});
     scenes.push_back(table.at("scene"));
     Problem& problem = study.problems.emplace_back(
         Problem{table.at("measure").text(), table.get("over", 0.0).number(at_least(0))});
@@ -149,6 +149,7 @@ std::vector<Setting> read_problems(const Setting& root, Study& study) {
       problem.answer = answer->number();
     if (table.find("scale") || problem.answer == 0.0)
       problem.scale = table.at("scale").number(above(0));
+    problem.least_uncertainty = table.get("uncertainty", 0.0).number(at_least(0));
     problem.is_isolated = table.get("isolated", false).flag();
   }
   if (scenes.empty()) root.at("problem").fail("this list is empty; add a problem");
@@ -181,7 +182,8 @@ void add_errors(const Study& study, const fs::path& runs_folder, std::span<Json>
                  scale = problem.scale > 0 ? problem.scale : std::abs(answer);
     outcomes[r]["error"] = std::abs(outcomes[r]["value"].get<double>() - answer) / scale;
     outcomes[r]["uncertainty"] =
-        std::abs((problem.answer ? answer : rough["value"].get<double>()) - best) / scale;
+        std::max(problem.least_uncertainty,
+                 std::abs((problem.answer ? answer : rough["value"].get<double>()) - best) / scale);
   }
 }
 

@@ -25,6 +25,8 @@ struct Problem {
   std::optional<double> answer = {};
   /// Errors are over this, or over the answer if it is 0.
   double scale = 0;
+  /// What the answer is known to be uncertain by, over that scale, whatever the references show.
+  double least_uncertainty = 0;
   /// Whether nothing acts on the cloth from outside, so that it should keep its momentum.
   bool is_isolated = false;
 };

@@ -12,6 +12,7 @@ sweep = [{{ time.step = 0.04 }}, {{ time.step = 0.01 }}]
 scene = "{ROOT}/configs/suite/sliding.toml"
 measure = "centre_x"
 answer = 0.128708
+uncertainty = 0.001
 [[case]]
 name = "barrier"
 [[case]]
@@ -48,6 +49,7 @@ def test_errors_fall_with_the_step_and_an_outside_program_is_scored(weft, tmp_pa
     assert float(short["error"]) < min(0.01, float(long["error"]) / 3)
     assert float(outside["value"]) == pytest.approx(5.6268 * 0.08)
     assert float(slippery["value"]) == pytest.approx(5.6268 * 0.08, rel=0.01)
+    assert float(slippery["uncertainty"]) == 0.001
     assert float(outside["stretch"]) > 1.2
     report = (tmp_path / "out $x/report.md").read_text()
     assert "barrier" in report and (tmp_path / "out $x/errors.png").stat().st_size > 1e4

@@ -92,6 +92,23 @@ test("a run is played, coloured, sliced, picked, compared and saved as a picture
   await studio.look("run-distance");
 });
 
+test("a run whose mesh adapts is played", async ({ studio, page }) => {
+  studio.write("scene.toml", stack.replace("[13, 13] }", "[3, 3] }\nadapt.min_edge = 0.03"));
+  studio.weft("run", "scene.toml", "-o", "run", "--set", "time.duration=0.16");
+  await studio.open(["run"]);
+  await expect.poll(studio.shownTime).toBe(0.16);
+  await studio.button("Show the triangles").click();
+  await studio.look("run-adaptive");
+  for (const [key, time] of [
+    ["Home", 0],
+    ["End", 0.16],
+  ] as const) {
+    await page.keyboard.press(key);
+    await expect.poll(studio.shownTime).toBe(time);
+    expect(await studio.colourShare(studio.thing("View of run"))).toBeGreaterThan(0.05);
+  }
+});
+
 test("a run that is still being written grows in the page", async ({ studio, page }) => {
   studio.write(
     "scene.toml",
