@@ -13,7 +13,7 @@ namespace weft {
 void DenseFrames::reserve_in(OutputFolder& output, const DensePart& part) {
   std::vector<std::string> patterns;
   for (const auto& [name, overlay] : part.overlays)
-    patterns.insert(patterns.end(), {name + ".vtkhdf", name + ".xdmf", "views/" + name + "_*.h5"});
+    patterns.insert(patterns.end(), {name + ".vtkhdf", name + ".xdmf"});
   for (const auto& [name, image] : part.maps)
     patterns.insert(patterns.end(), {"maps/charts.obj", "maps/" + name + "_[0-9][0-9][0-9]*.png"});
   output.reserve(patterns);

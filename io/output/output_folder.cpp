@@ -95,7 +95,14 @@ void OutputFolder::reserve(const std::vector<std::string>& patterns, const std::
     const fs::path folder = subfolder.empty() ? path_ : path_ / subfolder;
     refuse_unless_folder(folder);
     std::vector<fs::path> found;
-    for (const std::string& pattern : patterns) find_matches(folder, pattern, found);
+    for (const fs::path pattern : patterns) {
+      find_matches(folder, pattern.native(), found);
+      // A series may have a file of views for each frame.
+      if (pattern.extension() == ".vtkhdf")
+        find_matches(folder,
+                     (pattern.parent_path() / "views" / pattern.stem()).native() + "_[0-9]*.h5",
+                     found);
+    }
 
     for (const fs::path& file : found) {
       const auto place = std::ranges::lower_bound(earlier_, file);

@@ -65,11 +65,13 @@ bool is_run_file(const fs::path& file) {
   if (!is_plain_file(file)) return false;
   const std::string name = file.filename();
   if (name == checkpoint_file || name == sewing_file) return has_format_attribute(file);
+  const fs::path folder = file.parent_path();
+  const bool is_views = folder.filename() == "views" && name.ends_with(".h5");
   // A machine that goes down may leave any other file of a run empty.
   if (std::error_code error; is_empty(file, error))
-    return is_run_file(file.parent_path() / checkpoint_file);
+    return is_run_file((is_views ? folder.parent_path() : folder) / checkpoint_file);
 
-  if (name.ends_with(".vtkhdf")) return has_format_attribute(file);
+  if (is_views || name.ends_with(".vtkhdf")) return has_format_attribute(file);
   if (name.ends_with(".xdmf")) return starts_with(file, xdmf_opening);
   if (name == record_file) return has_keys(file, {"format", "status", "ranks", "wall_seconds"});
   if (name == "looks.json") return has_keys(file, {"format", "looks"});
@@ -106,7 +108,7 @@ std::vector<fs::path> run_files_in(const fs::path& folder) {
     const fs::path original = Draft::original_of(views);
     const std::string name = views.filename(), series = name.substr(0, name.rfind('_')) + ".vtkhdf";
     if (std::ranges::count(names, series) > 0 && is_plain_file(views) &&
-        (original.extension() == ".h5" || has_format_attribute(views)))
+        (original.extension() == ".h5" || is_run_file(views)))
       files.push_back(views);
   }
   return files;

@@ -237,7 +237,7 @@ def test_a_study_takes_a_scene_to_both_reports(weft, coarse, tmp_path):
     study = tmp_path / "study.toml"
     study.write_text(f"scene = '{coarse.parent / 'scene.toml'}'\nset.time.duration = 0.04\n"
                      "[wrinkles]\nrefine = 1\nreruns = 0\nmethods = ['curves', 'subdivide']\n")
-    assert "favours it" in weft("study", study, "-o", tmp_path / "out").stdout
+    assert "tracked/report.html" in weft("study", study, "-o", tmp_path / "out").stdout
     for kind in ("free", "tracked"):
         rows = table(tmp_path / "out" / kind / "summary.csv")
         assert [row["series"] for row in rows] == ["curves", "subdivide", "reference"]

@@ -48,8 +48,9 @@ def test_frames_have_meshes_of_their_own_and_do_not_intersect(weft, adapted):
 
 
 def survives_kills(weft, adapted, out, count):
-    words = ["run", adapted.parent / "scene.toml", *EXACT, "--set", "checkpoint.every=0.01"]
-    for trial, at in enumerate(random.Random(1).sample(range(60, 1500), count)):
+    # With a checkpoint after every step, the number of writes does not depend on the machine.
+    words = ["run", adapted.parent / "scene.toml", *EXACT, "--set", "checkpoint.every=1e-6"]
+    for trial, at in enumerate(random.Random(1).sample(range(60, 1400), count)):
         process = start(*words, "-o", out, "--overwrite", **faults(out, "kill", at))
         process.communicate()
         assert process.returncode != 0

@@ -125,6 +125,11 @@ def test_a_users_file_is_kept_under_each_name_alone(command, tmp_path, name):
         assert_kept(command, name, tmp_path / str(k), [file])
 
 
+@pytest.mark.parametrize("name", ["wrinkle", "record"])
+def test_a_users_file_among_the_views_is_kept(command, tmp_path, name):
+    assert_kept(command, name, tmp_path, ["views/cloth_000001.h5"])
+
+
 def test_a_file_in_the_place_of_a_runs_folder_is_the_users(command, tmp_path):
     assert_kept(command, "validate", tmp_path / "first", ["momentum/bdf2"])
     command("validate", tmp_path / "later", status=0)
