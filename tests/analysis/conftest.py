@@ -30,5 +30,5 @@ def coarse(weft, tmp_path_factory):
 def folded(weft, coarse):
     """With a new mesh in each frame."""
     weft("wrinkle", coarse, "--method", "curves", "-o", coarse.parent / "folded", "--set",
-         "maps=32", ranks=3)
+         "maps=32", "--set", "min_radius=0.006", ranks=3)
     return coarse.parent / "folded"

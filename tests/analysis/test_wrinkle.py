@@ -13,7 +13,8 @@ SHAPE = ["Points", "PointData/rest", "CellData/stretch", "Polygons/Connectivity"
 
 
 def test_curves_stay_outside_and_are_the_same_on_any_ranks(weft, coarse, folded, tmp_path):
-    weft("wrinkle", coarse, "--method", "Curves", "-o", tmp_path, "--set", "maps=32")
+    weft("wrinkle", coarse, "--method", "Curves", "-o", tmp_path, "--set", "maps=32",
+         "--set", "min_radius=0.006")
     assert frames(tmp_path, arrays=SHAPE) == frames(folded, arrays=SHAPE)
     for name in ("height_0003.png", "normal_0003.png", "charts.obj"):
         assert (tmp_path / "maps" / name).read_bytes() == (folded / "maps" / name).read_bytes()

@@ -17,7 +17,7 @@ SCENE = """time.duration = 0.24
 grid = { size = [0.2, 0.2], vertices = [4, 4] }
 translate = [0, 0, 0.055]
 repeat = { count = 2, translate = [0, 0, 0.004], rotate = { axis = [0, 0, 1], degrees = 25 } }
-adapt = { min_edge = 0.015 }
+adapt = { min_edge = 0.011 }
 [[obstacle]]
 sphere = { center = [0, 0, 0], radius = 0.05 }
 """

@@ -128,8 +128,10 @@ void heed_obstacles(const Model& model, const State& state, std::span<double> fi
     if (p.direction == Vec3{} || q.direction == Vec3{}) return;
     // Ends that look away from each other lie in a hollow, which the cloth bridges.
     const double turn = dot(p.direction - q.direction, unit_or_zero(state.x[a] - state.x[b]));
-    if (std::min(p.room, q.room) < turn * length)
-      fineness[a] = std::max(fineness[a], turn / (length * adapt_of(model, a)->angle));
+    if (turn <= 0 || std::min(p.room, q.room) >= turn * length) return;
+    const double thickness = model.scene.cloths[model.object_of(a).spec].fabric.thickness;
+    fineness[a] =
+        std::max(fineness[a], fineness_for(turn / length, thickness, adapt_of(model, a)->angle));
   });
 }
 
