@@ -3,8 +3,6 @@
 namespace weft {
 namespace {
 
-constexpr std::size_t most_lessons = 5;
-
 void add_multiple(double factor, const VertexField& of, VertexField& to) {
   for (std::size_t v = 0; v < to.size(); ++v) to[v] += factor * of[v];
 }
@@ -19,9 +17,7 @@ double QuasiNewton::product(std::span<const Vec3> a, std::span<const Vec3> b) co
 
 void QuasiNewton::learn(VertexField move, VertexField change) {
   const double curvature = product(move, change);
-  if (!(curvature > 0)) return;
-  lessons_.push_front({std::move(move), std::move(change), curvature});
-  if (lessons_.size() > most_lessons) lessons_.pop_back();
+  if (curvature > 0) lessons_.push_front({std::move(move), std::move(change), curvature});
 }
 
 VertexField QuasiNewton::move_for(const VertexField& gradient, const Inverse& first_guess) const {

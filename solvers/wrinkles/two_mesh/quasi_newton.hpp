@@ -7,8 +7,9 @@
 
 namespace weft {
 
-/// The limited-memory BFGS approximation of an inverse Hessian (Nocedal 1980), over the owned
-/// vertices of a model. Every function but `forget` is collective.
+/// The BFGS approximation of an inverse Hessian over the owned vertices of a model, by Nocedal's
+/// two loops (1980). It keeps two fields for each move that it learns. Its functions are
+/// collective.
 class QuasiNewton {
  public:
   /// Multiplies a field, in place, by a first approximation of the inverse.
@@ -20,7 +21,6 @@ class QuasiNewton {
 
   /// Learns that a move has changed the gradient. It ignores one along which the energy is concave.
   void learn(VertexField move, VertexField change);
-  void forget() { lessons_.clear(); }
 
   /// Returns the move that would remove a gradient.
   VertexField move_for(const VertexField& gradient, const Inverse& first_guess) const;

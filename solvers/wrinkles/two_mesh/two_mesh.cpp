@@ -155,13 +155,12 @@ class TwoMesh final : public Augmenter {
       filter_->apply(result);
       field.swap(result);
     };
-    QuasiNewton memory(dense_->model());
     double energy = energy_at(x_), before = HUGE_VAL;
     while (step < options_.steps && energy < (1 - options_.tolerance) * before) {
       before = energy;
       VertexField gradient = linearize(Wanted::hessian);
       if (!prepare()) return;
-      memory.forget();
+      QuasiNewton memory(dense_->model());
       for (const int end = std::min(options_.steps, step + steps_per_hessian); step < end; ++step) {
         stop_if_asked(dense_->model().comm);
         VertexField move = memory.move_for(gradient, first_guess);
