@@ -56,12 +56,24 @@ double fineness_for(double curvature, double thickness, double angle) {
   return std::sqrt(curvature * std::max(curvature, 1 / (gentle_radius * thickness))) / angle;
 }
 
+/// Returns the thickness of the thinnest panel at each owned vertex.
+std::vector<double> least_thicknesses(const Model& model) {
+  std::vector<double> least(model.vertex_count(), HUGE_VAL);
+  for (const Triangle& triangle : model.mesh.triangles) {
+    if (adapt_of(model, triangle.vertices[0]) == nullptr) continue;
+    for (const LocalIndex v : triangle.vertices)
+      least[v] = std::min(least[v], model.fabric_of(triangle).thickness);
+  }
+  return least;
+}
+
 /// Goes by means over the triangles at each owned vertex. On an irregular mesh the curvature of one
 /// triangle is far off, but the errors cancel in the mean of the tensors.
-std::vector<double> own_demands(const Model& model, const State& state) {
+std::vector<double> own_demands(const Model& model, const State& state,
+                                std::span<const double> thickness) {
   struct Ring {
     Mat3 bending;
-    double unrest = 0, area = 0, volume = 0;
+    double unrest = 0, area = 0;
   };
   std::vector<Ring> rings(model.vertex_count());
   for (const Triangle& triangle : model.mesh.triangles) {
@@ -74,17 +86,16 @@ std::vector<double> own_demands(const Model& model, const State& state) {
       rings[v].bending += bending;
       rings[v].unrest += area * unrest;
       rings[v].area += area;
-      rings[v].volume += area * model.fabric_of(triangle).thickness;
     }
   }
   std::vector<double> demands(rings.size());
   for (LocalIndex v = 0; v < model.owned_vertex_count(); ++v) {
-    const auto& [bending, unrest, area, volume] = rings[v];
+    const auto& [bending, unrest, area] = rings[v];
     if (area == 0) continue;
     const double curvature =
         std::hypot(norm(bending[0]), norm(bending[1]), norm(bending[2])) / area;
     demands[v] =
-        std::max(unrest / area, fineness_for(curvature, volume / area, adapt_of(model, v)->angle));
+        std::max(unrest / area, fineness_for(curvature, thickness[v], adapt_of(model, v)->angle));
   }
   return demands;
 }
@@ -104,7 +115,8 @@ void for_each_way(const Model& model, Visit&& visit) {
 
 /// Cloth that is about to meet a curved obstacle must be fine enough to follow it. The curvature is
 /// that of the direction to the obstacle's nearest point, which also shows corners and needles.
-void heed_obstacles(const Model& model, const State& state, std::span<double> fineness) {
+void heed_obstacles(const Model& model, const State& state, std::span<const double> thickness,
+                    std::span<double> fineness) {
   if (model.scene.obstacles.empty()) return;
   const MeshSearch obstacles(obstacles_now(model, state.time, state.x, cloth_extent(model, state)));
   struct Approach {
@@ -129,9 +141,8 @@ void heed_obstacles(const Model& model, const State& state, std::span<double> fi
     // Ends that look away from each other lie in a hollow, which the cloth bridges.
     const double turn = dot(p.direction - q.direction, unit_or_zero(state.x[a] - state.x[b]));
     if (turn <= 0 || std::min(p.room, q.room) >= turn * length) return;
-    const double thickness = model.scene.cloths[model.object_of(a).spec].fabric.thickness;
     fineness[a] =
-        std::max(fineness[a], fineness_for(turn / length, thickness, adapt_of(model, a)->angle));
+        std::max(fineness[a], fineness_for(turn / length, thickness[a], adapt_of(model, a)->angle));
   });
 }
 
@@ -165,8 +176,9 @@ void grade(const Model& model, std::vector<double>& fineness) {
 
 std::vector<double> wanted_fineness(const Model& model, NearPairs& pairs, State& state,
                                     double elapsed) {
-  std::vector<double> fineness = own_demands(model, state);
-  heed_obstacles(model, state, fineness);
+  const std::vector<double> thickness = least_thicknesses(model);
+  std::vector<double> fineness = own_demands(model, state, thickness);
+  heed_obstacles(model, state, thickness, fineness);
   const std::span<double> kept = state.field(model, "adapt.fineness", State::Domain::vertex, 1);
   for (LocalIndex v = 0; v < model.owned_vertex_count(); ++v) {
     if (const AdaptSpec* const spec = adapt_of(model, v))
