@@ -5,6 +5,7 @@
 
 #include "framework/geometry/body.hpp"
 #include "framework/geometry/distance.hpp"
+#include "framework/geometry/triangle_box.hpp"
 
 namespace weft {
 namespace {
@@ -44,10 +45,6 @@ std::optional<Slab> slab_between(const Corners& a, const Corners& b) {
 /// Whether a wall lies over a triangle, and not to its side.
 bool faces(const Vec3& normal, const Corners& triangle) {
   return std::abs(dot(normal, unit_or_zero(area_vector(triangle)))) > 0.7;
-}
-
-Box box_around(const Corners& x) {
-  return {min(min(x[0], x[1]), x[2]), max(max(x[0], x[1]), x[2])};
 }
 
 /// `reaches` has the furthest that any dense point of each coarse triangle is from its place.

@@ -5,6 +5,7 @@
 
 #include "analysis/wrinkle/point_owners.hpp"
 #include "framework/geometry/predicates.hpp"
+#include "framework/geometry/triangle_box.hpp"
 #include "framework/model/state.hpp"
 #include "framework/parallel/blocks.hpp"
 
@@ -31,11 +32,9 @@ struct Face {
   Ids ids;
   std::array<Vec3, 3> x;
 
-  Box box() const { return {min(min(x[0], x[1]), x[2]), max(max(x[0], x[1]), x[2])}; }
-
   /// As `weft audit` counts, a side that shares a vertex with the other face does not.
   bool has_side_through(const Face& other) const {
-    const Box around = other.box();
+    const Box around = box_around(other.x);
     const auto is_shared = [&](int k) { return std::ranges::count(other.ids, ids[k]) > 0; };
     return std::ranges::any_of(std::array{0, 1, 2}, [&](int k) {
       const int next = (k + 1) % 3;
@@ -86,7 +85,7 @@ class CrossingSearch {
 
   BoxTree tree_of(std::span<const std::int32_t> listed) const {
     std::vector<Box> boxes;
-    for (const std::int32_t t : listed) boxes.push_back(face(t).box());
+    for (const std::int32_t t : listed) boxes.push_back(box_around(face(t).x));
     return BoxTree(boxes);
   }
 
@@ -97,7 +96,7 @@ class CrossingSearch {
     std::vector<std::uint8_t> found(triangles_.size());
     for (const std::int32_t t : fresh) {
       const Face own = face(t);
-      const Box box = own.box();
+      const Box box = box_around(own.x);
       const auto test = [&](std::int32_t other) {
         if ((other < t || is_fresh[other] == 0) && own.crosses(face(other)))
           found[t] = found[other] = 1;

@@ -99,8 +99,7 @@ void OutputFolder::reserve(const std::vector<std::string>& patterns, const std::
       find_matches(folder, pattern.native(), found);
       // A series may have a file of views for each frame.
       if (pattern.extension() == ".vtkhdf")
-        find_matches(folder,
-                     (pattern.parent_path() / "views" / pattern.stem()).native() + "_[0-9]*.h5",
+        find_matches(folder, (pattern.parent_path() / views_pattern(pattern.stem())).native(),
                      found);
     }
 

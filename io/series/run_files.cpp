@@ -118,6 +118,8 @@ std::string views_name(const std::string& stem, std::int64_t frame) {
   return fmt::format("views/{}_{:06}.h5", stem, frame);
 }
 
+std::string views_pattern(const std::string& stem) { return "views/" + stem + "_[0-9]*.h5"; }
+
 void sync_run_files(const fs::path& folder) {
   for (const std::string& name : run_file_names()) {
     if (exists(folder / name)) sync_to_disk(folder / name);

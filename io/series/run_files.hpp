@@ -35,6 +35,8 @@ void sync_run_files(const std::filesystem::path& folder);
 /// The file with the views of one frame of a series whose mesh may change, such as
 /// "views/cloth_000012.h5".
 std::string views_name(const std::string& stem, std::int64_t frame);
+/// Returns the shell pattern that matches those names for every frame.
+std::string views_pattern(const std::string& stem);
 
 /// Where a run keeps its copy of a PNG or JPEG picture, such as "textures/0123456789abcdef.png".
 std::string texture_name(const std::string& picture);
