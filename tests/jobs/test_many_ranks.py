@@ -45,9 +45,10 @@ def counts_of(weft, folder, model):
         row = next(csv.DictReader(file))
     counts = [float(row[key]) for key in
               ("ghosts", "bytes_per_solver_iteration", "messages_per_solver_iteration")]
-    print(model, counts, [model.ghosts(), model.solver_bytes(), model.solver_messages()])
+    each = int(row["solver_iterations"]) / int(row["iterations"])
     assert counts == pytest.approx(
-        [model.ghosts(), model.solver_bytes(), model.solver_messages()], rel=0.25)
+        [model.ghosts(), model.solve_bytes(each) / each, model.solve_messages(each) / each],
+        rel=0.25)
     return counts
 
 

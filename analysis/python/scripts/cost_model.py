@@ -8,7 +8,7 @@ import math
 from dataclasses import dataclass
 
 SECONDS_A_VERTEX = 7.8e-6
-SOLVER_ITERATIONS = 25
+SOLVER_ITERATIONS = 30
 
 
 @dataclass
@@ -41,18 +41,19 @@ class BusiestRank:
     def ghosts(self) -> float:
         return 2.15 * self.border()
 
-    def solver_messages(self) -> float:
-        return max(0.0, 1.67 * self.neighbours() - 1.2)
+    def solve_messages(self, iterations: float) -> float:
+        """Of a linear solve, which has one exchange an iteration and some more to set it up."""
+        return (iterations + 10) * self.neighbours()
 
-    def solver_bytes(self) -> float:
-        return 33 * self.border()
+    def solve_bytes(self, iterations: float) -> float:
+        return (16 * iterations + 360) * self.border()
 
     def seconds(self, network: Network) -> float:
         # Elements and pairs on a border are computed on both sides.
         work = SECONDS_A_VERTEX * (self.vertices + self.border() / 2)
-        messages = SOLVER_ITERATIONS * self.solver_messages() + 13 * self.neighbours()
-        sent = SOLVER_ITERATIONS * self.solver_bytes() + 200 * self.border()
-        hops = (SOLVER_ITERATIONS * 1.4 + 38) * 2 * math.log2(self.ranks)
+        messages = self.solve_messages(SOLVER_ITERATIONS) + 29 * self.neighbours()
+        sent = self.solve_bytes(SOLVER_ITERATIONS) + 810 * self.border()
+        hops = (SOLVER_ITERATIONS + 32) * 2 * math.log2(self.ranks)
         return work + (messages + hops) * network.latency + sent / network.bytes_a_second
 
     def efficiency(self, network: Network) -> float:
