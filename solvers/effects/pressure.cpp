@@ -51,8 +51,9 @@ Mat3 sweep_hessian(const Corners& from, const Corners& to, int i, int j) {
 struct Piston {
   std::array<LocalIndex, 3> vertices;
   const LoadSpec* load;
-  /// These two are of the present step.
+  /// That of the present step.
   double pressure = 0;
+  /// Where the present iteration began.
   Corners start = {};
 
   Corners corners(std::span<const Vec3> x) const {
@@ -87,10 +88,10 @@ bool is_wound_against_a_neighbour(const LocalMesh& mesh, const Triangle& triangl
   return false;
 }
 
-/// Pressure follows the surface, and on an open one it has no potential. Within a step it does the
-/// work p V, where V is the volume that each triangle sweeps from its start. That is exact for a
-/// closed or pinned rim, and at a free rim it errs only while the rim moves. Its Hessian is
-/// indefinite, and so counts as negative curvature.
+/// Pressure follows the surface, and on an open one it has no potential. Within an iteration it
+/// does the work p V, where V is the volume that each triangle sweeps. That would pull a free rim
+/// outwards in proportion to its move, so each iteration sweeps afresh, and starts from the true
+/// force. The Hessian is indefinite, and so counts as negative curvature.
 class Pressure final : public Assembler<Piston> {
  public:
   static bool applies(const Scene& scene, int cloth) {
@@ -123,6 +124,11 @@ class Pressure final : public Assembler<Piston> {
       piston.pressure = start.load_share * piston.load->share_at(start.state.time, start.end_time) *
                         piston.load->pressure;
     }
+  }
+
+  bool refresh(std::span<const Vec3> x) override {
+    for (Piston& piston : elements_) piston.start = piston.corners(x);
+    return true;
   }
 };
 

@@ -51,6 +51,15 @@ load = [{ pressure = 1000 }])");
               0.003);  // p r = E t strain, at the new r
 }
 
+TEST(Pressure, DrivesAFreeSheetWithoutStretchingIt) {
+  const auto simulation = simulate(Comm::world(), small_patch + "load = [{ pressure = 20 }]",
+                                   {"world.gravity=[0,0,0]", "time.step=0.01"});
+  const StepReport report = take_steps(*simulation, 4);
+  EXPECT_NEAR(report.momentum.z, 20 * 0.01 * 0.04, 1e-6);
+  const std::vector<Vec3> x = positions(*simulation);
+  EXPECT_NEAR(norm(x[3] - x[0]), 0.1, 1e-6);
+}
+
 TEST(Creases, StayAfterABendPastYieldAndOnlyThen) {
   const std::string strip = R"(world.gravity = [0, 0, 0]
 integrator = { scheme = "static", tolerance = 1e-5 }
