@@ -51,9 +51,9 @@ Mat3 sweep_hessian(const Corners& from, const Corners& to, int i, int j) {
 struct Piston {
   std::array<LocalIndex, 3> vertices;
   const LoadSpec* load;
-  /// That of the present step.
+  /// The pressure of the present step, in Pa.
   double pressure = 0;
-  /// Where the present iteration began.
+  /// The corners at the start of the present iteration.
   Corners start = {};
 
   Corners corners(std::span<const Vec3> x) const {
