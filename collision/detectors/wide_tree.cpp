@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "framework/algebra/active_set.hpp"
 #include "framework/contact/pair_filter.hpp"
 #include "framework/geometry/box_tree.hpp"
 
@@ -10,31 +11,51 @@ namespace {
 
 constexpr int refits_per_sort = 128;
 
-float least_lane(Float8 v) {
-  v = min(v, __builtin_shufflevector(v, v, 4, 5, 6, 7, 0, 1, 2, 3));
-  v = min(v, __builtin_shufflevector(v, v, 2, 3, 0, 1, 6, 7, 4, 5));
-  return std::min(v[0], v[1]);
+Float8 low_pairs(Float8 u, Float8 v) {
+  return __builtin_shufflevector(u, v, 0, 8, 1, 9, 4, 12, 5, 13);
+}
+Float8 high_pairs(Float8 u, Float8 v) {
+  return __builtin_shufflevector(u, v, 2, 10, 3, 11, 6, 14, 7, 15);
+}
+Float8 low_halves(Float8 u, Float8 v) {
+  return __builtin_shufflevector(u, v, 0, 1, 2, 3, 8, 9, 10, 11);
+}
+Float8 high_halves(Float8 u, Float8 v) {
+  return __builtin_shufflevector(u, v, 4, 5, 6, 7, 12, 13, 14, 15);
 }
 
-/// The lane of a `SweptBox` half that holds bound k.
-constexpr int lane_of(int k) { return k < 3 ? k : k + 1; }
+/// Transposes the two 4 x 4 matrices that four vectors hold side by side.
+std::array<Float8, 4> transposed(Float8 a, Float8 b, Float8 c, Float8 d) {
+  const Float8 ac = low_pairs(a, c), bd = low_pairs(b, d), late_ac = high_pairs(a, c),
+               late_bd = high_pairs(b, d);
+  return {low_pairs(ac, bd), high_pairs(ac, bd), low_pairs(late_ac, late_bd),
+          high_pairs(late_ac, late_bd)};
+}
 
 }  // namespace
 
-void WideTree::Node::set(int lane, const SweptBox& box) {
-  for (int k = 0; k < 6; ++k) {
-    bounds[k][lane] = box.start[lane_of(k)];
-    bounds[6 + k][lane] = box.end[lane_of(k)];
+void WideTree::Node::set(const std::array<SweptBox, 8>& boxes) {
+  for (int first = 0; const auto time : {&SweptBox::start, &SweptBox::end}) {
+    const auto early = transposed(boxes[0].*time, boxes[1].*time, boxes[2].*time, boxes[3].*time),
+               late = transposed(boxes[4].*time, boxes[5].*time, boxes[6].*time, boxes[7].*time);
+    for (int k = 0; k < 3; ++k) {
+      bounds[first + k] = low_halves(early[k], late[k]);
+      bounds[first + 3 + k] = high_halves(early[k], late[k]);
+    }
+    first += 6;
   }
 }
 
 SweptBox WideTree::Node::whole() const {
-  SweptBox box;
-  for (int k = 0; k < 6; ++k) {
-    box.start[lane_of(k)] = least_lane(bounds[k]);
-    box.end[lane_of(k)] = least_lane(bounds[6 + k]);
-  }
-  return box;
+  const auto least = [&](int first) {
+    const auto axis = [&](int k) {
+      const Float8 low = bounds[first + k], high = bounds[first + 3 + k];
+      return min(low_halves(low, high), high_halves(low, high));
+    };
+    const auto [a, b, c, d] = transposed(axis(0), axis(1), axis(2), Float8{});
+    return min(min(a, b), min(c, d));
+  };
+  return {least(0), least(6)};
 }
 
 inline unsigned WideTree::Node::meets(const Node& other, int lane) const {
@@ -48,49 +69,77 @@ inline unsigned WideTree::Node::meets(const Node& other, int lane) const {
 }
 
 void WideTree::update(const ElementGroup& group) {
-  const bool new_elements =
-      group.elements_revision != elements_revision_ || order_.size() != group.boxes.size();
-  if (new_elements || group.boxes_revision != boxes_revision_) {
-    if (new_elements || ++refits_ == refits_per_sort) {
-      std::vector<Vec3> centres(group.boxes.size());
-      std::ranges::transform(group.boxes, centres.begin(), &SweptBox::centre);
-      order_ = spatial_order(centres);
-      refits_ = 0;
-    }
-    refit(group);
+  if (levels_.empty() || group.elements_revision != elements_revision_ ||
+      order_.size() != group.boxes.size()) {
+    sort(group);
+  } else if (group.changed && group.boxes_revision == boxes_revision_ + 1) {
+    refit_changed(group);
+  } else if (group.boxes_revision != boxes_revision_) {
+    ++refits_ == refits_per_sort ? sort(group) : refit(group);
   }
-  mark_fresh(group);
+  mark(group.fresh, fresh_);
   elements_revision_ = group.elements_revision;
   boxes_revision_ = group.boxes_revision;
 }
 
-void WideTree::mark_fresh(const ElementGroup& group) {
-  fresh_.resize(levels_.size());
-  for (std::size_t level = 0; level < levels_.size(); ++level) {
-    fresh_[level].assign(levels_[level].size(), 0);
-    const std::size_t count = level == 0 ? order_.size() : fresh_[level - 1].size();
-    for (std::size_t i = 0; i < count; ++i) {
-      if ((level == 0 ? group.fresh[order_[i]] : fresh_[level - 1][i]) != 0)
-        fresh_[level][i / 8] |= 1U << i % 8;
-    }
+void WideTree::sort(const ElementGroup& group) {
+  std::vector<Vec3> centres(group.boxes.size());
+  std::ranges::transform(group.boxes, centres.begin(), &SweptBox::centre);
+  order_ = spatial_order(centres);
+  places_.resize(order_.size());
+  for (std::int32_t k = 0; k < std::ssize(order_); ++k) places_[order_[k]] = k;
+  levels_.clear();
+  for (std::size_t count = order_.size(); levels_.empty() || count > 1;) {
+    count = std::max<std::size_t>(1, (count + 7) / 8);
+    levels_.emplace_back(count);
+  }
+  std::vector<std::uint8_t> is_lively(order_.size(), 1);
+  for (std::size_t e = 0; e < group.passive.size(); ++e) is_lively[e] -= group.passive[e];
+  mark(is_lively, lively_);
+  refits_ = 0;
+  refit(group);
+}
+
+void WideTree::mark(std::span<const std::uint8_t> flags, Marks& marks) const {
+  marks.resize(levels_.size());
+  for (std::size_t level = 0; level < levels_.size(); ++level)
+    marks[level].assign(levels_[level].size(), 0);
+  ActiveSet{false, flags}.for_each(static_cast<LocalIndex>(order_.size()), [&](LocalIndex e) {
+    marks[0][places_[e] >> 3] |= 1U << (places_[e] & 7);
+  });
+  for (std::size_t level = 1; level < levels_.size(); ++level) {
+    for (std::size_t i = 0; i < marks[level - 1].size(); ++i)
+      marks[level][i / 8] |= (marks[level - 1][i] != 0 ? 1U : 0U) << i % 8;
   }
 }
 
+void WideTree::refit_node(const ElementGroup& group, std::size_t level, std::size_t node) {
+  const std::size_t first = 8 * node, end = level == 0 ? order_.size() : levels_[level - 1].size();
+  std::array<SweptBox, 8> boxes;
+  for (std::size_t i = first; i < std::min(first + 8, end); ++i)
+    boxes[i - first] = level == 0 ? group.boxes[order_[i]] : levels_[level - 1][i].whole();
+  levels_[level][node].set(boxes);
+}
+
 void WideTree::refit(const ElementGroup& group) {
-  const auto fill = [&](std::size_t level, std::size_t count, auto&& box_of) {
-    if (levels_.size() <= level) levels_.emplace_back();
-    std::vector<Node>& nodes = levels_[level];
-    nodes.resize(std::max<std::size_t>(1, (count + 7) / 8));
-    for (std::size_t i = 0; i < 8 * nodes.size(); ++i)
-      nodes[i / 8].set(static_cast<int>(i % 8), i < count ? box_of(i) : SweptBox{});
-  };
-  fill(0, order_.size(), [&](std::size_t i) { return group.boxes[order_[i]]; });
-  std::size_t level = 0;
-  for (; levels_[level].size() > 1; ++level) {
-    fill(level + 1, levels_[level].size(),
-         [&](std::size_t i) { return levels_[level][i].whole(); });
+  for (std::size_t level = 0; level < levels_.size(); ++level) {
+    for (std::size_t node = 0; node < levels_[level].size(); ++node) refit_node(group, level, node);
   }
-  levels_.resize(level + 1);
+}
+
+void WideTree::refit_changed(const ElementGroup& group) {
+  std::vector<std::int32_t> below(group.changed->size()), nodes;
+  std::ranges::transform(*group.changed, below.begin(), [&](std::int32_t e) { return places_[e]; });
+  for (std::size_t level = 0; level < levels_.size(); ++level, below.swap(nodes)) {
+    std::vector<bool> is_listed(levels_[level].size());
+    nodes.clear();
+    for (const std::int32_t box : below) {
+      if (is_listed[box / 8]) continue;
+      is_listed[box / 8] = true;
+      nodes.push_back(box / 8);
+      refit_node(group, level, box / 8);
+    }
+  }
 }
 
 void WideTree::overlaps(const WideTree& other, PairBatch& batch) const {
@@ -106,11 +155,14 @@ void WideTree::descend(const WideTree& other, int level, std::int32_t node, int 
   std::array<unsigned, 8> met{};  // by lane of theirs
   const unsigned my_fresh = fresh_[level][node],
                  their_fresh = other.fresh_[other_level][other_node];
+  const unsigned my_lively = lively_[level][node],
+                 their_lively = other.lively_[other_level][other_node];
   if ((my_fresh | their_fresh) == 0) return;
   ++batch.node_visits;
   unsigned any_mine = 0, any_theirs = 0;
   for (int j = 0; j < 8; ++j) {
-    met[j] = mine.meets(theirs, j) & (my_fresh | -(their_fresh >> j & 1U));
+    met[j] = mine.meets(theirs, j) & (my_fresh | -(their_fresh >> j & 1U)) &
+             (my_lively | -(their_lively >> j & 1U));
     if (same) met[j] &= ((level == 0 ? 1U : 2U) << j) - 1;
     any_mine |= met[j];
     any_theirs |= (met[j] != 0 ? 1U : 0U) << j;

@@ -22,22 +22,30 @@ class WideTree {
   struct Node {
     std::array<Float8, 12> bounds;
 
-    void set(int lane, const SweptBox& box);
+    void set(const std::array<SweptBox, 8>& boxes);
     SweptBox whole() const;
     /// Which of these boxes overlap one of another node's.
     unsigned meets(const Node& other, int lane) const;
   };
 
+  /// For each node, a bit for each of its boxes that holds an element of some kind.
+  using Marks = std::vector<std::vector<std::uint8_t>>;
+
+  void sort(const ElementGroup& group);
+  void refit_node(const ElementGroup& group, std::size_t level, std::size_t node);
   void refit(const ElementGroup& group);
-  void mark_fresh(const ElementGroup& group);
+  void refit_changed(const ElementGroup& group);
+  /// Marks the boxes that hold an element whose flag is 1.
+  void mark(std::span<const std::uint8_t> flags, Marks& marks) const;
   void descend(const WideTree& other, int level, std::int32_t node, int other_level,
                std::int32_t other_node, PairBatch& batch) const;
 
-  std::vector<std::int32_t> order_;
+  /// The element in each leaf box, and the leaf box of each element.
+  std::vector<std::int32_t> order_, places_;
   /// Leaves first. The last level has one node.
   std::vector<std::vector<Node>> levels_;
-  /// For each node, which of its boxes hold a fresh element.
-  std::vector<std::vector<std::uint8_t>> fresh_;
+  /// For the elements that are fresh, and those that are not passive.
+  Marks fresh_, lively_;
   std::uint64_t elements_revision_ = 0, boxes_revision_ = 0;
   int refits_ = 0;
 };

@@ -118,7 +118,7 @@ const std::vector<BarrierEnergy::Touch>& BarrierEnergy::touches(std::span<const 
   touches_.clear();
   pair_laws_.resize(contacts.size());
   screening_.update(pairs_, contacts, count_);
-  SortedLookup known(loads_);
+  SortedLookup known(loads_.active);
   for (std::int32_t c = 0; c < std::ssize(contacts); ++c) {
     const Contact& contact = contacts[c];
     const PairKey key = permanent_key(pairs_.surface(), contact.pair);
@@ -147,11 +147,6 @@ double BarrierEnergy::unscreened(const Contact& contact) const {
 /// back. Those can have no stiffness and no friction, so the others are scaled down in their place,
 /// on each side of the vertex apart. Only the vertex's owner has all the terms.
 void BarrierEnergy::share_hollows(std::span<const Contact> contacts) {
-  struct Sides {
-    Vec3 front;
-    std::array<double, 2> net{}, positive{};
-    std::size_t of(const Vec3& direction) const { return dot(direction, front) < 0 ? 1 : 0; }
-  };
   const Model& model = pairs_.surface().model();
   // Asking the other ranks would cost more than the exchange that it might save.
   if (model.comm.size() == 1 && !model.scene.parallel.reproducible &&
@@ -159,7 +154,8 @@ void BarrierEnergy::share_hollows(std::span<const Contact> contacts) {
         return count_[touch.contact].times < 0;
       }))
     return;
-  std::vector<Sides> sides(model.vertex_count());
+  std::vector<Sides>& sides = hollows_;
+  sides.resize(std::max<std::size_t>(sides.size(), model.vertex_count()));
   const auto add = [&](LocalIndex point, const Vec3& direction, double force, bool is_touch) {
     if (!model.mesh.owns(point) || force == 0) return;
     Sides& both = sides[point];
@@ -182,12 +178,14 @@ void BarrierEnergy::share_hollows(std::span<const Contact> contacts) {
   model.mesh.halo.update(sides);
   pairs_.surface().extend(sides);
   for (Touch& touch : touches_) {
+    if (!may_be_in_hollow(touch)) continue;
     const Contact& contact = contacts[touch.contact];
     const Sides& both = sides[contact.pair.vertices[0]];
-    if (const std::size_t side = both.of(contact.closest.separation);
-        may_be_in_hollow(touch) && both.positive[side] > 0)
+    if (const std::size_t side = both.of(contact.closest.separation); both.positive[side] > 0)
       touch.share *= std::clamp(both.net[side] / both.positive[side], 0.0, 1.0);
   }
+  for (const Touch& touch : touches_) sides[contacts[touch.contact].pair.vertices[0]] = {};
+  for (const SingleCount::Correction& each : count_.corrections()) sides[each.vertices[0]] = {};
 }
 
 /// A vertex that has slid just past the rim of the sheet below it is pushed on outwards, as off a

@@ -38,6 +38,13 @@ class BarrierEnergy final : public NormalForces {
     bool counted;
   };
 
+  /// The sums of the forces on the two sides of a vertex: of all, and of the touches that push.
+  struct Sides {
+    Vec3 front;
+    std::array<double, 2> net{}, positive{};
+    std::size_t of(const Vec3& direction) const { return dot(direction, front) < 0 ? 1 : 0; }
+  };
+
   /// Collective. Returns the `nearby` pairs, and brings `count_` up to date for them.
   const std::vector<Contact>& count_contacts(std::span<const Vec3> x);
   void share_hollows(std::span<const Contact> contacts);
@@ -57,6 +64,8 @@ class BarrierEnergy final : public NormalForces {
   /// The revision of the pairs that `count_` is for.
   std::size_t counted_ = 0;
   std::vector<Counterforce> counterforces_;
+  /// Work space by vertex. The owned ones' entries are zero between uses.
+  std::vector<Sides> hollows_;
   /// How many moves in a row contact has cut short.
   int blocked_moves_ = 0;
 };

@@ -19,12 +19,14 @@ struct CompressionLaw {
   /// The energy, as a function of a gap above 0.
   Curve at(double gap) const {
     if (gap >= reach) return {};
-    const double ratio = reach / gap, depth = reach - gap, cube = ratio * ratio * ratio;
-    const Curve law{strength * depth * depth / gap * (ratio / 2 + 1), -strength * (cube - 1),
-                    3 * strength * cube / gap};
-    const double width = rounded_share * reach, left = 1 - depth / width;
-    if (left <= 0) return law;
-    const Curve fade{1 - left * left * left, -3 * left * left / width, -6 * left / (width * width)};
+    const double inverse = 1 / gap, ratio = reach * inverse, depth = reach - gap,
+                 cube = ratio * ratio * ratio;
+    const Curve law{strength * depth * depth * inverse * (ratio / 2 + 1), -strength * (cube - 1),
+                    3 * strength * cube * inverse};
+    const double width = rounded_share * reach;
+    if (depth >= width) return law;
+    const double rate = 1 / width, left = 1 - depth * rate;
+    const Curve fade{1 - left * left * left, -3 * left * left * rate, -6 * left * rate * rate};
     return {law.value * fade.value, law.slope * fade.value + law.value * fade.slope,
             law.curvature * fade.value + 2 * law.slope * fade.slope + law.value * fade.curvature};
   }

@@ -41,14 +41,14 @@ void Friction::start_step(const State& state, double dt) {
   for (const auto& [key, memory] : recalled_) loads.push_back({key, memory.load});
   normal_.start_from(state.x, loads);
   start_ = state.x;
-  anchors_.clear();
+  anchors_.active.clear();
   refreshes_ = next_renewal_ = 0;
   is_linearized_ = false;
   normal_.refresh(state.x);
   refresh(state.x);
   // A contact is expected to go on as it was.
   extend(state.v);
-  for (Anchor& anchor : anchors_) {
+  for (Anchor& anchor : anchors_.active) {
     const Vec3 slip =
         slip_of(anchor, normal_.positions()) + anchor.tangential(dt * separation(anchor, x_));
     anchor.expected = pull(slip);
@@ -71,7 +71,7 @@ bool Friction::refresh(std::span<const Vec3> x) {
   rolling_.renew(x);
   reserve_for_refill(fresh_anchors_, touches.size());
   fresh_anchors_.clear();
-  SortedLookup earlier(anchors_);
+  SortedLookup earlier(anchors_.active);
   SortedLookup recalled(recalled_);
   for (const NormalForces::Touch& touch : touches) {
     const Contact& contact = contacts[touch.contact];
@@ -96,15 +96,15 @@ bool Friction::refresh(std::span<const Vec3> x) {
     anchor.expected =
         before != nullptr ? before->expected : pull(slip_of(anchor, normal_.positions()));
   }
-  replace_active(anchors_, fresh_anchors_, pairs_.active());
-  narrow({});
+  anchors_.active.swap(fresh_anchors_);
+  list_acting();
   return true;
 }
 
 void Friction::lower_limits(const std::vector<NormalForces::Touch>& touches) {
   SortedLookup present(touches);
   for (const std::int32_t a : acting_) {
-    Anchor& anchor = anchors_[a];
+    Anchor& anchor = anchors_.active[a];
     const NormalForces::Touch* const touch = present.find(anchor.key);
     if (touch == nullptr || touch->load >= anchor.load) continue;
     anchor.limit *= touch->load / anchor.load;
@@ -113,14 +113,19 @@ void Friction::lower_limits(const std::vector<NormalForces::Touch>& touches) {
 }
 
 /// The normal forces come first among the energies, and have extended the active set to the guests.
-void Friction::narrow(const ActiveSet& /*active*/) {
-  shortlist(acting_, anchors_.size(), [&, extended = pairs_.active()](std::size_t a) {
-    return anchors_[a].limit > 0 && extended.has_any(anchors_[a].vertices);
-  });
+void Friction::narrow(const ActiveSet& active) {
+  movers_.narrow(active);
+  anchors_.narrow(pairs_.active());
+  list_acting();
+}
+
+void Friction::list_acting() {
+  shortlist(acting_, anchors_.active.size(),
+            [&](std::size_t a) { return anchors_.active[a].limit > 0; });
 }
 
 void Friction::extend(std::span<const Vec3> x) {
-  x_.assign(x.begin(), x.end());
+  movers_.copy(x, x_);
   pairs_.surface().extend(x_);
 }
 
@@ -137,9 +142,7 @@ void Friction::expect(std::span<const Vec3> x, std::span<const Vec3> move) {
   if (!std::exchange(is_linearized_, false)) return;
   normal_.expect(move);
   const auto timer = profile_.time(Phase::contact);
-  const ActiveSet active = pairs_.active();
-  for (Anchor& anchor : anchors_) {
-    if (!active.has_any(anchor.vertices)) continue;
+  for (Anchor& anchor : anchors_.active) {
     const Vec3 slip = slip_of(anchor, x);
     const Vec3 force = pull(slip) + stiffness(anchor, slip) * separation(anchor, move);
     anchor.expected = force / std::max(1.0, norm(force));
@@ -150,7 +153,7 @@ void Friction::add_value(std::span<const Vec3> x, Sum& sum) {
   const auto timer = profile_.time(Phase::contact);
   extend(x);
   for (const std::int32_t a : acting_) {
-    const Anchor& anchor = anchors_[a];
+    const Anchor& anchor = anchors_.active[a];
     if (!anchor.counted) continue;
     const double slip = norm(slip_of(anchor, x_));
     sum += anchor.limit *
@@ -163,7 +166,7 @@ void Friction::linearize(std::span<const Vec3> x, Linearization& sum) {
   extend(x);
 
   for (const std::int32_t a : acting_) {
-    const Anchor& anchor = anchors_[a];
+    const Anchor& anchor = anchors_.active[a];
     const Vec3 slip = slip_of(anchor, x_);
     add_weighted(anchor.vertices, anchor.weights, anchor.limit * pull(slip), sum.gradient);
     for (const int body : anchor.rolling) {
@@ -193,7 +196,7 @@ void Friction::finish_step(const State& state) {
 void Friction::store(State& state) {
   finish_step(state);
   std::vector<PairRecord<Memory>> records;
-  SortedLookup anchors(anchors_);
+  SortedLookup anchors(anchors_.active);
   for (const NormalForces::Touch& touch : normal_.touches(state.x)) {
     if (touch.load == 0) continue;
     const Anchor* const anchor = anchors.find(touch.key);
@@ -209,7 +212,7 @@ VertexField Friction::forces(const State& state) {
   VertexField force(model_.owned_count());
   normal_.add_loads(state.x, force, {});
   for (const std::int32_t a : acting_) {
-    const Anchor& anchor = anchors_[a];
+    const Anchor& anchor = anchors_.active[a];
     add_weighted(anchor.vertices, anchor.weights,
                  -anchor.limit * pull(slip_of(anchor, normal_.positions())), force);
   }
@@ -219,7 +222,7 @@ VertexField Friction::forces(const State& state) {
 void Friction::add_obstacle_forces(const State& state, ObstacleForces& sums) {
   normal_.add_obstacle_forces(state.x, sums);
   for (const std::int32_t a : acting_) {
-    const Anchor& anchor = anchors_[a];
+    const Anchor& anchor = anchors_.active[a];
     sums.add(pairs_.surface(), anchor.vertices, anchor.weights,
              -anchor.limit * pull(slip_of(anchor, normal_.positions())));
   }

@@ -77,6 +77,7 @@ class Friction final : public Energy {
   void finish_step(const State& state);
   /// Lowers each limit of friction to suit its predicted load, where that has fallen.
   void lower_limits(const std::vector<NormalForces::Touch>& touches);
+  void list_acting();
   void extend(std::span<const Vec3> x);
   /// The force over the limit.
   Vec3 pull(const Vec3& slip) const { return slip / std::max(norm(slip), stick_slip_); }
@@ -93,11 +94,12 @@ class Friction final : public Energy {
   std::vector<PairRecord<Memory>> recalled_;
   VertexField start_;
   int refreshes_ = 0, next_renewal_ = 0;
-  /// In order of key.
-  std::vector<Anchor> anchors_, fresh_anchors_;
-  /// The indices of the anchors that are in the active set and have a force.
+  PairTable<Anchor> anchors_;
+  std::vector<Anchor> fresh_anchors_;
+  /// The indices of the active anchors that have a force.
   std::vector<std::int32_t> acting_;
   std::vector<Vec3> x_;
+  Movers movers_;
   bool is_linearized_ = false;
 };
 

@@ -97,6 +97,11 @@ void LocalRepair::push_apart() {
   }
 }
 
+void LocalRepair::give(double share, std::span<Vec3> move) const {
+  pairs_.active().for_each(model_.vertex_count(),
+                           [&](LocalIndex v) { move[v] = share * move_[v]; });
+}
+
 double LocalRepair::check(std::span<const Vec3> x) {
   hits_ = check_.find_hits(x, move_);
   return check_.safe_share();
@@ -107,8 +112,9 @@ double LocalRepair::deflect(std::span<const Vec3> x, std::span<Vec3> move) {
   const double share = model_.comm.min(add_hits());
   if (share < std::min(1.0, least_gain * fraction_)) return 0;
 
-  move_.assign(move.begin(), move.end());
-  for (Vec3& each : move_) each = share * each;
+  move_.assign(move.size(), {});
+  pairs_.active().for_each(model_.vertex_count(),
+                           [&](LocalIndex v) { move_[v] = share * move[v]; });
   double best = fraction_;
   for (int round = 0; round == 0 || (round < repair_rounds && best < 0.8 * share); ++round) {
     if (round > 0) add_hits();
@@ -116,7 +122,7 @@ double LocalRepair::deflect(std::span<const Vec3> x, std::span<Vec3> move) {
     const double time = check(x);
     if (time * share <= best) continue;
     best = time * share;
-    std::ranges::transform(move_, move.begin(), [&](const Vec3& each) { return time * each; });
+    give(time, move);
   }
   return best > fraction_ ? best : 0;
 }
@@ -139,8 +145,7 @@ bool LocalRepair::relieve(std::span<const Vec3> x, std::span<Vec3> move) {
 
   move_.assign(move.size(), {});
   push_apart();
-  std::ranges::transform(move_, move.begin(),
-                         [time = check(x)](const Vec3& each) { return time * each; });
+  give(check(x), move);
   return true;
 }
 

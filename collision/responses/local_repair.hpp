@@ -45,6 +45,8 @@ class LocalRepair {
   double add_hits();
   /// Collective. Changes `move_` towards all clearances, by Jacobi sweeps.
   void push_apart();
+  /// Sets the active vertices' `move` to a share of `move_`.
+  void give(double share, std::span<Vec3> move) const;
   /// Collective. Returns the safe share of `move_`, and keeps its hits.
   double check(std::span<const Vec3> x);
 

@@ -7,25 +7,24 @@ namespace weft {
 void NormalForces::expect(std::span<const Vec3> move) {
   if (!std::exchange(is_linearized_, false)) return;
   const auto timer = profile_.time(Phase::contact);
-  fresh_loads_.clear();
+  loads_.active.clear();
   for (const auto& [at_start, weights, normal, stiffness, room, inertia] : linear_) {
     const double closing = -dot(normal, weighted_sum(at_start.vertices, weights, move));
     const double force =
         stiffness > 0 ? at_start.force + stiffness * closing : inertia * (closing - room);
-    fresh_loads_.push_back({at_start.key, at_start.vertices, std::max(0.0, force)});
+    loads_.active.push_back({at_start.key, at_start.vertices, std::max(0.0, force)});
   }
-  replace_active(loads_, fresh_loads_, pairs_.active());
   has_predicted_ = true;
   touched_ = 0;
 }
 
 void NormalForces::start_from(std::span<const Vec3> x,
                               const std::vector<PairRecord<double>>& loads) {
-  loads_.clear();
+  loads_.active.clear();
   SortedLookup recalled(loads);
   for (const Contact& contact : nearby(x)) {
     if (const auto* const record = recalled.find(permanent_key(pairs_.surface(), contact.pair)))
-      loads_.push_back({record->key, contact.pair.vertices, record->memory});
+      loads_.active.push_back({record->key, contact.pair.vertices, record->memory});
   }
   is_linearized_ = has_predicted_ = false;
   touched_ = 0;
@@ -35,10 +34,10 @@ void NormalForces::take_forces_for_loads(std::span<const Vec3> x) {
   if (has_predicted_) return;
   touches(x);
   const std::vector<Contact>& contacts = nearby(x);
-  loads_.clear();
+  loads_.active.clear();
   for (Touch& touch : touches_) {
     touch.load = touch.force;
-    loads_.push_back({touch.key, contacts[touch.contact].pair.vertices, touch.force});
+    loads_.active.push_back({touch.key, contacts[touch.contact].pair.vertices, touch.force});
   }
 }
 

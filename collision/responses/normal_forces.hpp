@@ -29,7 +29,10 @@ class NormalForces : public Energy {
   };
 
   std::string name() const final { return "contact"; }
-  void narrow(const ActiveSet& active) override { pairs_.narrow(active); }
+  void narrow(const ActiveSet& active) override {
+    pairs_.narrow(active);
+    loads_.narrow(pairs_.active());
+  }
 
   /// Collective. Returns the pairs that it follows. The list lasts until the next query.
   virtual const std::vector<Contact>& nearby(std::span<const Vec3> x) = 0;
@@ -82,12 +85,11 @@ class NormalForces : public Energy {
   /// The revision of the pairs that those are for, or 0 if they are out of date.
   std::size_t touched_ = 0;
   /// In order of key. A derived class fills the second in `linearize`, and sets the flag.
-  std::vector<Load> loads_;
+  PairTable<Load> loads_;
   std::vector<LinearForce> linear_;
   bool is_linearized_ = false;
 
  private:
-  std::vector<Load> fresh_loads_;
   bool has_predicted_ = false;
 };
 

@@ -27,7 +27,7 @@ class PairResponse::Forces final : public NormalForces {
     if (std::exchange(touched_, pairs_.revision()) == pairs_.revision()) return touches_;
     const auto timer = profile_.time(Phase::contact);
     touches_.clear();
-    SortedLookup known(loads_);
+    SortedLookup known(loads_.active);
     for (std::int32_t c = 0; c < std::ssize(contacts); ++c) {
       const Contact& contact = contacts[c];
       const Curve curve = curve_of(contact);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <utility>
 #include <vector>
 
 #include "framework/algebra/active_set.hpp"
@@ -27,18 +28,70 @@ class SortedLookup {
   const Record *next_, *end_;
 };
 
-/// Replaces the records that have a vertex in the active set by `fresh`, which is left in no
-/// certain state. Both lists are in order of key.
+/// Records of pairs, each with a `key` and `vertices`. Those that have a vertex in the active set
+/// are kept apart, so that an iteration can renew them without a look at the others.
 template <class Record>
-void replace_active(std::vector<Record>& records, std::vector<Record>& fresh,
-                    const ActiveSet& active) {
-  if (active.is_whole) return records.swap(fresh);
-  std::erase_if(records, [&](const Record& record) { return active.has_any(record.vertices); });
-  auto old = std::ssize(records), added = std::ssize(fresh);
-  records.resize(records.size() + fresh.size());
-  for (auto to = std::ssize(records); added > 0;)
-    records[--to] =
-        old > 0 && fresh[added - 1].key < records[old - 1].key ? records[--old] : fresh[--added];
-}
+class PairTable {
+ public:
+  /// The records in the active set, in order of key.
+  std::vector<Record> active;
+
+  /// Changes the active set, which must include the guests.
+  void narrow(const ActiveSet& set) {
+    const bool was_whole = std::exchange(is_whole_, set.is_whole);
+    if (set.is_whole) return was_whole ? void() : reunite();
+    if (was_whole) {
+      first_.swap(active);
+      for (std::int32_t k = 0; k < std::ssize(first_); ++k)
+        untouched_.push_back({first_[k].vertices, k});
+    }
+    merge_in(parked_);
+    std::erase_if(untouched_, [&](const Entry& entry) {
+      if (!set.has_any(entry.vertices)) return false;
+      parked_.push_back(first_[entry.number]);
+      return true;
+    });
+    merge_in(parked_);
+    std::erase_if(active, [&](const Record& record) {
+      if (set.has_any(record.vertices)) return false;
+      parked_.push_back(record);
+      return true;
+    });
+  }
+
+ private:
+  struct Entry {
+    std::array<LocalIndex, 4> vertices;
+    std::int32_t number;
+  };
+
+  /// Moves records that are in order of key to the active ones.
+  void merge_in(std::vector<Record>& more) {
+    auto old = std::ssize(active), added = std::ssize(more);
+    active.resize(active.size() + more.size());
+    for (auto to = std::ssize(active); added > 0;)
+      active[--to] =
+          old > 0 && more[added - 1].key < active[old - 1].key ? active[--old] : more[--added];
+    more.clear();
+  }
+
+  /// Makes all records active, in the storage that they first had.
+  void reunite() {
+    for (std::size_t k = 0; k < untouched_.size(); ++k) first_[k] = first_[untouched_[k].number];
+    first_.resize(untouched_.size());
+    untouched_.clear();
+    std::vector<Record> last = std::exchange(active, std::exchange(first_, {}));
+    merge_in(last);
+    merge_in(parked_);
+    parked_.shrink_to_fit();
+  }
+
+  bool is_whole_ = true;
+  /// All records as they were when the set was last whole, and those that no set has had since.
+  std::vector<Record> first_;
+  std::vector<Entry> untouched_;
+  /// The records that have been active since then, and are not now.
+  std::vector<Record> parked_;
+};
 
 }  // namespace weft

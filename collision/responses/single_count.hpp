@@ -42,19 +42,28 @@ class SingleCount {
   /// An edge, or with equal ends a corner, and the triangles of the group that have it.
   struct Feature {
     LocalIndex a, b;
-    int triangles = 0, times = 0;
+    /// Places in `features_`: of an edge's ends, and of the next edge at the lower one.
+    std::int32_t first_end = 0, second_end = 0, next = -1;
+    int times = 1;
   };
 
   void count_group(const Surface& surface, std::span<const Contact> contacts,
                    std::span<const Vec3> x);
   void list_features(std::span<const Contact> contacts);
-  Feature& feature(LocalIndex a, LocalIndex b);
+  /// These return a place in `features_`, which they add to if they must. The edge is given by the
+  /// places of its ends.
+  std::int32_t corner(LocalIndex vertex);
+  std::int32_t edge(std::int32_t from, std::int32_t to);
 
   std::vector<Count> counts_;
   std::vector<Correction> corrections_;
   /// The contacts of one vertex that have one law, and the edges and corners of their triangles.
   std::vector<std::int32_t> group_;
   std::vector<Feature> features_;
+  /// The feature that holds each of those contacts' nearest point, or -1 for the triangle itself.
+  std::vector<std::int32_t> nearest_;
+  /// By vertex, where `features_` has it, if that entry is its corner.
+  std::vector<std::uint32_t> places_;
 };
 
 }  // namespace weft

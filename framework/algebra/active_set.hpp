@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cassert>
 #include <cstdint>
 #include <cstring>
@@ -49,22 +50,28 @@ struct ActiveSet {
       from = next(to, 1);
     }
   }
+  /// Calls `visit(vertex)` for each vertex in the active set that is below `end`.
+  template <class Visit>
+  void for_each(LocalIndex end, Visit&& visit) const {
+    for_each_run(0, end, [&](LocalIndex from, LocalIndex to) {
+      for (LocalIndex v = from; v < to; ++v) visit(v);
+    });
+  }
 };
 
-/// Fills `list` with the numbers below `count` for which `wanted` is true. It does so without
-/// branches, since the answers are hard to predict.
+/// Fills `list` with the numbers below `count` for which `wanted` is true. The answers are hard to
+/// predict, so it gathers them as bits, without branches.
 template <class Wanted>
 void shortlist(std::vector<std::int32_t>& list, std::size_t count, Wanted&& wanted) {
-  // A chunk at a time, so that a short list from a long one stays small.
-  constexpr std::size_t chunk = 1024;
+  constexpr std::size_t chunk = 64;
   std::size_t size = 0;
   for (std::size_t first = 0; first < count; first += chunk) {
-    list.resize(std::max(list.size(), size + chunk));
-    std::int32_t* const numbers = list.data();
-    for (std::size_t i = first, end = std::min(count, first + chunk); i < end; ++i) {
-      numbers[size] = static_cast<std::int32_t>(i);
-      size += wanted(i) ? 1 : 0;
-    }
+    std::uint64_t bits = 0;
+    for (std::size_t k = 0, end = std::min(chunk, count - first); k < end; ++k)
+      bits |= std::uint64_t{wanted(first + k) ? 1U : 0U} << k;
+    if (list.size() < size + chunk) list.resize(size + 4 * chunk);
+    for (std::int32_t* const numbers = list.data(); bits != 0; bits &= bits - 1)
+      numbers[size++] = static_cast<std::int32_t>(first) + std::countr_zero(bits);
   }
   list.resize(size);
 }

@@ -103,9 +103,10 @@ struct Linearization {
     active = vertices;
     wanted = request;
     gradient.resize(elastic.rows());
-    loads.assign(elastic.rows(), 0);
+    loads.resize(elastic.rows());
     active.for_each_run(0, elastic.rows(), [&](LocalIndex from, LocalIndex to) {
       std::fill(gradient.begin() + from, gradient.begin() + to, Vec3{});
+      std::fill(loads.begin() + from, loads.begin() + to, 0);
       if (wanted == Wanted::gradient) return;
       elastic.zero_rows(from, to);
       scalars.zero_rows(from, to);

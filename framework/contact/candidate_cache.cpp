@@ -25,37 +25,56 @@ std::uint64_t code_of(const ElementGroups& groups, const ElementGroup& other, El
 
 bool CandidateCache::cover(std::span<const Vec3> x, std::span<const Vec3> move,
                            const Screen& screen) {
+  const bool has_narrowed = unchecked_.has_narrowed();
+  const ActiveSet moving = unchecked_.take();
+  const LocalIndex count = surface_.model().vertex_count();
   if (is_known_) {
-    const auto [from, to] = progress(x, move);
-    if (!find_strays(x, move, from, to)) return false;
-    for (std::size_t v = 0; v < x.size(); ++v) {
+    auto [from, to] = progress(x, move, moving);
+    // Vertices that have left the active set are not looked at again, so they must keep no path.
+    // All paths go together, since the cache holds only for equal fractions of them.
+    if (has_narrowed) to = from;
+    const bool has_strays = find_strays(x, move, moving, from, to);
+    if (!has_strays && !has_narrowed) return false;
+    if (!has_strays) std::ranges::fill(fresh_, 0);
+    moving.for_each(count, [&](LocalIndex v) {
       origin_[v] = fresh_[v] != 0 ? x[v] : origin_[v] + from * path_[v];
       path_[v] = fresh_[v] != 0 ? move[v] : (to - from) * path_[v];
-    }
+    });
+    if (!has_strays) return false;
+    if (has_narrowed) resting_count_ = 0;
   } else {
     origin_.assign(x.begin(), x.end());
     path_.assign(move.begin(), move.end());
     fresh_.assign(x.size(), 1);
     candidates_.clear();
     missed_.clear();
+    resting_count_ = 0;
     // Enough for a deep stack. Growing would hold two copies, and untouched pages cost nothing.
     candidates_.reserve(32 * static_cast<std::size_t>(surface_.model().owned_count()));
   }
   // If a stop signal ends the search, the candidates are incomplete.
-  is_known_ = false;
-  search(screen);
+  const ActiveSet moved = unboxed_.take();
+  search(std::exchange(is_known_, false) ? moved : ActiveSet{}, screen);
   is_known_ = true;
   return true;
 }
 
+void CandidateCache::set_aside(const ActiveSet& active) {
+  resting_count_ =
+      candidates_.size() - std::ranges::partition(candidates_, [&](const Candidate& candidate) {
+                             return !active.has_any(candidate.pair.vertices);
+                           }).size();
+}
+
 std::pair<double, double> CandidateCache::progress(std::span<const Vec3> x,
-                                                   std::span<const Vec3> move) const {
+                                                   std::span<const Vec3> move,
+                                                   const ActiveSet& moving) const {
   std::array<double, 3> sums{};
-  for (LocalIndex v = 0; v < surface_.model().owned_count(); ++v) {
+  moving.for_each(surface_.model().owned_count(), [&](LocalIndex v) {
     sums[0] += squared_norm(path_[v]);
     sums[1] += dot(path_[v], x[v] - origin_[v]);
     sums[2] += dot(path_[v], move[v]);
-  }
+  });
   surface_.model().comm.sum_each(sums);
   const auto share = [&](double along) {
     return sums[0] > 0 ? std::clamp(along / sums[0], 0.0, 1.0) : 1.0;
@@ -64,44 +83,49 @@ std::pair<double, double> CandidateCache::progress(std::span<const Vec3> x,
 }
 
 /// If both ends of a move are in the tube, then all of it is.
-bool CandidateCache::find_strays(std::span<const Vec3> x, std::span<const Vec3> move, double from,
-                                 double to) {
+bool CandidateCache::find_strays(std::span<const Vec3> x, std::span<const Vec3> move,
+                                 const ActiveSet& moving, double from, double to) {
   bool outside = false;
+  std::ranges::fill(fresh_, 0);
   std::uint8_t* const fresh = fresh_.data();
   const std::span<const Vec3> origin = origin_, path = path_;
   const std::span<const Thickness> sizes = surface_.thicknesses();
-  for (std::size_t v = 0; v < x.size(); ++v) {
+  // Guests are their owners' concern.
+  moving.for_each(surface_.model().vertex_count(), [&](LocalIndex v) {
     const Vec3 start = x[v] - origin[v];
     const double away2 = std::max(squared_norm(start - from * path[v]),
                                   squared_norm(start + move[v] - to * path[v]));
     const double radius = padding_share_ * sizes[v].padding;
     outside |= away2 > radius * radius;
     fresh[v] = away2 > nearly * nearly * radius * radius ? 1 : 0;
-  }
+  });
   return surface_.model().comm.any(outside);
 }
 
-void CandidateCache::search(const Screen& screen) {
-  surface_.sweep(origin_, path_, fresh_, padding_share_);
+void CandidateCache::search(const ActiveSet& moved, const Screen& screen) {
+  surface_.sweep(origin_, path_, fresh_, padding_share_, moved);
   balls_.resize(origin_.size());
-  for (std::size_t v = 0; const auto [radius, padding, fabric] : surface_.thicknesses()) {
+  const auto renew_ball = [&](LocalIndex v) {
+    const Thickness& size = surface_.thicknesses()[v];
     balls_[v] = moving_ball(origin_[v], origin_[v] + path_[v],
-                            radius + padding_share_ * padding + surface_.margin());
-    ++v;
-  }
-  drop_stale(candidates_);
+                            size.radius + padding_share_ * size.padding + surface_.margin());
+  };
+  moved.for_each(surface_.model().vertex_count(), renew_ball);
+  for (LocalIndex v = surface_.model().vertex_count(); v < std::ssize(balls_); ++v) renew_ball(v);
+  drop_stale(candidates_, resting_count_);
   const std::int64_t known = std::ssize(candidates_);
   std::vector<std::uint64_t> reported;
   until_stopped([&] {
     const bool is_whole = detect(screen, reported);
-    add_planes();
+    add_planes(moved);
     work_.candidates += std::ssize(candidates_) - known;
     work_.node_visits += std::exchange(detector_.node_visits, 0);
     if (may_miss() && is_whole) find_missed(reported);
   });
   stop_if_asked(surface_.model().comm);
   constexpr std::size_t stride = 61;
-  for (std::size_t k = stride / 2; k < candidates_.size() && work_.is_counted(); k += stride)
+  for (std::size_t k = resting_count_ + stride / 2; k < candidates_.size() && work_.is_counted();
+       k += stride)
     work_.add_contact(candidates_[k].pair.vertices, stride * Work::of_candidate);
 }
 
@@ -127,18 +151,21 @@ bool CandidateCache::detect(const Screen& screen, std::vector<std::uint64_t>& re
 }
 
 /// The other vertices' tubes have only become shorter, so their pairs are known.
-void CandidateCache::drop_stale(std::vector<Candidate>& candidates) const {
+void CandidateCache::drop_stale(std::vector<Candidate>& candidates, std::size_t first) const {
   const auto range = static_cast<float>(surface_.model().scene.collision.range());
-  std::erase_if(candidates, [&](const Candidate& candidate) {
+  const auto is_stale = [&](const Candidate& candidate) {
     return ActiveSet{false, fresh_}.has_any(candidate.pair.vertices) ||
            candidate.is_parted(balls_.data(), candidate.pair.scale * range);
-  });
+  };
+  candidates.erase(std::remove_if(candidates.begin() + static_cast<std::ptrdiff_t>(first),
+                                  candidates.end(), is_stale),
+                   candidates.end());
 }
 
 void CandidateCache::find_missed(std::vector<std::uint64_t>& reported) {
   const auto timer = profile_.time(Phase::backup);
   std::ranges::sort(reported);
-  drop_stale(missed_);
+  drop_stale(missed_, 0);
   const std::int64_t known = std::ssize(missed_);
   CandidateSieve sieve(surface_, balls_, fresh_, missed_);
   std::vector<ElementPair> left_out;
@@ -155,7 +182,7 @@ void CandidateCache::find_missed(std::vector<std::uint64_t>& reported) {
     candidates_.insert(candidates_.end(), missed_.begin() + known, missed_.end());
 }
 
-void CandidateCache::add_planes() {
+void CandidateCache::add_planes(const ActiveSet& moved) {
   const Model& model = surface_.model();
   const auto range = static_cast<float>(model.scene.collision.range());
   for (const Object& object : model.objects) {
@@ -166,13 +193,13 @@ void CandidateCache::add_planes() {
     Candidate candidate{{{0, a, b, c}, PairKind::point_plane}};
     if (still)
       candidate.point_along(normalized(cross(origin_[b] - origin_[a], origin_[c] - origin_[a])));
-    for (LocalIndex v = 0; v < model.owned_count(); ++v) {
-      if (surface_[v].mass == 0 || !surface_[v].collides || is_rooted(surface_, v) ||
-          (fresh_[v] | fresh_[a] | fresh_[b] | fresh_[c]) == 0)
-        continue;
+    moved.for_each(model.owned_count(), [&](LocalIndex v) {
       candidate.pair.vertices[0] = v;
-      if (!candidate.is_parted(balls_.data(), range)) candidates_.push_back(candidate);
-    }
+      if ((fresh_[v] | fresh_[a] | fresh_[b] | fresh_[c]) != 0 &&
+          !candidate.is_parted(balls_.data(), range) && surface_[v].mass > 0 &&
+          surface_[v].collides && !is_rooted(surface_, v))
+        candidates_.push_back(candidate);
+    });
   }
 }
 

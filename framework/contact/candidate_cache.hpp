@@ -3,6 +3,7 @@
 #include <functional>
 #include <vector>
 
+#include "framework/algebra/movers.hpp"
 #include "framework/contact/broad_phase.hpp"
 #include "framework/contact/moving_ball.hpp"
 #include "framework/contact/surface.hpp"
@@ -35,6 +36,19 @@ class CandidateCache {
   /// returns true if the candidates changed, in which case that halo may have grown. If `screen`
   /// ended the search on any rank, the caller must call `forget` on all ranks.
   bool cover(std::span<const Vec3> x, std::span<const Vec3> move, const Screen& screen = {});
+  /// Until the next call, only the vertices in the active set will move. They must not be those of
+  /// the obstacles that every rank has.
+  void narrow(const ActiveSet& active) {
+    unchecked_.narrow(active);
+    unboxed_.narrow(active);
+    resting_count_ = 0;
+  }
+  /// Puts the candidates that have no vertex in the active set first. That set includes the guests.
+  /// That lasts until the next `narrow`, or the search that follows one.
+  void set_aside(const ActiveSet& active);
+  /// The number of candidates that have been set aside.
+  std::size_t resting_count() const { return resting_count_; }
+
   /// Multiplies the padding of the regions. More padding means fewer searches but more pairs.
   void set_padding_share(double share) {
     padding_share_ = share;
@@ -52,15 +66,17 @@ class CandidateCache {
 
  private:
   /// Collective. Returns the fractions of the cached move that best fit the ends of a new one.
-  std::pair<double, double> progress(std::span<const Vec3> x, std::span<const Vec3> move) const;
+  std::pair<double, double> progress(std::span<const Vec3> x, std::span<const Vec3> move,
+                                     const ActiveSet& moving) const;
   /// Collective. Says whether any vertex leaves its region, and marks those near its rim `fresh_`.
-  bool find_strays(std::span<const Vec3> x, std::span<const Vec3> move, double from, double to);
-  void search(const Screen& screen);
+  bool find_strays(std::span<const Vec3> x, std::span<const Vec3> move, const ActiveSet& moving,
+                   double from, double to);
+  void search(const ActiveSet& moved, const Screen& screen);
   /// Adds the candidates that the detector reports, and returns false if the screen ended that.
   bool detect(const Screen& screen, std::vector<std::uint64_t>& reported);
-  void drop_stale(std::vector<Candidate>& candidates) const;
+  void drop_stale(std::vector<Candidate>& candidates, std::size_t first) const;
   void find_missed(std::vector<std::uint64_t>& reported);
-  void add_planes();
+  void add_planes(const ActiveSet& moved);
 
   Surface& surface_;
   BroadPhase& detector_;
@@ -76,6 +92,10 @@ class CandidateCache {
   std::vector<std::uint8_t> fresh_;
   std::vector<MovingBall> balls_;
   std::vector<Candidate> candidates_, missed_;
+  std::size_t resting_count_ = 0;
+  /// The vertices that may have moved since the last `cover`, and since the last search. No other
+  /// has a path.
+  Movers unchecked_, unboxed_;
 };
 
 }  // namespace weft

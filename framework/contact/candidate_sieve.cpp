@@ -13,9 +13,9 @@ constexpr int lane_count = Floats::width;
 // against the other triangle, and then each side against each side.
 constexpr int point_pairs = 6, all_pairs = 15;
 constexpr auto pair_corners = [] {
-  std::array<std::array<std::uint8_t, 4>, all_pairs + 1> table{};
+  std::array<std::array<std::int32_t, 8>, all_pairs + 1> table{};
   const auto set = [&](int number, std::array<int, 4> corners) {
-    for (int k = 0; k < 4; ++k) table[number][k] = static_cast<std::uint8_t>(corners[k]);
+    for (int k = 0; k < 4; ++k) table[number][k] = corners[k];
   };
   for (int i = 0; i < 3; ++i) {
     set(i, {i, 3, 4, 5});
@@ -31,8 +31,8 @@ constexpr auto disjoint_pairs = [] {
   std::array<std::uint16_t, 512> table{};
   for (int number = 0; number < all_pairs; ++number) {
     unsigned shared = 0;
-    for (const int i : pair_corners[number]) {
-      for (const int j : pair_corners[number])
+    for (const int i : std::span(pair_corners[number]).first(4)) {
+      for (const int j : std::span(pair_corners[number]).first(4))
         shared |= i < 3 && j >= 3 ? 1U << (3 * i + j - 3) : 0;
     }
     for (unsigned same = 0; same < table.size(); ++same)
@@ -77,12 +77,25 @@ struct Balls {
   Floats radius = 0;
 };
 
+std::array<LocalIndex, 4> pick(const std::array<LocalIndex, 8>& values,
+                               const std::array<std::int32_t, 8>& at) {
+#ifdef __AVX2__
+  const Mask8 picked = __builtin_ia32_permvarsi256(load<Mask8>(&values), load<Mask8>(&at));
+  return std::bit_cast<std::array<LocalIndex, 4>>(
+      __builtin_shufflevector(picked, picked, 0, 1, 2, 3));
+#else
+  return {values[at[0]], values[at[1]], values[at[2]], values[at[3]]};
+#endif
+}
+
+using Quartets = std::array<std::array<LocalIndex, 4>, lane_count>;
+
 /// From the half of each ball that is for the start, or for the end.
-[[gnu::always_inline]] inline Balls gather(const MovingBall* balls,
-                                           const std::array<LocalIndex, lane_count>& at, int half) {
+[[gnu::always_inline]] inline Balls gather(const MovingBall* balls, const Quartets& at, int corner,
+                                           int half) {
   const auto two = [&](int k) {
     const auto of = [&](int lane) {
-      return load<Float4>(reinterpret_cast<const float*>(balls + at[lane]) + 4 * half);
+      return load<Float4>(reinterpret_cast<const float*>(balls + at[lane][corner]) + 4 * half);
     };
     return __builtin_shufflevector(of(k), of(4 + k), 0, 1, 2, 3, 4, 5, 6, 7);
   };
@@ -98,6 +111,12 @@ struct Balls {
           Floats(high(zr_ac, zr_bd))};
 }
 
+[[gnu::always_inline]] inline std::array<Balls, 4> gather_all(const MovingBall* balls,
+                                                              const Quartets& at, int half) {
+  return {gather(balls, at, 0, half), gather(balls, at, 1, half), gather(balls, at, 2, half),
+          gather(balls, at, 3, half)};
+}
+
 /// NaN becomes 0.
 Floats clamped(Floats t) { return min(max(t, 0), 1); }
 Floats nearest_on_segment(const Points& p, const Points& along) {
@@ -106,7 +125,7 @@ Floats nearest_on_segment(const Points& p, const Points& along) {
 
 // These two need not be exact, since any direction gives a safe bound.
 
-Points edge_edge_separation(const std::array<Balls, 4>& x) {
+[[gnu::always_inline]] inline Points edge_edge_separation(const std::array<Balls, 4>& x) {
   const Points u = x[1].centre - x[0].centre, v = x[3].centre - x[2].centre,
                r = x[0].centre - x[2].centre, normal = cross(u, v);
   const Floats t =
@@ -114,7 +133,7 @@ Points edge_edge_separation(const std::array<Balls, 4>& x) {
   return r + nearest_on_segment(t * v - r, u) * u - t * v;
 }
 
-Points point_triangle_separation(const std::array<Balls, 4>& x) {
+[[gnu::always_inline]] inline Points point_triangle_separation(const std::array<Balls, 4>& x) {
   const Points normal = cross(x[2].centre - x[1].centre, x[3].centre - x[1].centre);
   Points best;
   Floats least = HUGE_VALF;
@@ -133,7 +152,8 @@ Points point_triangle_separation(const std::array<Balls, 4>& x) {
 
 /// How far the first primitive's balls are ahead of the second's, along a unit direction.
 template <PairKind Kind>
-Floats lead_of(const std::array<Balls, 4>& x, const Points& direction) {
+[[gnu::always_inline]] inline Floats lead_of(const std::array<Balls, 4>& x,
+                                             const Points& direction) {
   const auto along = [&](int k) { return dot(x[k].centre - x[0].centre, direction); };
   const Floats far = max(along(2) + x[2].radius, along(3) + x[3].radius);
   if (Kind == PairKind::edge_edge) return min(-x[0].radius, along(1) - x[1].radius) - far;
@@ -188,31 +208,42 @@ void CandidateSieve::sift_batch(const ElementGroup& other, std::span<const Eleme
 }
 
 template <PairKind Kind>
-[[gnu::flatten]] void CandidateSieve::sift_codes(std::span<Code> codes, std::size_t count) {
+void CandidateSieve::sift_codes(std::span<Code> codes, std::size_t count) {
+  struct Octet {
+    Quartets vertices;
+    Points direction;
+    unsigned near;
+  };
+  // Each test ends in a long chain of divisions. Several overlap, since no branch waits for one.
+  std::array<Octet, 16> groups;
   std::fill_n(&codes[count], lane_count, 0);
-  for (std::size_t first = 0; first < count; first += lane_count) {
-    std::array<std::array<LocalIndex, lane_count>, 4> vertices;
-    for (int lane = 0; lane < lane_count; ++lane) {
-      const Code code = codes[first + lane];
-      for (int k = 0; k < 4; ++k)
-        vertices[k][lane] = corners_[code / 16][pair_corners[code % 16][k]];
+  for (std::size_t first = 0; first < count; first += groups.size() * lane_count) {
+    const std::span used = std::span(groups).first(
+        std::min(groups.size(), (count - first + lane_count - 1) / lane_count));
+    for (const Code* code = &codes[first]; Octet & group : used) {
+      for (std::array<LocalIndex, 4>& vertices : group.vertices) {
+        vertices = pick(corners_[*code / 16], pair_corners[*code % 16]);
+        ++code;
+      }
     }
-    const auto at = [&](int half) {
-      return std::array{
-          gather(balls_.data(), vertices[0], half), gather(balls_.data(), vertices[1], half),
-          gather(balls_.data(), vertices[2], half), gather(balls_.data(), vertices[3], half)};
-    };
-    const std::array<Balls, 4> start = at(0);
-    const Points separation = Kind == PairKind::edge_edge ? edge_edge_separation(start)
-                                                          : point_triangle_separation(start);
-    const Floats length2 = squared_norm(separation);
-    const Points direction = choose(length2 > 1e-30F, separation / sqrt(length2), Points{});
-    const Floats lead = min(lead_of<Kind>(start, direction), lead_of<Kind>(at(1), direction));
-    const unsigned in_use = (1U << std::min<std::size_t>(lane_count, count - first)) - 1;
-    for_each_bit(~lane_bits(lead > range_) & in_use, [&](int lane) {
-      keep({{{vertices[0][lane], vertices[1][lane], vertices[2][lane], vertices[3][lane]}, Kind},
-            {direction.x[lane], direction.y[lane], direction.z[lane]}});
-    });
+    for (auto& [vertices, direction, near] : used) {
+      const std::array<Balls, 4> start = gather_all(balls_.data(), vertices, 0);
+      const Points separation = Kind == PairKind::edge_edge ? edge_edge_separation(start)
+                                                            : point_triangle_separation(start);
+      const Floats length2 = squared_norm(separation);
+      direction = choose(length2 > 1e-30F, (1 / sqrt(length2)) * separation, Points{});
+      near = lane_bits(lead_of<Kind>(start, direction) > range_);
+    }
+    for (auto& [vertices, direction, near] : used)
+      near = ~(near & lane_bits(lead_of<Kind>(gather_all(balls_.data(), vertices, 1), direction) >
+                                range_));
+    for (std::size_t left = count - first; const Octet& group : used) {
+      for_each_bit(group.near & ((1U << std::min<std::size_t>(lane_count, left)) - 1), [&](int k) {
+        const auto& [x, y, z] = group.direction;
+        keep({{group.vertices[k], Kind}, {x[k], y[k], z[k]}});
+      });
+      left -= lane_count;
+    }
   }
 }
 

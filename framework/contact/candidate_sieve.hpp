@@ -21,7 +21,8 @@ class CandidateSieve {
 
  private:
   static constexpr std::size_t batch_size = 256;
-  using Corners = std::array<LocalIndex, 6>;
+  /// Those of two elements, padded to a vector.
+  using Corners = std::array<LocalIndex, 8>;
   /// 16 times a pair's place in the batch, plus the number of a pair of its primitives.
   using Code = std::uint16_t;
 

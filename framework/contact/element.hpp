@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -35,6 +36,11 @@ struct ElementGroup {
   /// These change whenever `elements` and `boxes` do, so that a detector knows which of its
   /// structures it may keep.
   std::uint64_t elements_revision = 1, boxes_revision = 1;
+  /// If it is set, only these elements' boxes differ from those of the revision before.
+  std::optional<std::vector<std::int32_t>> changed;
+  /// It is empty, or 1 for each element of a body that yields and else 0. Two such elements never
+  /// touch, so a detector may leave their pair out.
+  std::vector<std::uint8_t> passive;
 };
 
 /// The cloth's geometry, for a detector that looks at more than boxes, such as at normals.

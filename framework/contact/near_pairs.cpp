@@ -8,12 +8,17 @@
 #include <numeric>
 #include <utility>
 
+#include "framework/contact/closest_lanes.hpp"
 #include "framework/contact/pair_history.hpp"
 #include "framework/core/refill.hpp"
 #include "framework/core/text.hpp"
 
 namespace weft {
 namespace {
+
+// A position counts as on a move if it is off by no more than this share of the contact distance.
+constexpr double sweep_slack = 0.005;
+constexpr std::size_t contacts_per_batch = 64;
 
 /// The first three ids of a pair, which nearly always decide its place in the order of contacts.
 struct SortKey {
@@ -38,6 +43,49 @@ void deal(std::span<const SortKey> keys, std::span<SortKey> dealt, VertexId Sort
   for (std::int32_t begin = 0; const std::int32_t end : ends) {
     if (end - begin > 1) finish(begin, end);
     begin = std::max(begin, end);
+  }
+}
+
+/// Sets the closest points and the distances of those contacts that are of one kind.
+template <PairKind Kind>
+void measure_kind(std::span<Contact> contacts, std::span<const Vec3> x) {
+  std::array<Contact*, contacts_per_batch + Lanes::width> chosen;
+  std::size_t count = 0;
+  for (Contact& contact : contacts) {
+    chosen[count] = &contact;
+    count += contact.pair.kind == Kind ? 1 : 0;
+  }
+  if (count > 0) std::fill_n(&chosen[count], Lanes::width, chosen[0]);
+  for (std::size_t first = 0; first < count; first += Lanes::width) {
+    Contact* const* const four = &chosen[first];
+    const auto corner = [&](int k) {
+      return gather(x, {four[0]->pair.vertices[k], four[1]->pair.vertices[k],
+                        four[2]->pair.vertices[k], four[3]->pair.vertices[k]});
+    };
+    const std::array points{corner(0), corner(1), corner(2), corner(3)};
+    const ClosestLanes nearest =
+        Kind == PairKind::edge_edge ? edge_edge(points) : point_triangle(points);
+    const Lanes distance = sqrt(squared_norm(nearest.separation));
+    for (int lane = 0; lane < Lanes::width; ++lane) {
+      four[lane]->closest = nearest[lane];
+      four[lane]->distance = distance[lane];
+    }
+  }
+}
+
+/// Sets the closest points and the distances of a batch of contacts.
+[[gnu::flatten]] void measure(std::span<Contact> contacts, std::span<const Vec3> x) {
+  measure_kind<PairKind::point_triangle>(contacts, x);
+  measure_kind<PairKind::edge_edge>(contacts, x);
+  for (Contact& contact : contacts) {
+    const ContactPair& pair = contact.pair;
+    if (pair.kind == PairKind::point_triangle || pair.kind == PairKind::edge_edge) continue;
+    const PairPoints points = pair.points(x);
+    contact.closest = closest(pair.kind, points);
+    contact.distance = norm(contact.closest.separation);
+    if (pair.kind == PairKind::point_plane &&
+        dot(contact.closest.separation, cross(points[2] - points[1], points[3] - points[1])) < 0)
+      contact.distance = -contact.distance;
   }
 }
 
@@ -73,6 +121,7 @@ const std::vector<Contact>& NearPairs::contacts(std::span<const Vec3> x) {
 
 const std::vector<Contact>& NearPairs::nearby(std::span<const Vec3> x,
                                               std::array<double, 2> shares) {
+  nearby_shares_ = shares;
   return ask(nearby_, x, shares);
 }
 
@@ -95,21 +144,22 @@ const std::vector<Contact>& NearPairs::ask(Answer& answer, std::span<const Vec3>
   sort_near();
   reserve_for_refill(answer.contacts, near_.size());
   answer.contacts.clear();
-  for (const std::int32_t number : near_) {
-    Candidate& candidate = cache_.candidates()[number];
-    const ContactPair& pair = candidate.pair;
-    const Closest nearest = closest(pair.kind, pair.points(x_));
-    const PairRange range = range_of(surface_, pair);
-    double distance = norm(nearest.separation);
-    if (pair.kind == PairKind::point_plane) {
-      const auto [point, a, b, c] = pair.points(x_);
-      if (dot(nearest.separation, cross(b - a, c - a)) < 0) distance = -distance;
-    } else if (distance > 0) {
-      candidate.point_along(nearest.separation / distance);
+  const std::span<Candidate> candidates = cache_.candidates();
+  std::array<Contact, contacts_per_batch> batch;
+  for (std::size_t first = 0; first < near_.size(); first += batch.size()) {
+    const std::size_t count = std::min(batch.size(), near_.size() - first);
+    for (std::size_t k = 0; k < count; ++k) {
+      batch[k].pair = candidates[near_[first + k]].pair;
+      batch[k].range = range_of(surface_, batch[k].pair);
     }
-    const double share = shares[pair.kind == PairKind::edge_edge ? 1 : 0];
-    if (distance <= range.offset + share * range.distance)
-      answer.contacts.push_back({pair, nearest, distance, range});
+    measure(std::span(batch).first(count), x_);
+    for (std::size_t k = 0; k < count; ++k) {
+      const auto& [pair, nearest, distance, range] = batch[k];
+      const double share = shares[pair.kind == PairKind::edge_edge ? 1 : 0];
+      if (pair.kind != PairKind::point_plane && distance > 0)
+        candidates[near_[first + k]].point_along(1 / distance * nearest.separation);
+      if (distance <= range.offset + share * range.distance) answer.contacts.push_back(batch[k]);
+    }
   }
   constexpr std::size_t stride = 3;
   for (std::size_t k = answer.revision++ % stride; k < near_.size() && profile_.work.is_counted();
@@ -154,50 +204,106 @@ void NearPairs::narrow(const ActiveSet& active) {
   is_whole_ = active.is_whole;
   flags_.assign(active.flags.begin(), active.flags.end());
   if (!is_whole_) surface_.extend(flags_);
-  knows_active_list_ = false;
+  movers_.narrow(active);
+  cache_.narrow(active);
+  has_set_aside_ = is_whole_;
+  knows_passing_ = false;
+  covered_move_ = nullptr;
   forget_answers();
 }
 
-void NearPairs::find_near(std::span<const Vec3> x, std::span<const Vec3> move,
-                          std::array<double, 2> shares, const CandidateCache::Screen& screen) {
-  const auto timer = profile_.time(Phase::detection);
-  forget_answers();
-  x_.assign(x.begin(), x.end());
-  move_.assign(move.begin(), move.end());
+void NearPairs::take_query(std::span<const Vec3> x, std::span<const Vec3> move,
+                           const ActiveSet& moving, const CandidateCache::Screen& screen) {
+  const LocalIndex count = model_.vertex_count();
+  x_.resize(count);
+  move_.resize(count);
+  moving.for_each_run(0, count, [&](LocalIndex from, LocalIndex to) {
+    std::copy(x.begin() + from, x.begin() + to, x_.begin() + from);
+    if (move.empty()) return std::fill(move_.begin() + from, move_.begin() + to, Vec3{});
+    std::copy(move.begin() + from, move.begin() + to, move_.begin() + from);
+  });
   const auto extend = [&] {
     surface_.extend(x_);
     if (!move.empty()) surface_.extend(move_);
     move_.resize(x_.size());
   };
   extend();
-  const bool is_covered = is_on_covered_move_ && x.data() == vouched_ && cache_.is_known();
-  if (!is_covered && cache_.cover(x_, move_, screen)) {
+  is_on_covered_move_ &= x.data() == vouched_ && cache_.is_known();
+  if (!is_on_covered_move_ && cache_.cover(x_, move_, screen)) {
     covered_move_ = nullptr;
-    is_on_covered_move_ = false;
+    knows_passing_ = false;
     extend();
     if (!is_whole_) surface_.extend(flags_);
-    knows_active_list_ = false;
+    if (!is_whole_ && cache_.resting_count() == 0) has_set_aside_ = false;
   }
-  balls_.resize(x_.size());
-  for (std::size_t v = 0; v < x_.size(); ++v)
-    balls_[v] = moving_ball(x_[v], x_[v] + move_[v], surface_.thicknesses()[v].radius);
+  if (!std::exchange(has_set_aside_, true)) cache_.set_aside(active());
+}
+
+bool NearPairs::is_on_sweep() const {
+  const auto count = static_cast<LocalIndex>(x_.size());
+  const auto half = [](const MovingBall& ball, int k) {
+    return load<Float4>(reinterpret_cast<const float*>(&ball) + 4 * k);
+  };
+  Float4 along{}, length2{};
+  active().for_each(count, [&](LocalIndex v) {
+    const Float4 path = half(swept_[v], 1) - half(swept_[v], 0);
+    along += path * (half(balls_[v], 0) - half(swept_[v], 0));
+    length2 += path * path;
+  });
+  const float total = length2[0] + length2[1] + length2[2],
+              fraction =
+                  total > 0 ? std::clamp((along[0] + along[1] + along[2]) / total, 0.0F, 1.0F) : 0;
+  Float4 worst{};
+  active().for_each(count, [&](LocalIndex v) {
+    const Float4 start = half(swept_[v], 0),
+                 off = half(balls_[v], 0) - start - fraction * (half(swept_[v], 1) - start);
+    worst = worst > off * off ? worst : off * off;
+  });
+  return std::sqrt(worst[0] + worst[1] + worst[2]) <= sweep_slack * model_.scene.collision.distance;
+}
+
+template <class NumberOf>
+void NearPairs::sift(std::vector<std::int32_t>& list, std::size_t count, NumberOf number_of,
+                     std::array<double, 2> shares, double slack) {
   const CollisionSpec& collision = model_.scene.collision;
   const std::array ranges{static_cast<float>(collision.offset + shares[0] * collision.distance),
                           static_cast<float>(collision.offset + shares[1] * collision.distance)};
-  const std::span<const Candidate> candidates = cache_.candidates();
-  const auto is_near = [candidates, ranges, balls = balls_.data()](std::size_t c) {
-    const ContactPair& pair = candidates[c].pair;
-    return !candidates[c].is_parted(balls,
-                                    pair.scale * ranges[pair.kind == PairKind::edge_edge ? 1 : 0]);
+  shortlist(list, count,
+            [=, candidates = cache_.candidates().data(), balls = balls_.data(),
+             margin = static_cast<float>(slack * collision.distance)](std::size_t k) {
+              const Candidate& candidate = candidates[number_of(k)];
+              const ContactPair& pair = candidate.pair;
+              return !candidate.is_parted(
+                  balls, pair.scale * ranges[pair.kind == PairKind::edge_edge ? 1 : 0] + margin);
+            });
+  for (std::int32_t& number : list) number = number_of(number);
+}
+
+void NearPairs::find_near(std::span<const Vec3> x, std::span<const Vec3> move,
+                          std::array<double, 2> shares, const CandidateCache::Screen& screen) {
+  const auto timer = profile_.time(Phase::detection);
+  forget_answers();
+  const ActiveSet moving = movers_.take();
+  take_query(x, move, moving, screen);
+  const bool is_sweep = !move.empty() && nearby_shares_;
+  balls_.resize(x_.size());
+  swept_.resize(nearby_shares_ ? x_.size() : 0);
+  const auto renew_ball = [&](LocalIndex v) {
+    balls_[v] = moving_ball(x_[v], x_[v] + move_[v], surface_.thicknesses()[v].radius);
+    if (is_sweep) swept_[v] = balls_[v];
   };
-  if (is_whole_) return shortlist(near_, candidates.size(), is_near);
-  if (!std::exchange(knows_active_list_, true)) {
-    shortlist(active_list_, candidates.size(), [candidates, flags = active()](std::size_t c) {
-      return flags.has_any(candidates[c].pair.vertices);
-    });
-  }
-  shortlist(near_, active_list_.size(), [&](std::size_t k) { return is_near(active_list_[k]); });
-  for (std::int32_t& number : near_) number = active_list_[number];
+  moving.for_each(model_.vertex_count(), renew_ball);
+  for (LocalIndex v = model_.vertex_count(); v < std::ssize(x_); ++v) renew_ball(v);
+
+  const std::size_t first = cache_.resting_count(), count = cache_.candidates().size() - first;
+  const auto of_all = [first](std::size_t k) { return static_cast<std::int32_t>(first + k); };
+  const bool is_within =
+      nearby_shares_ && shares[0] <= (*nearby_shares_)[0] && shares[1] <= (*nearby_shares_)[1];
+  if (is_sweep && (knows_passing_ = is_within))
+    sift(passing_, count, of_all, *nearby_shares_, 2 * sweep_slack);
+  if (knows_passing_ && is_within && (is_sweep || is_on_sweep()))
+    return sift(near_, passing_.size(), [&](std::size_t k) { return passing_[k]; }, shares, 0);
+  sift(near_, count, of_all, shares, 0);
 }
 
 void NearPairs::tidy() {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "framework/algebra/active_set.hpp"
+#include "framework/algebra/movers.hpp"
 #include "framework/contact/broad_phase.hpp"
 #include "framework/contact/candidate_cache.hpp"
 #include "framework/contact/pair_filter.hpp"
@@ -83,7 +83,7 @@ class NearPairs {
   void vouch_for(std::span<const Vec3> x, std::span<const Vec3> move = {});
 
   /// Collective. Until the next call, queries leave out pairs that have no vertex in the active
-  /// set.
+  /// set, and may not move any other vertex.
   void narrow(const ActiveSet& active);
   /// Collective. Drops the collision halo's vertices if many are no longer near, which renumbers
   /// them. The driver calls it before each step.
@@ -113,6 +113,16 @@ class NearPairs {
   /// as in `nearby`.
   void find_near(std::span<const Vec3> x, std::span<const Vec3> move, std::array<double, 2> shares,
                  const CandidateCache::Screen& screen = {});
+  /// Collective. Copies a query's lists, and makes the cache cover them.
+  void take_query(std::span<const Vec3> x, std::span<const Vec3> move, const ActiveSet& moving,
+                  const CandidateCache::Screen& screen);
+  /// Says whether the active vertices' balls are all at one fraction of the move in `swept_`.
+  bool is_on_sweep() const;
+  /// Lists those of some candidates that their axes do not separate, given each one's number.
+  /// `slack` is a further share of the contact distance, which no pair's scale shrinks.
+  template <class NumberOf>
+  void sift(std::vector<std::int32_t>& list, std::size_t count, NumberOf number_of,
+            std::array<double, 2> shares, double slack);
   void sort_near();
 
   const Model& model_;
@@ -120,11 +130,18 @@ class NearPairs {
   Surface surface_;
   CandidateCache cache_;
   std::vector<Vec3> x_, move_;
-  std::vector<MovingBall> balls_;
-  bool is_whole_ = true, knows_active_list_ = false;
+  /// For the last query, and for the last one that had a move.
+  std::vector<MovingBall> balls_, swept_;
+  bool is_whole_ = true, has_set_aside_ = true;
   std::vector<std::uint8_t> flags_;
+  Movers movers_;
   /// Indices into the cache's candidates.
-  std::vector<std::int32_t> active_list_, near_;
+  std::vector<std::int32_t> near_;
+  /// The candidates that may be `nearby` somewhere on the move in `swept_`, if they are known. A
+  /// line search then has no others to test.
+  std::optional<std::array<double, 2>> nearby_shares_;
+  std::vector<std::int32_t> passing_;
+  bool knows_passing_ = false;
 
   Answer contacts_, nearby_;
   /// The list that has been vouched for, and the last move that the cache was made to cover.

@@ -54,6 +54,10 @@ ElementGroup own_elements(const Model& model) {
     group.elements.push_back({{v, v, v}, 1, 1, 0});
     group.ids.push_back(object.first_element + mesh.vertices[v].id - object.first_vertex);
   }
+  if (model.has_yielding()) {
+    for (const Element& element : group.elements)
+      group.passive.push_back(model.object_of(element.vertices[0]).yields() ? 1 : 0);
+  }
   return group;
 }
 
@@ -183,13 +187,21 @@ void Surface::describe_fabrics() {
 }
 
 void Surface::sweep(std::vector<Vec3>& x, std::vector<Vec3>& move, std::vector<std::uint8_t>& fresh,
-                    double share) {
+                    double share, const ActiveSet& moved) {
   vertex_boxes_.resize(vertices_.size());
-  box_vertices(x, move, share, 0, model_.first_obstacle_vertex());
-  box_elements(groups_.own);
-  box_obstacles(x, move, share);
-  mark_fresh(groups_.own, fresh);
-  mark_fresh(groups_.obstacles, fresh);
+  moved.for_each_run(0, model_.first_obstacle_vertex(), [&](LocalIndex from, LocalIndex to) {
+    box_vertices(x, move, share, from, to);
+  });
+  if (moved.is_whole) {
+    groups_.own.changed.reset();
+    box_elements(groups_.own);
+    box_obstacles(x, move, share);
+    mark_fresh(groups_.own, fresh);
+    mark_fresh(groups_.obstacles, fresh);
+  } else {
+    renew_own(moved, fresh);
+    std::ranges::fill(groups_.obstacles.fresh, 0);
+  }
   if (model_.comm.size() > 1) sweep_foreign(x, move, fresh, share);
   groups_.shape.x = x;
   groups_.shape.move = move;
@@ -241,13 +253,30 @@ void Surface::box_vertices(std::span<const Vec3> x, std::span<const Vec3> move, 
   }
 }
 
+SweptBox Surface::box_of(const Element& element) const {
+  const auto [a, b, c] = element.vertices;
+  return merged(merged(vertex_boxes_[a], vertex_boxes_[b]), vertex_boxes_[c]);
+}
+
 void Surface::box_elements(ElementGroup& group) const {
   group.boxes.resize(group.elements.size());
-  std::ranges::transform(group.elements, group.boxes.begin(), [&](const Element& e) {
-    return merged(merged(vertex_boxes_[e.vertices[0]], vertex_boxes_[e.vertices[1]]),
-                  vertex_boxes_[e.vertices[2]]);
-  });
+  std::ranges::transform(group.elements, group.boxes.begin(),
+                         [&](const Element& element) { return box_of(element); });
   ++group.boxes_revision;
+}
+
+void Surface::renew_own(const ActiveSet& moved, std::span<const std::uint8_t> fresh) {
+  ElementGroup& own = groups_.own;
+  if (!own.changed) own.changed.emplace();
+  own_incidence_.select(
+      moved, own.elements.size(), [&](std::size_t e) { return own.elements[e].vertices; },
+      *own.changed);
+  std::ranges::fill(own.fresh, 0);
+  for (const std::int32_t e : *own.changed) {
+    own.boxes[e] = box_of(own.elements[e]);
+    own.fresh[e] = ActiveSet{false, fresh}.has_any(own.elements[e].vertices) ? 1 : 0;
+  }
+  ++own.boxes_revision;
 }
 
 void Surface::box_obstacles(std::span<const Vec3> x, std::span<const Vec3> move, double share) {

@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "framework/algebra/incidence.hpp"
 #include "framework/contact/collision_halo.hpp"
 #include "framework/contact/element.hpp"
 #include "framework/contact/sewn_places.hpp"
@@ -50,9 +51,10 @@ class Surface {
   /// Collective. Computes the elements' boxes for a move, padded by `share` times
   /// `Thickness::padding`, and fetches the other ranks' triangles that may overlap them. An overlap
   /// counts only if it has a `fresh` vertex. The three lists are given for the model's vertices,
-  /// and are extended to the guests.
+  /// and are extended to the guests. Only the `moved` vertices may be fresh, or differ from the
+  /// last sweep.
   void sweep(std::vector<Vec3>& x, std::vector<Vec3>& move, std::vector<std::uint8_t>& fresh,
-             double share);
+             double share, const ActiveSet& moved = {});
   /// Collective. Extends values at the model's vertices to the guests.
   template <PlainData T>
   void extend(std::vector<T>& values) const {
@@ -89,6 +91,9 @@ class Surface {
   void box_vertices(std::span<const Vec3> x, std::span<const Vec3> move, double share,
                     LocalIndex from, LocalIndex to);
   void box_elements(ElementGroup& group) const;
+  /// Boxes and marks those of this rank's elements that have a moved vertex.
+  void renew_own(const ActiveSet& moved, std::span<const std::uint8_t> fresh);
+  SweptBox box_of(const Element& element) const;
   void box_obstacles(std::span<const Vec3> x, std::span<const Vec3> move, double share);
   void receive_foreign_triangles();
   void sweep_foreign(std::vector<Vec3>& x, std::vector<Vec3>& move,
@@ -103,6 +108,7 @@ class Surface {
   double margin_ = 0, widest_padding_ = 0;
   std::vector<SweptBox> vertex_boxes_;
   ElementGroups groups_;
+  Incidence own_incidence_;
   /// The local index of each ghost and each guest.
   std::unordered_map<VertexId, LocalIndex> foreign_index_;
   CollisionHalo collision_halo_;

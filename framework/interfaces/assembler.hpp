@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "framework/algebra/incidence.hpp"
 #include "framework/algebra/stencil.hpp"
 #include "framework/interfaces/energy.hpp"
 #include "framework/model/model.hpp"
@@ -56,31 +57,35 @@ class Assembler : public Energy {
     }
   }
 
-  void narrow(const ActiveSet& active) final { active_ = active; }
+  void narrow(const ActiveSet& active) final {
+    active_ = active;
+    if (arity == 1 || active.is_whole) return;
+    incidence_.select(
+        active, elements_.size(), [&](std::size_t e) { return elements_[e].vertices; }, listed_);
+  }
 
   void add_value(std::span<const Vec3> x, Sum& sum) final {
     prepare(x);
-    for (const Kernel& element : elements_) {
-      if (model_.mesh.owns(element.vertices[0]) && is_active(element)) sum += element.value(x);
-    }
+    for_each_active([&](std::size_t e) {
+      if (model_.mesh.owns(elements_[e].vertices[0])) sum += elements_[e].value(x);
+    });
   }
 
   void linearize(std::span<const Vec3> x, Linearization& sum) override {
     assert(arity == 1 || sum.wanted == Wanted::gradient || stencils_.size() == elements_.size());
     prepare(x);
-    for (std::size_t e = 0; e < elements_.size(); ++e) {
+    for_each_active([&](std::size_t e) {
       const Kernel& element = elements_[e];
-      if (!is_active(element)) continue;
       const auto derivatives = element.derivatives(x, sum);
       for (int k = 0; k < arity; ++k)
         sum.add_gradient(element.vertices[k], derivatives.gradient[k]);
-      if (sum.wanted == Wanted::gradient) continue;
+      if (sum.wanted == Wanted::gradient) return;
       if constexpr (arity > 1) {
         stencils_[e].add_to(sum, derivatives.hessian);
       } else {
         sum.elastic.diagonal(element.vertices[0]) += derivatives.hessian(0, 0);
       }
-    }
+    });
   }
 
  protected:
@@ -107,9 +112,23 @@ class Assembler : public Energy {
   std::vector<Kernel> elements_;
 
  private:
+  template <class Visit>
+  void for_each_active(Visit&& visit) const {
+    if (arity > 1 && !active_.is_whole) {
+      for (const std::int32_t e : listed_) visit(e);
+      return;
+    }
+    for (std::size_t e = 0; e < elements_.size(); ++e) {
+      if (is_active(elements_[e])) visit(e);
+    }
+  }
+
   std::string name_;
   std::vector<Stencil<arity>> stencils_;
   ActiveSet active_;
+  Incidence incidence_;
+  /// The elements in an active set that is not whole, unless each has only one vertex.
+  std::vector<std::int32_t> listed_;
 };
 
 }  // namespace weft

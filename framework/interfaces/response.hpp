@@ -87,7 +87,8 @@ class Response {
   virtual double deflect(std::span<const Vec3> /*x*/, std::span<Vec3> /*move*/) { return 0; }
 
   /// Sets `move` to a safe one from `x`, which parts the pairs that the last move has pressed
-  /// together much harder than was foreseen. It returns false if there are none.
+  /// together much harder than was foreseen. Only the active set's entries are set. It returns
+  /// false if there are none.
   virtual bool relieve(std::span<const Vec3> /*x*/, std::span<Vec3> /*move*/) { return false; }
 
   /// Changes `state.v` so that the coming move by `dt` times the velocity respects the contacts. An

@@ -1,11 +1,14 @@
 #include "framework/model/system_rows.hpp"
 
-#include <numeric>
+#include <utility>
 
 namespace weft {
 
 SystemRows::SystemRows(const Model& model)
-    : model_(model), halo_(model.comm), driven_(model.owned_count()) {
+    : model_(model),
+      halo_(model.comm),
+      driven_(model.owned_count()),
+      use_spans_(model.owned_count()) {
   for (LocalIndex row = 0; row < model.owned_count(); ++row)
     driven_[row] = model.is_driven(row) || model.object_of(row).is_free() ? 1 : 0;
 }
@@ -23,8 +26,9 @@ void SystemRows::index(const Linearization& system, std::span<const Vec3> x) {
   x_ = x;
   system_ = &system;
   wide_terms_ = system.wide_terms;
-  shortlist(free_rows_, driven_.size(), [&](std::size_t row) {
-    return driven_[row] == 0 && system.active.has(static_cast<LocalIndex>(row));
+  free_rows_.clear();
+  system.active.for_each(model_.owned_count(), [&](LocalIndex row) {
+    if (driven_[row] == 0) free_rows_.push_back(row);
   });
   place_.resize(model_.vertex_count() + system.guests.size(), no_index);
   const auto for_each_use = [&](auto&& visit) {
@@ -36,11 +40,20 @@ void SystemRows::index(const Linearization& system, std::span<const Vec3> x) {
       }
     }
   };
-  use_start_.assign(model_.owned_count() + 2, 0);
-  for_each_use([&](LocalIndex row, std::int32_t) { ++use_start_[row + 2]; });
-  std::partial_sum(use_start_.begin(), use_start_.end(), use_start_.begin());
-  uses_.resize(use_start_.back());
-  for_each_use([&](LocalIndex row, std::int32_t use) { uses_[use_start_[row + 1]++] = use; });
+  for (const LocalIndex row : touching_) use_spans_[row] = {};
+  touching_.clear();
+  for_each_use([&](LocalIndex row, std::int32_t) {
+    if (use_spans_[row].count++ == 0) touching_.push_back(row);
+  });
+  std::int32_t total = 0;
+  for (const LocalIndex row : touching_) {
+    use_spans_[row].first = total;
+    total += std::exchange(use_spans_[row].count, 0);
+  }
+  uses_.resize(total);
+  for_each_use([&](LocalIndex row, std::int32_t use) {
+    uses_[use_spans_[row].first + use_spans_[row].count++] = use;
+  });
   if (model_.comm.size() > 1) build_halo();
 }
 
@@ -57,9 +70,9 @@ void SystemRows::build_halo() {
 
 Mat3 SystemRows::diagonal(LocalIndex row) const {
   Mat3 sum = system_->elastic[system_->elastic.row_start(row)];
-  for (std::int32_t u = use_start_[row]; u < use_start_[row + 1]; ++u) {
-    const Coupling& coupling = system_->couplings[uses_[u] / 4];
-    const double weight = coupling.weights[uses_[u] % 4];
+  for (const std::int32_t use : uses_of(row)) {
+    const Coupling& coupling = system_->couplings[use / 4];
+    const double weight = coupling.weights[use % 4];
     sum += weight * weight * coupling.stiffness;
   }
   return sum;
@@ -104,7 +117,7 @@ SystemRows::Row<double> SystemRows::scalars(LocalIndex row) const {
 }
 
 SystemRows::Row<Mat3> SystemRows::blocks(LocalIndex row) {
-  return use_start_[row] == use_start_[row + 1] ? elastic(row) : merge(row, {});
+  return has_contact(row) ? merge(row, {}) : elastic(row);
 }
 
 SystemRows::Row<Mat3> SystemRows::whole(LocalIndex row) { return merge(row, scalars(row)); }
@@ -126,8 +139,8 @@ SystemRows::Row<Mat3> SystemRows::contact(LocalIndex row) {
 }
 
 SystemRows::Row<Mat3> SystemRows::add_contact(LocalIndex row, LocalIndex first_column) {
-  for (std::int32_t u = use_start_[row]; u < use_start_[row + 1]; ++u) {
-    const Coupling& coupling = system_->couplings[uses_[u] / 4];
+  for (const std::int32_t use : uses_of(row)) {
+    const Coupling& coupling = system_->couplings[use / 4];
     for (int k = 0; k < 4; ++k) {
       const LocalIndex column = coupling.vertices[k];
       if (column < first_column || column == row || coupling.weights[k] == 0 || is_obstacle(column))
@@ -138,7 +151,7 @@ SystemRows::Row<Mat3> SystemRows::add_contact(LocalIndex row, LocalIndex first_c
         blocks_.emplace_back();
       }
       blocks_[place_[column]] +=
-          coupling.weights[uses_[u] % 4] * coupling.weights[k] * coupling.stiffness;
+          coupling.weights[use % 4] * coupling.weights[k] * coupling.stiffness;
     }
   }
   for (const LocalIndex column : columns_) place_[column] = no_index;

@@ -30,7 +30,7 @@ class SystemRows {
   void hold(Predicate is_held) {
     std::erase_if(free_rows_, is_held);
   }
-  bool has_contact(LocalIndex row) const { return use_start_[row] != use_start_[row + 1]; }
+  bool has_contact(LocalIndex row) const { return use_spans_[row].count > 0; }
 
   const Model& model() const { return model_; }
   const Linearization& system() const { return *system_; }
@@ -81,9 +81,9 @@ class SystemRows {
   /// Returns one row of the blocks of contact, times `x`.
   Vec3 contact_product(LocalIndex row, std::span<const Vec3> x) const {
     Vec3 sum;
-    for (std::int32_t use = use_start_[row]; use < use_start_[row + 1]; ++use) {
-      const auto& [vertices, weights, stiffness] = system_->couplings[uses_[use] / 4];
-      sum += weights[uses_[use] % 4] *
+    for (const std::int32_t use : uses_of(row)) {
+      const auto& [vertices, weights, stiffness] = system_->couplings[use / 4];
+      sum += weights[use % 4] *
              (stiffness * (weights[0] * x[vertices[0]] + weights[1] * x[vertices[1]] +
                            weights[2] * x[vertices[2]] + weights[3] * x[vertices[3]]));
     }
@@ -93,6 +93,13 @@ class SystemRows {
   void spread_by_contact(std::vector<std::uint8_t>& flags) const;
 
  private:
+  struct UseSpan {
+    std::int32_t first = 0, count = 0;
+  };
+
+  std::span<const std::int32_t> uses_of(LocalIndex row) const {
+    return std::span(uses_).subspan(use_spans_[row].first, use_spans_[row].count);
+  }
   void build_halo();
   Row<Mat3> elastic(LocalIndex row) const;
   Row<Mat3> merge(LocalIndex row, const Row<double>& scalars);
@@ -110,7 +117,10 @@ class SystemRows {
   std::vector<std::uint8_t> driven_;
   std::vector<LocalIndex> free_rows_;
   /// For each row, its couplings: 4 times the coupling's number, plus the vertex's place in it.
-  std::vector<std::int32_t> uses_, use_start_;
+  std::vector<std::int32_t> uses_;
+  std::vector<UseSpan> use_spans_;
+  /// The rows that have any.
+  std::vector<LocalIndex> touching_;
   std::vector<LocalIndex> columns_;
   std::vector<Mat3> blocks_;
   /// Where each column is in the row being summed.

@@ -30,6 +30,12 @@ class Sum {
     }
   }
 
+  /// Both must be exact, or neither.
+  void operator+=(const Sum& other) {
+    rounded_ += other.rounded_;
+    for (std::size_t k = 0; k < digits_.size() && is_exact_; ++k) digits_[k] += other.digits_[k];
+  }
+
   /// Returns the sum of this rank's terms alone.
   double local() const;
   /// Collective. Returns the sum over all ranks, on every rank.

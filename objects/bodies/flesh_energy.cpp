@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "framework/algebra/incidence.hpp"
 #include "framework/model/state.hpp"
 
 namespace weft {
@@ -36,6 +37,7 @@ class FleshEnergy final : public Energy {
     for (LocalIndex v = 0; v < model.owned_count(); ++v) {
       if (model.object_of(v).yields()) anchors_.push_back({v, areas[v]});
     }
+    narrow({});
   }
 
   std::string name() const override { return "flesh"; }
@@ -46,48 +48,59 @@ class FleshEnergy final : public Energy {
     for (Link& link : links_)
       link.slot = storage.scalars.slot(std::ranges::min(link.ends), std::ranges::max(link.ends));
   }
-  void narrow(const ActiveSet& active) override { active_ = active; }
+  void narrow(const ActiveSet& active) override {
+    anchor_incidence_.select(
+        active, anchors_.size(), [&](std::size_t a) { return std::array{anchors_[a].vertex}; },
+        active_anchors_);
+    link_incidence_.select(
+        active, links_.size(), [&](std::size_t k) { return links_[k].ends; }, active_links_);
+  }
 
   void begin_step(const StepStart& start) override {
     model_.set_yielding_targets(start.state.time, targets_);
-    const auto modulus = [&](LocalIndex v) {
+    std::vector<double> moduli(targets_.size()), pulls(targets_.size());
+    for (LocalIndex v = 0; v < std::ssize(moduli); ++v) {
+      const Object& object = model_.object_of(v);
+      if (!object.yields()) continue;
       const double depth = norm(start.state.x[v] - targets_[v]);
-      return model_.scene.obstacles[model_.object_of(v).spec].yield_stiffness *
-             (least_share + (1 - least_share) / (1 + depth / softening_depth));
-    };
-    for (Anchor& anchor : anchors_) anchor.stiffness = anchor.area * modulus(anchor.vertex);
-    for (Link& link : links_)
-      link.stiffness =
-          spread * spread / std::sqrt(3.0) * std::min(modulus(link.ends[0]), modulus(link.ends[1]));
+      moduli[v] = model_.scene.obstacles[object.spec].yield_stiffness *
+                  (least_share + (1 - least_share) / (1 + depth / softening_depth));
+    }
+    for (Link& link : links_) {
+      const auto [a, b] = link.ends;
+      link.stiffness = spread * spread / std::sqrt(3.0) * std::min(moduli[a], moduli[b]);
+      pulls[a] += link.stiffness;
+      pulls[b] += link.stiffness;
+    }
+    for (Anchor& anchor : anchors_) {
+      anchor.stiffness = anchor.area * moduli[anchor.vertex];
+      anchor.diagonal = anchor.stiffness + pulls[anchor.vertex];
+    }
     model_.set_yielding_targets(start.end_time, targets_);
   }
 
   void add_value(std::span<const Vec3> x, Sum& sum) override {
-    for (const Anchor& anchor : anchors_) {
-      if (active_.has(anchor.vertex))
-        sum += anchor.stiffness / 2 * squared_norm(x[anchor.vertex] - targets_[anchor.vertex]);
+    for (const std::int32_t a : active_anchors_) {
+      const Anchor& anchor = anchors_[a];
+      sum += anchor.stiffness / 2 * squared_norm(x[anchor.vertex] - targets_[anchor.vertex]);
     }
-    for (const Link& link : links_) {
-      if (active_.has_any(link.ends) && model_.mesh.owns(link.ends[0]))
+    for (const std::int32_t k : active_links_) {
+      if (const Link& link = links_[k]; model_.mesh.owns(link.ends[0]))
         sum += link.stiffness / 2 * squared_norm(shear(link, x));
     }
   }
 
   void linearize(std::span<const Vec3> x, Linearization& sum) override {
-    const auto add = [&](LocalIndex v, double stiffness, const Vec3& stretch) {
-      if (!model_.mesh.owns(v)) return;
-      sum.gradient[v] += stiffness * stretch;
-      for (int k = 0; k < 3; ++k) sum.elastic.diagonal(v)[k][k] += stiffness;
-    };
-    for (const Anchor& anchor : anchors_) {
-      if (active_.has(anchor.vertex))
-        add(anchor.vertex, anchor.stiffness, x[anchor.vertex] - targets_[anchor.vertex]);
+    for (const std::int32_t a : active_anchors_) {
+      const auto [v, area, stiffness, diagonal] = anchors_[a];
+      sum.gradient[v] += stiffness * (x[v] - targets_[v]);
+      for (int k = 0; k < 3; ++k) sum.elastic.diagonal(v)[k][k] += diagonal;
     }
-    for (const Link& link : links_) {
-      if (!active_.has_any(link.ends)) continue;
-      const Vec3 stretch = shear(link, x);
-      add(link.ends[0], link.stiffness, stretch);
-      add(link.ends[1], link.stiffness, -stretch);
+    for (const std::int32_t k : active_links_) {
+      const Link& link = links_[k];
+      const Vec3 force = link.stiffness * shear(link, x);
+      sum.add_gradient(link.ends[0], force);
+      sum.add_gradient(link.ends[1], -force);
       sum.scalars[link.slot] -= link.stiffness;
     }
   }
@@ -96,6 +109,8 @@ class FleshEnergy final : public Energy {
   struct Anchor {
     LocalIndex vertex;
     double area, stiffness = 0;
+    /// Its stiffness, and that of all its links.
+    double diagonal = 0;
   };
   struct Link {
     std::array<LocalIndex, 2> ends;
@@ -112,7 +127,8 @@ class FleshEnergy final : public Energy {
   std::vector<Anchor> anchors_;
   std::vector<Link> links_;
   VertexField targets_;
-  ActiveSet active_;
+  Incidence anchor_incidence_, link_incidence_;
+  std::vector<std::int32_t> active_anchors_, active_links_;
 };
 
 }  // namespace

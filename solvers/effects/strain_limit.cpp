@@ -1,4 +1,5 @@
 #include "framework/algebra/log_barrier.hpp"
+#include "framework/algebra/movers.hpp"
 #include "framework/interfaces/limit.hpp"
 #include "framework/model/state.hpp"
 #include "framework/model/stretch.hpp"
@@ -50,6 +51,10 @@ class StrainLimit final : public FaceEnergy, public Limit {
 
   std::string name() const override { return "strain_limit"; }
 
+  void narrow(const ActiveSet& active) override {
+    FaceEnergy::narrow(active);
+    movers_.narrow(active);
+  }
   void begin_step(const StepStart& start) override {
     FaceEnergy::begin_step(start);
     for (const std::span<const double> relaxed = relaxed_field(start.state);
@@ -88,7 +93,7 @@ class StrainLimit final : public FaceEnergy, public Limit {
         has_changed = true;
       }
     });
-    last_x_.assign(x.begin(), x.end());
+    movers_.copy(x, last_x_);
     // A reduction would cost more than the evaluation that it might save.
     return has_changed || model_.comm.size() > 1;
   }
@@ -109,7 +114,8 @@ class StrainLimit final : public FaceEnergy, public Limit {
 
   void add_value(std::span<const Vec3> x, Sum& sum) override {
     add_over_faces(sum, [&](const Faces& faces) {
-      return respond(faces, faces.deformation(x).stretches()).value;
+      const Vec2Lanes stretch = faces.deformation(x).stretches();
+      return any(stretch.x > limit_ - range_) ? respond(faces, stretch).value : 0;
     });
   }
 
@@ -201,6 +207,7 @@ class StrainLimit final : public FaceEnergy, public Limit {
   std::vector<Lanes> factors_;
   /// Where the factors were last changed.
   std::vector<Vec3> last_x_;
+  Movers movers_;
 };
 
 const Registration<Effect, SimpleMaterial<Effect, StrainLimit>> entry{

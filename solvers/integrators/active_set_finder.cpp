@@ -11,8 +11,9 @@ namespace {
 constexpr int inner_rings = 1, outer_rings = 2;
 constexpr double largest_share = 0.8;
 
-// Changing the set costs a pass over the whole cloth. So a set under this share of it gets spare
-// rings, and is kept while it holds the set that is wanted, unless that has shrunk by half.
+// Changing the set means finding its contacts and its energy again. So a set is kept while it holds
+// all but the outer rings of the one that is wanted, unless that has shrunk much. One under this
+// share of the cloth gets spare rings too.
 constexpr double small_share = 0.03;
 constexpr int spare_rings = 2;
 
@@ -33,9 +34,10 @@ std::optional<ActiveSet> ActiveSetFinder::around(const ActiveSet& present,
                                                  double least_residual,
                                                  const NewtonSystem& solver) {
   flags_.assign(model_.vertex_count(), 0);
-  for (LocalIndex v = 0; v < model_.owned_count(); ++v)
+  present.for_each(model_.owned_count(), [&](LocalIndex v) {
     flags_[v] =
         squared_norm(move[v]) > least_move * least_move || residuals[v] > least_residual ? 1 : 0;
+  });
   // A free body moves as a whole, and has few unknowns.
   for (LocalIndex v = 0; v < model_.owned_count() && !model_.free_bodies.empty(); ++v)
     flags_[v] |= model_.object_of(v).is_free() ? 1 : 0;
@@ -45,19 +47,19 @@ std::optional<ActiveSet> ActiveSetFinder::around(const ActiveSet& present,
   for (int ring = 0; ring < inner_rings; ++ring) add_ring();
   solver.spread_by_contact(flags_);
   model_.mesh.halo.update(flags_);
-  for (int ring = 0; ring < outer_rings; ++ring) add_ring();
-  if (has_edges_) flag_edges_by_ends();
   std::array<std::int64_t, 3> counts{0, 0, model_.owned_count()};
   auto& [wanted, missing, all] = counts;
-  wanted = std::accumulate(flags_.begin(), flags_.begin() + model_.owned_count(), 0);
   if (!present.is_whole)
     missing = std::inner_product(flags_.begin(), flags_.begin() + model_.owned_count(),
                                  present.flags.begin(), 0, std::plus(), std::greater());
+  for (int ring = 0; ring < outer_rings; ++ring) add_ring();
+  if (has_edges_) flag_edges_by_ends();
+  wanted = std::accumulate(flags_.begin(), flags_.begin() + model_.owned_count(), 0);
   model_.comm.sum_each(counts);
   const double share = static_cast<double>(wanted) / static_cast<double>(all);
   if (share > largest_share) return ActiveSet{};
   const bool is_small = share < small_share;
-  if (!present.is_whole && missing == 0 && share > (is_small ? 0.5 : 0.9) * given_share_)
+  if (!present.is_whole && missing == 0 && share > (is_small ? 0.5 : 0.7) * given_share_)
     return std::nullopt;
   for (int ring = 0; ring < spare_rings && is_small; ++ring) add_ring();
   if (has_edges_ && is_small) flag_edges_by_ends();
@@ -67,11 +69,12 @@ std::optional<ActiveSet> ActiveSetFinder::around(const ActiveSet& present,
 }
 
 void ActiveSetFinder::add_ring() {
-  before_ = flags_;
+  incidence_.select(
+      {false, flags_}, cells_.size(), [&](std::size_t cell) { return cells_[cell]; }, touched_);
   std::uint8_t* const flags = flags_.data();
-  const std::uint8_t* const before = before_.data();
-  for (const auto [a, b, c] : cells_) {
-    if ((before[a] | before[b] | before[c]) != 0) flags[a] = flags[b] = flags[c] = 1;
+  for (const std::int32_t cell : touched_) {
+    const auto [a, b, c] = cells_[cell];
+    flags[a] = flags[b] = flags[c] = 1;
   }
   model_.mesh.halo.update(flags_);
 }

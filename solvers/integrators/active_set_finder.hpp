@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "framework/algebra/incidence.hpp"
 #include "solvers/integrators/newton_system.hpp"
 
 namespace weft {
@@ -30,7 +31,9 @@ class ActiveSetFinder {
   const Model& model_;
   bool has_edges_ = false;
   std::vector<std::array<LocalIndex, 3>> cells_;
-  std::vector<std::uint8_t> flags_, before_, given_;
+  Incidence incidence_;
+  std::vector<std::int32_t> touched_;
+  std::vector<std::uint8_t> flags_, given_;
   /// The share of all rows that the last set had, without its spare rings.
   double given_share_ = 0;
 };

@@ -33,7 +33,7 @@ double Descent::energy() {
 bool Descent::aim() {
   allowed_.reset();
   bool driving = false;
-  std::ranges::fill(move_, Vec3{});
+  aimed_.take().for_each(model_.vertex_count(), [&](LocalIndex v) { move_[v] = {}; });
   for (LocalIndex i = 0; i < std::ssize(x_) && is_driving_; ++i) {
     if (!model_.is_driven(i)) continue;
     move_[i] = (*targets_)[i] - x_[i];
@@ -54,8 +54,9 @@ void Descent::aim_at_all() {
 
 double Descent::longest_move() {
   double longest2 = 0;
-  for (LocalIndex i = 0; i < model_.owned_count(); ++i)
-    longest2 = std::max(longest2, squared_norm(move_[i]));
+  potential_.active().for_each(model_.owned_count(), [&](LocalIndex v) {
+    longest2 = std::max(longest2, squared_norm(move_[v]));
+  });
   std::array worst{longest2, -potential_.own_bound(x_, move_)};
   model_.comm.max_each(worst);
   allowed_ = -worst[1];
@@ -126,6 +127,7 @@ double Descent::try_deflected(double plain_share, bool may_rise) {
 
 double Descent::trial_energy(bool is_allowed) {
   std::vector sums{potential_.own_value(trial_)};
+  is_valued_ = false;
   if (!is_allowed) sums[0] += HUGE_VAL;
   if (own_energy_) sums.push_back(*own_energy_);
   const std::vector<double> totals = Sum::totals(model_.comm, sums);
@@ -136,28 +138,29 @@ double Descent::trial_energy(bool is_allowed) {
 
 bool Descent::try_move(const VertexField& move, double fraction, double share, bool may_rise,
                        bool is_allowed) {
-  for (LocalIndex i = 0; i < std::ssize(x_); ++i) {
+  tried_.take().for_each(model_.vertex_count(), [&](LocalIndex i) {
     // A driven vertex that this move leaves alone must not jump to its target unchecked.
     const bool arrives = share == 1 && is_driving_ && model_.is_driven(i) && move_[i] != Vec3{};
     trial_[i] = arrives ? (*targets_)[i] : x_[i] + fraction * move[i];
-  }
+  });
   model_.mesh.halo.update(trial_);
   // Only the plain move is known to be the one that the response has checked.
   pairs_.vouch_for(trial_, &move == &move_ ? move : std::span<const Vec3>());
   double energy = trial_energy(is_allowed);
   const double ceiling = may_rise ? HUGE_VAL : energy_ + energy_noise * std::abs(energy_);
   if (may_repair_ && fraction > least_to_relieve && energy > ceiling && std::isfinite(energy)) {
-    relief_.resize(x_.size());
+    relief_.assign(x_.size(), {});
     if (!potential_.dynamics().response.relieve(trial_, relief_)) return false;
     is_allowed = potential_.own_bound(trial_, relief_) == 1;
-    std::ranges::transform(trial_, relief_, trial_.begin(), std::plus());
+    potential_.active().for_each(model_.vertex_count(),
+                                 [&](LocalIndex v) { trial_[v] += relief_[v]; });
     pairs_.vouch_for(trial_);
     energy = trial_energy(is_allowed);
   }
   if (!std::isfinite(energy) || energy > ceiling) return false;
   x_.swap(trial_);
   energy_ = energy;
-  has_moved_ = true;
+  has_moved_ = is_valued_ = true;
   if (potential_.active().is_whole) lag_share_ *= 1 - share;
   return true;
 }

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "framework/algebra/movers.hpp"
 #include "solvers/integrators/incremental_potential.hpp"
 
 namespace weft {
@@ -48,20 +49,22 @@ class Descent {
     pairs_.vouch_for(x_);
     energy_ = energy;
     own_energy_.reset();
-    has_moved_ = false;
+    has_moved_ = is_valued_ = false;
     is_driving_ = true;
   }
   /// Sets the potential's active set. `refresh` must follow before the next move.
   void narrow(const ActiveSet& active) {
-    is_stale_ |= !active.is_whole || !potential_.active().is_whole;
     potential_.narrow(active);
+    aimed_.narrow(active);
+    tried_.narrow(active);
   }
   /// Has the potential renew what it holds fixed in an iteration. Call it before each
   /// linearization.
   void refresh() {
-    is_stale_ |= potential_.refresh(x_, progress_);
-    if (is_stale_ && !is_blind_) own_energy_ = potential_.own_value(x_);
-    is_stale_ = false;
+    potential_.refresh(x_, progress_);
+    if (is_blind_) return;
+    own_energy_ =
+        std::exchange(is_valued_, true) ? potential_.own_value_again(x_) : potential_.own_value(x_);
   }
   /// Where the last move began, if there was one.
   std::span<const Vec3> came_from() const { return has_moved_ ? trial_ : std::span<const Vec3>(); }
@@ -93,6 +96,8 @@ class Descent {
   VertexField& x_;
   const VertexField* targets_;
   VertexField move_, trial_, deflected_, relief_;
+  /// Where `move_` and `trial_` are out of date.
+  Movers aimed_, tried_;
   double energy_ = HUGE_VAL;
   /// This rank's part of a newer value than `energy_`, until the next reduction.
   std::optional<Sum> own_energy_;
@@ -102,7 +107,9 @@ class Descent {
   double progress_ = 1, lag_share_ = 1;
   /// The first move, at the vertices of yielding bodies.
   std::vector<std::pair<LocalIndex, Vec3>> lags_;
-  bool is_driving_ = true, may_repair_ = false, has_moved_ = false, is_stale_ = false;
+  bool is_driving_ = true, may_repair_ = false, has_moved_ = false;
+  /// Whether the potential was last evaluated at `x_`.
+  bool is_valued_ = false;
   /// Whether the last move was taken with no look at the energy. The next `refresh` then has none.
   bool is_blind_ = false;
   std::string failure_;

@@ -14,11 +14,23 @@ void hold_spare_entries(const Model& model, BlockMatrix& matrix) {
 
 }  // namespace
 
+IncrementalPotential::IncrementalPotential(const Dynamics& dynamics)
+    : dynamics_(dynamics), contact_(dynamics.response.energies()) {
+  for (Energy* energy : contact_) terms_.push_back({energy, {}});
+  for (const auto& energy : dynamics.energies) terms_.push_back({energy.get(), {}});
+}
+
+void IncrementalPotential::forget_values() {
+  for (Term& term : terms_) term.value.reset();
+  inertia_.reset();
+}
+
 void IncrementalPotential::begin(const StepStart& start, double weight, VertexField anchor) {
   const auto timer = dynamics_.profile.time(Phase::elasticity);
   weight_ = weight;
   gravity_ = start.load_share * dynamics_.model.gravity;
   anchor_ = std::move(anchor);
+  forget_values();
   for (const auto& energy : dynamics_.energies) energy->begin_step(start);
 }
 
@@ -26,52 +38,57 @@ void IncrementalPotential::narrow(const ActiveSet& active) {
   if (active_.is_whole && active.is_whole) return;
   const auto timer = dynamics_.profile.time(Phase::elasticity);
   active_ = active;
+  forget_values();
   for (const auto& energy : dynamics_.energies) energy->narrow(active);
   for (Energy* energy : contact_) energy->narrow(active);
 }
 
-bool IncrementalPotential::refresh(std::span<const Vec3> x, double progress) const {
-  bool has_changed = false;
-  for (Energy* energy : contact_) has_changed |= energy->refresh(x);
+void IncrementalPotential::refresh(std::span<const Vec3> x, double progress) {
   const auto timer = dynamics_.profile.time(Phase::elasticity);
-  for (const auto& energy : dynamics_.energies) {
-    if (auto* const limit = dynamic_cast<Limit*>(energy.get())) limit->progress = progress;
-    has_changed |= energy->refresh(x);
+  for (auto& [energy, value] : terms_) {
+    if (auto* const limit = dynamic_cast<Limit*>(energy)) limit->progress = progress;
+    if (energy->refresh(x)) value.reset();
   }
-  return has_changed;
 }
 
 Limit::Standing IncrementalPotential::standing(std::span<const Vec3> x) const {
   const auto timer = dynamics_.profile.time(Phase::elasticity);
   Limit::Standing worst = Limit::Standing::holds;
-  const auto heed = [&](const Energy* energy) {
-    if (const auto* const limit = dynamic_cast<const Limit*>(energy))
+  for (const Term& term : terms_) {
+    if (const auto* const limit = dynamic_cast<const Limit*>(term.energy))
       worst = std::max(worst, limit->standing(x));
-  };
-  for (const auto& energy : dynamics_.energies) heed(energy.get());
-  std::ranges::for_each(contact_, heed);
+  }
   return static_cast<Limit::Standing>(dynamics_.model.comm.max(static_cast<int>(worst)));
 }
 
-Sum IncrementalPotential::own_value(std::span<const Vec3> x) const {
+Sum IncrementalPotential::own_value(std::span<const Vec3> x) {
+  forget_values();
+  return own_value_again(x);
+}
+
+Sum IncrementalPotential::own_value_again(std::span<const Vec3> x) {
+  const auto timer = dynamics_.profile.time(Phase::elasticity);
+  if (!inertia_) inertia_ = own_inertia(x);
+  Sum sum = *inertia_;
+  for (auto& [energy, value] : terms_) {
+    if (!value) energy->add_value(x, value.emplace(dynamics_.model.new_sum()));
+    sum += *value;
+  }
+  return sum;
+}
+
+Sum IncrementalPotential::own_inertia(std::span<const Vec3> x) const {
   const Model& model = dynamics_.model;
   Sum sum = model.new_sum();
-  for (Energy* energy : contact_) energy->add_value(x, sum);
-  const auto timer = dynamics_.profile.time(Phase::elasticity);
-  for (const auto& energy : dynamics_.energies) energy->add_value(x, sum);
-  active_.for_each_run(0, model.owned_count(), [&](LocalIndex from, LocalIndex to) {
-    for (LocalIndex i = from; i < to; ++i) {
-      const Vec3 lag = x[i] - anchor_[i];
-      if (!model.is_driven(i)) sum += model.mass[i] * dot(weight_ / 2 * lag - gravity_, lag);
-    }
+  active_.for_each(model.owned_count(), [&](LocalIndex i) {
+    const Vec3 lag = x[i] - anchor_[i];
+    if (!model.is_driven(i)) sum += model.mass[i] * dot(weight_ / 2 * lag - gravity_, lag);
   });
   return sum;
 }
 
 std::string IncrementalPotential::blame_infinite_term(std::span<const Vec3> x) const {
-  std::vector<Energy*> terms = contact_;
-  for (const auto& energy : dynamics_.energies) terms.push_back(energy.get());
-  for (Energy* term : terms) {
+  for (const auto& [term, value] : terms_) {
     if (!dynamics_.model.comm.any(!std::isfinite(term->value(x))) || term->name().empty()) continue;
     return "the '" + term->name() + "' energy is not finite";
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "framework/interfaces/integrator.hpp"
@@ -11,8 +12,7 @@ namespace weft {
 /// anchor)), the energies, and the response's.
 class IncrementalPotential {
  public:
-  explicit IncrementalPotential(const Dynamics& dynamics)
-      : dynamics_(dynamics), contact_(dynamics.response.energies()) {}
+  explicit IncrementalPotential(const Dynamics& dynamics);
 
   /// Begins the energies' step. `weight` is in 1/s^2, and `anchor` is where inertia alone would
   /// take each owned vertex.
@@ -23,17 +23,20 @@ class IncrementalPotential {
   void narrow(const ActiveSet& active);
   const ActiveSet& active() const { return active_; }
 
-  /// Collective. Has the terms renew what they hold fixed during an iteration, and says whether the
-  /// value may have changed. `progress` is that of each `Limit`.
-  bool refresh(std::span<const Vec3> x, double progress) const;
+  /// Collective. Has the terms renew what they hold fixed during an iteration. `progress` is that
+  /// of each `Limit`.
+  void refresh(std::span<const Vec3> x, double progress);
 
   /// Collective. The worst of any term that is a `Limit`.
   Limit::Standing standing(std::span<const Vec3> x) const;
 
   /// Collective. Returns the potential, summed over all ranks, in joules.
-  double value(std::span<const Vec3> x) const { return own_value(x).total(dynamics_.model.comm); }
+  double value(std::span<const Vec3> x) { return own_value(x).total(dynamics_.model.comm); }
   /// Collective. Returns this rank's part of that.
-  Sum own_value(std::span<const Vec3> x) const;
+  Sum own_value(std::span<const Vec3> x);
+  /// Collective. Like `own_value`, for the same positions as in its last call. It evaluates only
+  /// the terms that have changed since.
+  Sum own_value_again(std::span<const Vec3> x);
   /// Collective. Returns a clause that names the term which makes the potential infinite at `x`.
   std::string blame_infinite_term(std::span<const Vec3> x) const;
   /// Collective. Assembles the derivatives at `x`. See `Linearization` for the other arguments.
@@ -50,8 +53,20 @@ class IncrementalPotential {
   const Dynamics& dynamics() const { return dynamics_; }
 
  private:
+  /// A term, and this rank's part of its last value, unless it has changed since.
+  struct Term {
+    Energy* energy;
+    std::optional<Sum> value;
+  };
+
+  void forget_values();
+  Sum own_inertia(std::span<const Vec3> x) const;
+
   Dynamics dynamics_;
   std::vector<Energy*> contact_;
+  /// Those of contact, and then the others.
+  std::vector<Term> terms_;
+  std::optional<Sum> inertia_;
   double weight_ = 0;
   Vec3 gravity_;
   VertexField anchor_;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "solvers/integrators/damper.hpp"
 #include "solvers/integrators/descent.hpp"
 #include "solvers/integrators/residual.hpp"
 
@@ -15,7 +16,8 @@ constexpr double final_share = 0.2;
 constexpr double safety = 0.5;
 // The active set is around moves longer than this share of that.
 constexpr double seed_share = 0.5;
-// A smaller cloth is quick anyway, so it gets no active set, no local repairs and no rough solves.
+// A smaller cloth is quick anyway, so it gets no local repairs and no rough solves. It gets no
+// active set and no damper either, unless its obstacles bring the scene to this size.
 constexpr VertexId fewest_to_economise = 1000;
 // What an iteration on part of the cloth counts for, against the limit on iterations.
 constexpr double partial_cost = 0.125;
@@ -42,6 +44,9 @@ StepResult iterate(IncrementalPotential& potential, NewtonSystem& solver, Active
                    VertexField& x, const VertexField& goal, const NewtonLimits& limits) {
   const Model& model = potential.dynamics().model;
   const bool is_small_cloth = model.simulated_vertex_count < fewest_to_economise;
+  const bool is_small_scene =
+      model.mesh_vertex_count + model.vertex_count() - model.first_obstacle_vertex() <
+      fewest_to_economise;
   Descent descent(potential, x, goal);
   if (!is_small_cloth) descent.allow_repairs();
   descent.aim_at_all();
@@ -52,6 +57,7 @@ StepResult iterate(IncrementalPotential& potential, NewtonSystem& solver, Active
   solver.begin_step(dent_share * final_move);
   Residual residual(model);
   Balance balance(limits.move / limits.step, is_small_cloth);
+  Damper damper(model, seed_share * final_move, limits.step);
   int iteration = 0;
   double taken = 1;
   // Whether the last move on the whole cloth was small, and all since. Only the balance is then in
@@ -67,7 +73,10 @@ StepResult iterate(IncrementalPotential& potential, NewtonSystem& solver, Active
   const LongPhase phase("solving", [&] { return fmt::format("Newton iteration {}", iteration); });
   for (double spent = 0; spent < limits.iterations;) {
     descent.refresh();
-    const Linearization& system = potential.linearize(x, 0, descent.came_from(), taken > 0);
+    // A steered move cannot end the step, so one that is likely to is not steered.
+    const bool is_ending = !is_small_scene && potential.active().is_whole && *longest <= final_move;
+    Linearization& system = potential.linearize(x, 0, descent.came_from(), taken > 0 && !is_ending);
+    damper.add_to(system);
     std::array worst{residual.measure_own(system), system.is_steered ? 1.0 : 0.0};
     if (potential.dynamics().interrupt.check(worst))
       return descent.result("it was interrupted", iteration);
@@ -93,6 +102,7 @@ StepResult iterate(IncrementalPotential& potential, NewtonSystem& solver, Active
                            static_cast<float>(solver.iterations() - before));
     }
     if (!longest) return solver.blame(descent.result("", iteration));
+    if (!driving && !is_small_scene) damper.note(descent.move(), system.active);
     // Driven vertices do work, so the energy may rise until they have arrived. A steered move may
     // lead uphill, and is not worth a long search.
     taken = steered ? descent.line_search(driving, steered_halvings) : descent.line_search(driving);
@@ -103,11 +113,11 @@ StepResult iterate(IncrementalPotential& potential, NewtonSystem& solver, Active
     // If not even a small move lowers the energy, it has reached its round-off.
     if (may_end && small && (balanced || taken == 0) && standing == Limit::Standing::holds)
       return descent.success(iteration, imbalance);
-    has_settled = small && (may_end || has_settled) && taken > 0 && !is_small_cloth;
+    has_settled = small && (may_end || has_settled) && taken > 0 && !is_small_scene;
     if (steered && (taken == 0 || (small && balanced))) continue;
     if (whole && taken == 0 && !small) return descent.result(descent.failure(), iteration);
 
-    if (is_small_cloth || driving || taken == 0 || (small && balanced) || (has_settled && whole)) {
+    if (is_small_scene || driving || taken == 0 || (small && balanced) || (has_settled && whole)) {
       descent.narrow({});
     } else {
       // Long moves leave a residual at the rim of the active set. Following that would keep the set

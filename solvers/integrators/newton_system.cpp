@@ -27,16 +27,13 @@ void NewtonSystem::begin_step(double precision) {
   if (dents_) dents_->begin_step(precision);
 }
 
-void NewtonSystem::begin(const Linearization& system, std::span<const Vec3> x,
-                         std::span<const Vec3> move) {
-  rows_.index(system, x);
-  if (model_.scene.parallel.reproducible && !mirrored_)
-    mirrored_ = std::make_unique<MirroredRows>(rows_);
-  // Until the solve, `change_` holds minus the product with the guess.
-  std::ranges::fill(change_, Vec3{});
+void NewtonSystem::start_from_guess(std::span<const Vec3> move) {
+  const Linearization& system = rows_.system();
   guess_.assign(move.begin(), move.end());
   guess_.resize(rows_.column_count());
   rows_.halo().update(guess_);
+  // Until the solve, `change_` holds minus the product with the guess.
+  std::ranges::fill(change_, Vec3{});
   if (!system.wide_terms.empty() ||
       std::ranges::any_of(guess_, [](const Vec3& m) { return m != Vec3{}; })) {
     mirrored_ ? mirrored_->subtract_product(rows_, guess_, change_)
@@ -47,8 +44,22 @@ void NewtonSystem::begin(const Linearization& system, std::span<const Vec3> x,
       for (const WideTerm& add_product : system.wide_terms) add_product(reversed, change_);
     }
   }
-  std::ranges::fill(residual_, Vec3{});
   for (const LocalIndex i : rows_.free_rows()) residual_[i] = change_[i] - system.gradient[i];
+}
+
+void NewtonSystem::begin(const Linearization& system, std::span<const Vec3> x,
+                         std::span<const Vec3> move) {
+  // Rows that are not free must have no residual.
+  for (const LocalIndex i : loaded_) residual_[i] = {};
+  rows_.index(system, x);
+  if (model_.scene.parallel.reproducible && !mirrored_)
+    mirrored_ = std::make_unique<MirroredRows>(rows_);
+  if (system.active.is_whole || bodies_) {
+    start_from_guess(move);
+  } else {
+    for (const LocalIndex i : rows_.free_rows()) residual_[i] = -system.gradient[i];
+  }
+  loaded_.assign(rows_.free_rows().begin(), rows_.free_rows().end());
   if (dents_) dents_->hold_far_rows(rows_, residual_);
   if (!bodies_) return;
   bodies_->eliminate(rows_, guess_, residual_);

@@ -38,7 +38,8 @@ class NewtonSystem {
   void begin_step(double precision);
   /// Solves Hessian move = -gradient in the rows of free vertices, for a linearization at `x`,
   /// until the residual has fallen by `tolerance`. `move` comes with the driven vertices' moves and
-  /// a guess at the rest, and leaves with its ghosts up to date. Returns false if the solver fails.
+  /// a guess at the rest, all of which must be 0 unless the active set is whole. It leaves with its
+  /// ghosts up to date. Returns false if the solver fails.
   bool solve(const Linearization& system, std::span<const Vec3> x, std::span<Vec3> move,
              double tolerance);
 
@@ -60,6 +61,8 @@ class NewtonSystem {
 
  private:
   void begin(const Linearization& system, std::span<const Vec3> x, std::span<const Vec3> move);
+  /// Sets the residual that the moves of the driven vertices and the guess leave.
+  void start_from_guess(std::span<const Vec3> move);
   void finish(std::span<Vec3> move) const;
   /// Improves the `change_` of a solver that has left the bodies' term out, by conjugate gradients
   /// with that solver as their preconditioner. The term's rank is low, so few iterations are
@@ -80,6 +83,8 @@ class NewtonSystem {
   SolveReport last_;
   int iterations_ = 0;
   std::vector<Vec3> guess_, residual_, change_;
+  /// The rows in which the last residual was set.
+  std::vector<LocalIndex> loaded_;
 };
 
 }  // namespace weft

@@ -19,7 +19,7 @@ Residual::Residual(const Model& model) : model_(model), scales_(model.owned_coun
 }
 
 double Residual::measure_own(const Linearization& system) {
-  values_.assign(scales_.size(), 0);
+  values_.resize(scales_.size());
   double largest = 0;
   system.active.for_each_run(0, model_.owned_count(), [&](LocalIndex from, LocalIndex to) {
     for (LocalIndex v = from; v < to; ++v) {

@@ -19,7 +19,8 @@ class Residual {
   double measure(const Linearization& system) { return model_.comm.max(measure_own(system)); }
   /// Like `measure`, for this rank alone.
   double measure_own(const Linearization& system);
-  /// Returns each owned vertex's residual in the last system. It is 0 outside the active set.
+  /// Returns each owned vertex's residual in the last system. It means nothing outside the active
+  /// set.
   std::span<const double> by_vertex() const { return values_; }
 
  private:

@@ -112,10 +112,10 @@ void FaceEnergy::add_active(const Faces& faces, const Lanes& terms, Sum& sum) co
 
 void FaceEnergy::narrow(const ActiveSet& active) {
   active_ = active;
-  shortlist(active_list_, batches_.size(), [&](std::size_t b) {
-    return std::ranges::any_of(batches_[b].corners,
-                               [&](const IndexLanes& c) { return active.has_any(c); });
-  });
+  using Corners = std::array<LocalIndex, 3 * Lanes::width>;
+  incidence_.select(
+      active, batches_.size(),
+      [&](std::size_t b) { return std::bit_cast<Corners>(batches_[b].corners); }, active_list_);
 }
 
 void FaceEnergy::append_lanes(const Faces& faces, const std::array<Mat3Lanes, 3>& slopes,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "framework/algebra/incidence.hpp"
 #include "framework/core/lanes.hpp"
 #include "framework/interfaces/constraints.hpp"
 #include "framework/model/rest_frame.hpp"
@@ -32,7 +33,8 @@ class FaceEnergy : public Energy, public ConstraintForm {
  public:
   void declare(HessianPattern& pattern) final;
   void locate(const Linearization& storage) final;
-  void narrow(const ActiveSet& active) final;
+  /// An override must call it.
+  void narrow(const ActiveSet& active) override;
   /// Brings the rest shapes of shrinking triangles up to date. An override must call it.
   void begin_step(const StepStart& start) override;
 
@@ -122,6 +124,7 @@ class FaceEnergy : public Energy, public ConstraintForm {
   /// Places in `triangles_`.
   std::vector<std::size_t> shrinking_;
   ActiveSet active_;
+  Incidence incidence_;
   std::vector<std::int32_t> active_list_;
 };
 

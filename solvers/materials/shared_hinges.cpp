@@ -1,6 +1,7 @@
 #include "solvers/materials/shared_hinges.hpp"
 
 #include <cstring>
+#include <utility>
 
 #include "framework/model/rest_hinge.hpp"
 
@@ -31,25 +32,32 @@ SharedHinges::Use SharedHinges::add(LocalIndex t, int k) {
   return {number, lower != t && from.vertices[side] == triangle.vertices[k] ? -1.0F : 1.0F};
 }
 
-std::vector<std::uint8_t> SharedHinges::hinges_in(const ActiveSet& active) const {
-  std::vector<std::uint8_t> moves(Lanes::width * batches_.size(), active.is_whole ? 1 : 0);
-  for (std::size_t b = 1; b < batches_.size() && !active.is_whole; ++b) {
-    const auto& v = batches_[b].vertices;
-    for (int lane = 0; lane < Lanes::width; ++lane)
-      moves[Lanes::width * b + lane] =
-          active.has_any(std::array{v[0][lane], v[1][lane], v[2][lane], v[3][lane]}) ? 1 : 0;
+std::array<LocalIndex, 12> SharedHinges::vertices_of(const Uses& uses) const {
+  std::array<LocalIndex, 12> vertices;
+  for (auto next = vertices.begin(); const auto [number, sign] : uses) {
+    for (const IndexLanes& lanes : batches_[number / Lanes::width].vertices)
+      *next++ = number == 0 ? no_index : lanes[number % Lanes::width];
   }
-  return moves;
+  return vertices;
+}
+
+bool SharedHinges::has_moved(std::span<const Vec3> x) {
+  measured_at_.resize(x.size());
+  bool is_new = !std::exchange(is_measured_, true);
+  active_.for_each_run(0, static_cast<LocalIndex>(x.size()), [&](LocalIndex from, LocalIndex to) {
+    const std::span<const Vec3> run = x.subspan(from, to - from);
+    is_new = is_new ||
+             (from < to && std::memcmp(run.data(), &measured_at_[from], run.size_bytes()) != 0);
+    if (is_new) std::ranges::copy(run, measured_at_.begin() + from);
+  });
+  return is_new;
 }
 
 [[gnu::flatten]] void SharedHinges::measure(std::span<const Vec3> x) {
   bends_.resize(Lanes::width * batches_.size());
   moments_.resize(bends_.size());
   for (const std::size_t b : active_list_) store(&moments_[Lanes::width * b], Double4{});
-  if (x.size() == measured_at_.size() &&
-      (x.empty() || std::memcmp(x.data(), measured_at_.data(), x.size_bytes()) == 0))
-    return;
-  measured_at_.assign(x.begin(), x.end());
+  if (!has_moved(x)) return;
   for (const std::size_t b : active_list_) {
     const auto& [rest_angle, v] = batches_[b];
     const Lanes angle =

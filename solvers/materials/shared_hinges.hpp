@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "framework/algebra/incidence.hpp"
 #include "framework/algebra/linearization.hpp"
 #include "framework/core/lanes.hpp"
 #include "framework/model/model.hpp"
@@ -37,12 +38,11 @@ class SharedHinges {
   template <class Patch>
   void narrow(const ActiveSet& active, const std::vector<Patch>& patches,
               std::vector<std::int32_t>& listed) {
-    measured_at_.clear();
-    const std::vector<std::uint8_t> moves = hinges_in(active);
-    shortlist(listed, patches.size(), [&](std::size_t e) {
-      const Uses& uses = patches[e].hinges;
-      return (moves[uses[0].number] | moves[uses[1].number] | moves[uses[2].number]) != 0;
-    });
+    active_ = active;
+    is_measured_ = false;
+    incidence_.select(
+        active, patches.size(), [&](std::size_t e) { return vertices_of(patches[e].hinges); },
+        listed);
     std::vector<std::uint8_t> needed(batches_.size());
     for (const std::int32_t e : listed) {
       for (const Use& use : patches[e].hinges) needed[use.number / Lanes::width] = 1;
@@ -66,7 +66,9 @@ class SharedHinges {
     std::array<IndexLanes, 4> vertices{};
   };
 
-  std::vector<std::uint8_t> hinges_in(const ActiveSet& active) const;
+  std::array<LocalIndex, 12> vertices_of(const Uses& uses) const;
+  /// Notes the positions, and says whether they are new.
+  bool has_moved(std::span<const Vec3> x);
 
   const Model& model_;
   /// By lower triangle and side, or 0.
@@ -74,11 +76,14 @@ class SharedHinges {
   /// The first stands for the rim.
   std::vector<Batch> batches_;
   std::int32_t count_ = Lanes::width;
+  ActiveSet active_;
+  Incidence incidence_;
   std::vector<std::int32_t> active_list_;
   std::vector<double> bends_, moments_;
-  /// The positions of the last measurement, or none. An iteration asks several times about the
-  /// same.
+  /// The active vertices' positions at the last measurement. An iteration asks several times about
+  /// the same.
   std::vector<Vec3> measured_at_;
+  bool is_measured_ = false;
 };
 
 }  // namespace weft

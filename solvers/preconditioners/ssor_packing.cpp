@@ -58,7 +58,6 @@ bool SsorOperator::find_scales(SystemRows& rows) {
   for (const Row& row : rows_) scales_[row.vertex] = {};
   rows_.clear();
   rows_.reserve(rows.model().owned_count());
-  scales_.resize(rows.model().owned_count());
   scales_.resize(rows.column_count());
   bool definite = true;
   for (const LocalIndex vertex : rows.free_rows()) {

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "framework/algebra/active_set.hpp"
+#include "framework/contact/closest_lanes.hpp"
 #include "tests/support/random.hpp"
 
 namespace weft {
@@ -21,12 +21,26 @@ TEST(Lanes, ArcTangentMatchesTheLibrarysInEveryOctant) {
   EXPECT_EQ(atan2(Lanes(0), Lanes(0))[0], 0);
 }
 
-TEST(ActiveSet, ItsRunsCoverExactlyItsVertices) {
-  const std::vector<std::uint8_t> flags{1, 1, 0, 1, 0, 0, 1, 1, 1};
-  std::vector<std::pair<int, int>> runs;
-  ActiveSet{false, flags}.for_each_run(1, 8,
-                                       [&](int from, int to) { runs.emplace_back(from, to); });
-  EXPECT_EQ(runs, (std::vector<std::pair<int, int>>{{1, 2}, {3, 4}, {6, 8}}));
+TEST(Lanes, ClosestPointsAreThoseOfOnePairAtATime) {
+  Random random(2);
+  for (int trial = 0; trial < 4000; ++trial) {
+    std::array x{random.vec(), random.vec(), random.vec(), random.vec()};
+    if (trial % 10 == 1) x[3] = x[2];
+    if (trial % 10 == 2) x[1] = x[2] = x[3];
+    if (trial % 10 == 3) x[1] = x[0];
+    std::array<Vec3Lanes, 4> lanes;
+    for (int k = 0; k < 4; ++k) lanes[k] = {x[k].x, x[k].y, x[k].z};
+    for (const auto& [found, expected] :
+         {std::pair{point_triangle(lanes)[trial % 4], point_triangle(x[0], x[1], x[2], x[3])},
+          std::pair{edge_edge(lanes)[trial % 4], edge_edge(x[0], x[1], x[2], x[3])}}) {
+      Vec3 weighted;
+      for (int k = 0; k < 4; ++k) weighted += found.weights[k] * x[k];
+      ASSERT_LT(norm(found.separation - expected.separation), 1e-9) << trial;
+      ASSERT_LT(norm(weighted - expected.separation), 1e-9) << trial;
+      for (int k = 0; k < 4 && trial % 10 > 3; ++k)
+        ASSERT_EQ(found.weights[k] == 0, expected.weights[k] == 0) << trial;
+    }
+  }
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "tests/support/random.hpp"
 #include "tests/support/scenes.hpp"
 
 namespace weft {
@@ -42,14 +43,27 @@ std::set<Key> all_within(const LocalMesh& mesh, const std::vector<Vec3>& x, doub
   return found;
 }
 
+std::vector<Key> keys_of(const NearPairs& pairs, std::span<const Contact> contacts) {
+  std::vector<Key> keys;
+  for (const Contact& contact : contacts) {
+    Ids ids{};
+    std::ranges::transform(contact.pair.vertices, ids.begin(),
+                           [&](LocalIndex v) { return pairs.surface()[v].vertex.id; });
+    keys.push_back(key_of(contact.pair.kind, ids));
+  }
+  std::ranges::sort(keys);
+  return keys;
+}
+
+const char* const two_layers =
+    "[[cloth]]\ngrid = { size = [0.08, 0.06], vertices = [8, 6] }\nrepeat = { count = 2, "
+    "translate = [0, 0, 0.004] }";
+
 class Detectors : public testing::TestWithParam<std::string> {};
 
 TEST_P(Detectors, FindExactlyTheContactsOfACrumpleAsItMoves) {
-  const std::string scene =
-      "[[cloth]]\ngrid = { size = [0.08, 0.06], vertices = [8, 6] }\nrepeat = { count = 2, "
-      "translate = [0, 0, 0.004] }";
-  const auto whole = simulate(Comm::self(), scene, {"collision.distance=1e-3"}),
-             part = simulate(Comm::world(), scene,
+  const auto whole = simulate(Comm::self(), two_layers, {"collision.distance=1e-3"}),
+             part = simulate(Comm::world(), two_layers,
                              {"collision.distance=1e-3", "collision.detector=" + GetParam()});
   const Model& model = part->model();
   std::set<VertexId> owned;
@@ -70,15 +84,51 @@ TEST_P(Detectors, FindExactlyTheContactsOfACrumpleAsItMoves) {
     std::erase_if(expected, [&](const Key& key) {
       return std::ranges::none_of(key.second, [&](VertexId id) { return owned.contains(id); });
     });
-    std::vector<Key> found;
-    for (const Contact& contact : part->pairs().contacts(part->state().x)) {
-      Ids ids{};
-      std::ranges::transform(contact.pair.vertices, ids.begin(),
-                             [&](LocalIndex v) { return part->pairs().surface()[v].vertex.id; });
-      found.push_back(key_of(contact.pair.kind, ids));
-    }
-    std::ranges::sort(found);
+    const std::vector<Key> found = keys_of(part->pairs(), part->pairs().contacts(part->state().x));
     EXPECT_EQ(found, std::vector(expected.begin(), expected.end())) << round;
+  }
+}
+
+TEST_P(Detectors, FindExactlyTheContactsOfEachActiveSetAlongItsMoves) {
+  const auto whole = simulate(Comm::self(), two_layers, {"collision.distance=1e-3"}),
+             part = simulate(Comm::world(), two_layers,
+                             {"collision.distance=1e-3", "collision.detector=" + GetParam()});
+  const Model& model = part->model();
+  NearPairs& pairs = part->pairs();
+  VertexField& x = part->state().x;
+  std::set<VertexId> owned;
+  for (LocalIndex v = 0; v < model.owned_count(); ++v) owned.insert(model.mesh.vertices[v].id);
+  jiggle(*part, 0.008, 1);
+  std::vector<std::uint8_t> flags(x.size());
+  for (int round = 0; round < 12; ++round) {
+    // Each set lasts for two moves, of which the long ones leave the cache.
+    const int set = round / 2;
+    const auto is_active = [&](VertexId id) { return set == 3 || (id + 13 * set) % 48 < 12; };
+    VertexField move(x.size());
+    for (LocalIndex v = 0; v < model.vertex_count(); ++v) {
+      const VertexId id = model.mesh.vertices[v].id;
+      flags[v] = is_active(id) ? 1 : 0;
+      move[v] =
+          flags[v] * std::array{0.005, 0.0002, 0.002}[round % 3] * Random(100 * round + id).vec();
+    }
+    if (round % 2 == 0) pairs.narrow(set == 3 ? ActiveSet{} : ActiveSet{false, flags});
+    pairs.nearby(x, {1.5, 1.5});
+    pairs.along(x, move, 0.2);
+    const VertexField start = x;
+    // The last position is off the move in every other round.
+    for (const double share : {1.0, round % 2 == 0 ? 0.4 : -0.1}) {
+      for (std::size_t v = 0; v < x.size(); ++v) x[v] = start[v] + share * move[v];
+      std::set<Key> expected = all_within(whole->model().mesh, positions(*part), 1.5e-3);
+      std::erase_if(expected,
+                    [&](const Key& key) { return std::ranges::none_of(key.second, is_active); });
+      EXPECT_GT(expected.size(), 10U);
+      std::erase_if(expected, [&](const Key& key) {
+        return std::ranges::none_of(key.second, [&](VertexId id) { return owned.contains(id); });
+      });
+      EXPECT_EQ(keys_of(pairs, pairs.nearby(x, {1.5, 1.5})),
+                std::vector(expected.begin(), expected.end()))
+          << round << " " << share;
+    }
   }
 }
 

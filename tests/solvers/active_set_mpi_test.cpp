@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "framework/core/registry.hpp"
+#include "solvers/integrators/damper.hpp"
 #include "solvers/integrators/minimize.hpp"
 #include "tests/support/random.hpp"
 #include "tests/support/scenes.hpp"
@@ -64,15 +65,16 @@ TEST_P(OnAnActiveSet, ValuesAndForcesOfActiveVerticesAreThoseOfTheWhole) {
 INSTANTIATE_TEST_SUITE_P(All, OnAnActiveSet,
                          testing::Values("averaged", "hinge", "midedge", "relaxed"));
 
-/// Stores nothing, and counts how often it is given a part of the cloth.
+/// Stores nothing, and counts the iterations on a part of the cloth.
 struct NarrowingCounter final : Energy {
   int& count;
 
   explicit NarrowingCounter(int& total) : count(total) {}
   std::string name() const override { return ""; }
-  void narrow(const ActiveSet& active) override { count += active.is_whole ? 0 : 1; }
   void add_value(std::span<const Vec3> /*x*/, Sum& /*sum*/) override {}
-  void linearize(std::span<const Vec3> /*x*/, Linearization& /*sum*/) override {}
+  void linearize(std::span<const Vec3> /*x*/, Linearization& sum) override {
+    count += sum.active.is_whole ? 0 : 1;
+  }
 };
 
 TEST(ActiveSetFinder, ADescentThatNarrowsToOneCornerEndsWhereTheWholeIsAtRest) {
@@ -104,6 +106,47 @@ TEST(ActiveSetFinder, ADescentThatNarrowsToOneCornerEndsWhereTheWholeIsAtRest) {
   VertexField move(model.vertex_count());
   EXPECT_TRUE(solver.solve(potential.linearize(state.x, 0, {}), {}, move, 1e-4));
   for (const Vec3& left : move) EXPECT_LT(norm(left), limit);
+}
+
+TEST(Damper, EndsASwingAtTheTrueMinimumAndLeavesASteadyApproachAlone) {
+  const auto simulation = simulate(Comm::world(), touching_scene);
+  const Model& model = simulation->model();
+  Linearization& system = simulation->dynamics().linearization;
+  // Each vertex is on a spring of which the Hessian has only a share, as where a contact flickers.
+  const auto error_after_iterations = [&](double share, bool is_damped) {
+    Damper damper(model, 1e-9, 1);
+    VertexField x(model.vertex_count(), Vec3{1e-3, 0, 0}), move(x.size());
+    for (int iteration = 0; iteration < 12; ++iteration) {
+      system.clear();
+      if (is_damped) damper.add_to(system);
+      for (LocalIndex v = 0; v < model.owned_count(); ++v) {
+        const double spring = 4 * model.mass[v];
+        x[v] += move[v] = -spring / (share * spring + system.elastic.diagonal(v)[0].x) * x[v];
+      }
+      damper.note(move, {});
+    }
+    return model.comm.max(model.owned_count() > 0 ? norm(x[0]) : 0);
+  };
+  EXPECT_NEAR(error_after_iterations(0.5, false), 1e-3, 1e-12);
+  EXPECT_LT(error_after_iterations(0.5, true), 1e-8);
+  EXPECT_EQ(error_after_iterations(2, true), error_after_iterations(2, false));
+}
+
+TEST(IncrementalPotential, ItsValueAfterARefreshIsThatOfAllItsTerms) {
+  const auto simulation = simulate(Comm::world(), touching_scene, {"collision.friction=0.5"});
+  State& state = simulation->state();
+  const VertexField start = state.x;
+  IncrementalPotential potential(simulation->dynamics());
+  simulation->response().begin_step(state, 0.01);
+  potential.begin({state, 0.01, 100, {{1, start}}}, 1e4, start);
+  jiggle(*simulation, 8e-5, 1);
+  const double before = potential.value(state.x);
+  potential.linearize(state.x, 0, {});
+  simulation->response().bound(state.x, VertexField(start.size()));
+  potential.refresh(state.x, 1);
+  const double again = potential.own_value_again(state.x).total(simulation->model().comm);
+  EXPECT_NE(again, before) << "friction has been renewed";
+  EXPECT_EQ(again, potential.value(state.x));
 }
 
 TEST(Newton, AnIterationWithContactTakesFewReductions) {
