@@ -69,34 +69,36 @@ bool Friction::refresh(std::span<const Vec3> x) {
   }
   next_renewal_ = refreshes_ + 1 + refreshes_ / steady_refreshes;
   rolling_.renew(x);
-  reserve_for_refill(fresh_anchors_, touches.size());
-  fresh_anchors_.clear();
-  SortedLookup earlier(anchors_.active);
+  std::vector<PairRecord<Vec3>> expected;
+  expected.reserve(anchors_.active.size());
+  for (const Anchor& anchor : anchors_.active) expected.push_back({anchor.key, anchor.expected});
+  reserve_for_refill(anchors_.active, touches.size());
+  anchors_.active.clear();
+  SortedLookup earlier(expected);
   SortedLookup recalled(recalled_);
   for (const NormalForces::Touch& touch : touches) {
     const Contact& contact = contacts[touch.contact];
     const auto [coefficient, carried] = law_->of(surface, contact);
     if (coefficient == 0) continue;
-    const Anchor* const before = earlier.find(touch.key);
+    const auto* const before = earlier.find(touch.key);
     const double load = touch.load;
     if (load == 0 && touch.force == 0) continue;
-    Anchor& anchor = fresh_anchors_.emplace_back(Anchor{touch.key,
-                                                        contact.pair.vertices,
-                                                        contact.closest.weights,
-                                                        contact.normal(),
-                                                        {},
-                                                        {},
-                                                        load,
-                                                        coefficient * touch.share * load,
-                                                        counts_here(pairs_, contact.pair),
-                                                        rolling_.sides_of(surface, contact.pair)});
+    Anchor& anchor = anchors_.active.emplace_back(Anchor{touch.key,
+                                                         contact.pair.vertices,
+                                                         contact.closest.weights,
+                                                         contact.normal(),
+                                                         {},
+                                                         {},
+                                                         load,
+                                                         coefficient * touch.share * load,
+                                                         counts_here(pairs_, contact.pair),
+                                                         rolling_.sides_of(surface, contact.pair)});
     anchor.origin = separation(anchor, start_) + carried;
     if (const auto* const record = recalled.find(touch.key))
       anchor.origin -= stick_slip_ * record->memory.pull;
     anchor.expected =
-        before != nullptr ? before->expected : pull(slip_of(anchor, normal_.positions()));
+        before != nullptr ? before->memory : pull(slip_of(anchor, normal_.positions()));
   }
-  anchors_.active.swap(fresh_anchors_);
   list_acting();
   return true;
 }

@@ -95,7 +95,6 @@ class Friction final : public Energy {
   VertexField start_;
   int refreshes_ = 0, next_renewal_ = 0;
   PairTable<Anchor> anchors_;
-  std::vector<Anchor> fresh_anchors_;
   /// The indices of the active anchors that have a force.
   std::vector<std::int32_t> acting_;
   std::vector<Vec3> x_;

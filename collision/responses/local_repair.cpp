@@ -130,6 +130,7 @@ double LocalRepair::deflect(std::span<const Vec3> x, std::span<Vec3> move) {
 bool LocalRepair::relieve(std::span<const Vec3> x, std::span<Vec3> move) {
   const std::vector<BarrierEnergy::Touch>& touches = barrier_.touches(x);
   const std::vector<Contact>& contacts = barrier_.nearby(x);
+  reserve_for_refill(clearances_, touches.size());
   clearances_.clear();
   bool is_any_too_deep = false;
   for (const BarrierEnergy::Touch& touch : touches) {

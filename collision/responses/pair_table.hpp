@@ -42,6 +42,7 @@ class PairTable {
     if (set.is_whole) return was_whole ? void() : reunite();
     if (was_whole) {
       first_.swap(active);
+      active.reserve(first_.size());  // so that it is not copied as it grows
       for (std::int32_t k = 0; k < std::ssize(first_); ++k)
         untouched_.push_back({first_[k].vertices, k});
     }
