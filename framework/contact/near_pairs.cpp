@@ -8,7 +8,7 @@
 #include <numeric>
 #include <utility>
 
-#include "framework/contact/closest_lanes.hpp"
+#include "framework/contact/contact_batch.hpp"
 #include "framework/contact/pair_history.hpp"
 #include "framework/core/refill.hpp"
 #include "framework/core/text.hpp"
@@ -18,7 +18,6 @@ namespace {
 
 // A position counts as on a move if it is off by no more than this share of the contact distance.
 constexpr double sweep_slack = 0.005;
-constexpr std::size_t contacts_per_batch = 64;
 
 /// The first three ids of a pair, which nearly always decide its place in the order of contacts.
 struct SortKey {
@@ -43,49 +42,6 @@ void deal(std::span<const SortKey> keys, std::span<SortKey> dealt, VertexId Sort
   for (std::int32_t begin = 0; const std::int32_t end : ends) {
     if (end - begin > 1) finish(begin, end);
     begin = std::max(begin, end);
-  }
-}
-
-/// Sets the closest points and the distances of those contacts that are of one kind.
-template <PairKind Kind>
-void measure_kind(std::span<Contact> contacts, std::span<const Vec3> x) {
-  std::array<Contact*, contacts_per_batch + Lanes::width> chosen;
-  std::size_t count = 0;
-  for (Contact& contact : contacts) {
-    chosen[count] = &contact;
-    count += contact.pair.kind == Kind ? 1 : 0;
-  }
-  if (count > 0) std::fill_n(&chosen[count], Lanes::width, chosen[0]);
-  for (std::size_t first = 0; first < count; first += Lanes::width) {
-    Contact* const* const four = &chosen[first];
-    const auto corner = [&](int k) {
-      return gather(x, {four[0]->pair.vertices[k], four[1]->pair.vertices[k],
-                        four[2]->pair.vertices[k], four[3]->pair.vertices[k]});
-    };
-    const std::array points{corner(0), corner(1), corner(2), corner(3)};
-    const ClosestLanes nearest =
-        Kind == PairKind::edge_edge ? edge_edge(points) : point_triangle(points);
-    const Lanes distance = sqrt(squared_norm(nearest.separation));
-    for (int lane = 0; lane < Lanes::width; ++lane) {
-      four[lane]->closest = nearest[lane];
-      four[lane]->distance = distance[lane];
-    }
-  }
-}
-
-/// Sets the closest points and the distances of a batch of contacts.
-[[gnu::flatten]] void measure(std::span<Contact> contacts, std::span<const Vec3> x) {
-  measure_kind<PairKind::point_triangle>(contacts, x);
-  measure_kind<PairKind::edge_edge>(contacts, x);
-  for (Contact& contact : contacts) {
-    const ContactPair& pair = contact.pair;
-    if (pair.kind == PairKind::point_triangle || pair.kind == PairKind::edge_edge) continue;
-    const PairPoints points = pair.points(x);
-    contact.closest = closest(pair.kind, points);
-    contact.distance = norm(contact.closest.separation);
-    if (pair.kind == PairKind::point_plane &&
-        dot(contact.closest.separation, cross(points[2] - points[1], points[3] - points[1])) < 0)
-      contact.distance = -contact.distance;
   }
 }
 
@@ -152,7 +108,7 @@ const std::vector<Contact>& NearPairs::ask(Answer& answer, std::span<const Vec3>
       batch[k].pair = candidates[near_[first + k]].pair;
       batch[k].range = range_of(surface_, batch[k].pair);
     }
-    measure(std::span(batch).first(count), x_);
+    measure_contacts(std::span(batch).first(count), x_);
     for (std::size_t k = 0; k < count; ++k) {
       const auto& [pair, nearest, distance, range] = batch[k];
       const double share = shares[pair.kind == PairKind::edge_edge ? 1 : 0];
@@ -299,8 +255,8 @@ void NearPairs::find_near(std::span<const Vec3> x, std::span<const Vec3> move,
   const auto of_all = [first](std::size_t k) { return static_cast<std::int32_t>(first + k); };
   const bool is_within =
       nearby_shares_ && shares[0] <= (*nearby_shares_)[0] && shares[1] <= (*nearby_shares_)[1];
-  if (is_sweep && (knows_passing_ = is_within))
-    sift(passing_, count, of_all, *nearby_shares_, 2 * sweep_slack);
+  if (is_sweep) knows_passing_ = is_within;
+  if (is_sweep && is_within) sift(passing_, count, of_all, *nearby_shares_, 2 * sweep_slack);
   if (knows_passing_ && is_within && (is_sweep || is_on_sweep()))
     return sift(near_, passing_.size(), [&](std::size_t k) { return passing_[k]; }, shares, 0);
   sift(near_, count, of_all, shares, 0);
