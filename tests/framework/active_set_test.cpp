@@ -73,8 +73,8 @@ TEST(PairTable, GivesEachActiveSetTheLatestRecordsOfItsPairs) {
     bool operator==(const Record&) const = default;
   };
   Trial trial;
-  std::vector<Record> pairs;
-  for (int key = 0; key < 400; ++key) pairs.push_back({key, 0, trial.next_element()});
+  std::vector<Record> pairs(400);
+  for (int key = 0; Record & pair : pairs) pair = {key++, 0, trial.next_element()};
   PairTable<Record> table;
   std::map<int, Record> all;
   for (int round = 0; round < 60; ++round) {
