@@ -27,6 +27,7 @@ def level(folder):
 def test_folders_include_only_those_below(root):
     assert [(folder, other) for folder, others in includes(root).items() for other in others
             if level(other) > level(folder)
+            or (folder.startswith(("solvers", "collision")) and other.startswith("io"))
             or (folder.startswith("collision") and other.startswith(("solvers", "objects")))] == []
 
 

@@ -6,7 +6,7 @@
 #include "io/output/output_folder.hpp"
 #include "io/scenes/plugin_choice.hpp"
 #include "io/scenes/read_scene.hpp"
-#include "solvers/wrinkles/tracked_series.hpp"
+#include "objects/cloth/tracked_series.hpp"
 
 namespace weft {
 namespace {

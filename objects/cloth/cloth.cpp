@@ -16,6 +16,7 @@
 #include "objects/cloth/seam_energy.hpp"
 #include "objects/cloth/sew_spec.hpp"
 #include "objects/cloth/stitch_energy.hpp"
+#include "objects/cloth/tracked_series.hpp"
 
 namespace weft {
 namespace {
@@ -103,10 +104,12 @@ class Cloth final : public ObjectKind {
       refuse_what_needs_forces(table.keys);
   }
 
-  Words tables() const override { return {"sew"}; }
+  Words tables() const override { return {"sew", "track"}; }
 
-  void read_tables(const Setting& root, const std::filesystem::path& /*folder*/,
+  void read_tables(const Setting& root, const std::filesystem::path& folder,
                    Scene& scene) const override {
+    if (const std::optional<Setting> table = root.find("track"))
+      scene.tables["track"] = read_track(*table, folder, scene.time);
     if (root.find("sew") || std::ranges::any_of(scene.cloths, [](const ClothSpec& cloth) {
           return !cloth.panels.empty();
         }))

@@ -4,10 +4,10 @@
 #include "framework/geometry/mesh_search.hpp"
 #include "framework/model/schedule.hpp"
 #include "framework/model/state.hpp"
+#include "objects/cloth/tracked_series.hpp"
 #include "solvers/materials/simple_material.hpp"
 #include "solvers/wrinkles/local_averages.hpp"
 #include "solvers/wrinkles/patch_averages.hpp"
-#include "solvers/wrinkles/tracked_series.hpp"
 
 namespace weft {
 namespace {
@@ -109,18 +109,7 @@ class Tracking final : public Energy {
   std::vector<Vec3> coarse_;
 };
 
-class TrackingEffect final : public SimpleMaterial<Effect, Tracking> {
- public:
-  Words tables() const override { return {"track"}; }
-
-  void read_tables(const Setting& root, const std::filesystem::path& folder,
-                   Scene& scene) const override {
-    if (const std::optional<Setting> table = root.find("track"))
-      scene.tables["track"] = read_track(*table, folder, scene.time);
-  }
-};
-
-const Registration<Effect, TrackingEffect> entry{
+const Registration<Effect, SimpleMaterial<Effect, Tracking>> entry{
     "tracking", "Holds the cloth's averages over patches to the series under [track]."};
 
 }  // namespace

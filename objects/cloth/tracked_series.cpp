@@ -1,4 +1,4 @@
-#include "solvers/wrinkles/tracked_series.hpp"
+#include "objects/cloth/tracked_series.hpp"
 
 #include <fmt/format.h>
 
