@@ -18,10 +18,13 @@ constexpr double recalled_share = 1.5;
 // Two edges keep this share of the reach, so that between flat sheets the vertices alone bear.
 constexpr double edge_reach = 0.9;
 // Cloth may be pinched thinner than it is, and then no multiplier would do. So the distance to keep
-// is halved under this multiple of the force that the penalty has over the whole reach.
+// gives way, from about this multiple of the force that the first penalty has over the whole reach.
 constexpr double yielding_force = 4;
-// A step may end with a constraint broken by this share of its distance.
-constexpr double broken_share = 0.1;
+// A step may end with a constraint broken by this share of its distance. Moves that are within the
+// integrator's tolerance break tighter limits again and again, where cloth slides under a load.
+constexpr double broken_share = 0.5;
+// See `turning_coupling`.
+constexpr double turning_factor = 4;
 
 }  // namespace
 
@@ -107,7 +110,7 @@ void LinearizedContacts::renew_constraints(std::span<const Hit> hits) {
                found =
                    std::ranges::lower_bound(constraints_.begin(), end, key, {}, &Constraint::key);
     if (found != end && found->key == key) {
-      found->gain = std::min(most_gain, 2 * found->gain);
+      found->gain = std::max(found->gain, std::min(most_gain, 2 * found->gain));
       found->idle = 0;
     } else {
       constraints_.push_back({key, hit.pair});
@@ -132,13 +135,18 @@ void LinearizedContacts::renew_constraints(std::span<const Hit> hits) {
     contacts_.push_back({pair, nearest, norm(nearest.separation), range});
     const double spring = stiffness_ * laws_.spring_of(pair),
                  reach = share_of(pair) * range.distance;
+    const double yield = yielding_force * spring * reach, load = constraint.multiplier / yield,
+                 kept = reach / std::sqrt(1 + load * load);
+    constraint.goal = range.offset + kept;
     // The penalty keeps up with the load, so that a multiplier needs few iterations to change.
-    constraint.gain =
-        std::clamp(constraint.multiplier / (spring * reach), constraint.gain, most_gain);
-    const double penalty = constraint.gain * spring;
-    constraint.penalty = penalty * std::pow(decay, constraint.idle);
-    constraint.goal =
-        range.offset + reach / (1 + constraint.multiplier / (yielding_force * penalty * reach));
+    constraint.gain = std::max(constraint.gain, constraint.multiplier / (spring * kept));
+    // The goal gives way to a rise of the multiplier, like a second spring in series. This is the
+    // softest that it can get, so that the multiplier does not overshoot.
+    const double steepest2 = std::max(load * load, 0.5),
+                 compliance =
+                     reach / yield * std::sqrt(steepest2 / (1 + steepest2)) / (1 + steepest2);
+    constraint.penalty =
+        std::pow(decay, constraint.idle) / (1 / (constraint.gain * spring) + compliance);
   }
 }
 
@@ -173,8 +181,8 @@ void LinearizedContacts::linearize(std::span<const Vec3> x, Linearization& sum) 
     const Vec3 normal = contact.normal();
     add_weighted(each.pair.vertices, contact.closest.weights, -force * normal, sum.gradient);
     add_sizes(contact, std::min(force, each.multiplier), sum.loads);
-    sum.couplings.push_back(
-        turning_coupling(pairs_.surface(), contact, each.penalty, each.multiplier));
+    sum.couplings.push_back(turning_coupling(pairs_.surface(), contact, each.penalty,
+                                             turning_factor * each.multiplier));
     if (is_on_round_obstacle(pairs_.surface(), each.pair))
       add_tilt_stiffness(contact, each.pair.points(x_), each.multiplier, sum.couplings);
   }

@@ -83,8 +83,12 @@ def test_the_guaranteed_responses_end_the_suite_without_an_intersection(weft, tm
 
 @pytest.mark.slow
 @pytest.mark.parametrize("response", ["cubic-barrier", "augmented-lagrangian", "offset-geometric"])
-def test_a_sharp_block_pushes_sheets_into_a_funnel(weft, shared, tmp_path, response):
-    weft("run", shared / "scenes/hard/funnel.toml", "-o", tmp_path, "--set=time.duration=2.4",
-         "--set=cloth.0.grid.vertices=[25,25]", f"--set=collision.response={response}", ranks=3,
+@pytest.mark.parametrize("scene, settings", [
+    ("funnel", ["time.duration=2.4", "cloth.0.grid.vertices=[25,25]"]),
+    ("wrung-tube", ["time.duration=6", "cloth.0.revolve.vertices=[48,31]"])])
+def test_smaller_hard_scenes_end_without_an_intersection(weft, shared, tmp_path, response, scene,
+                                                         settings):
+    weft("run", shared / f"scenes/hard/{scene}.toml", "-o", tmp_path,
+         *(f"--set={each}" for each in [*settings, f"collision.response={response}"]), ranks=3,
          timeout=600)
     weft("audit", tmp_path)
