@@ -182,6 +182,8 @@ void RunRecord::write(const std::string& status, const std::string& message) {
     record["steps"] = steps_;
     record["iterations"] = iterations_;
     record["solver_iterations"] = solver_iterations_;
+    record["partial_iterations"] = work.partial_iterations;
+    record["partial_solver_iterations"] = work.partial_solver_iterations;
     record["rebalances"] = simulation_.rebalance_count();
     add_costs(ranks, record);
     for (const char* phase : phase_names)

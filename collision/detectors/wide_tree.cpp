@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "framework/algebra/active_set.hpp"
-#include "framework/contact/pair_filter.hpp"
 #include "framework/geometry/box_tree.hpp"
 
 namespace weft {
@@ -11,25 +10,11 @@ namespace {
 
 constexpr int refits_per_sort = 128;
 
-Float8 low_pairs(Float8 u, Float8 v) {
-  return __builtin_shufflevector(u, v, 0, 8, 1, 9, 4, 12, 5, 13);
-}
-Float8 high_pairs(Float8 u, Float8 v) {
-  return __builtin_shufflevector(u, v, 2, 10, 3, 11, 6, 14, 7, 15);
-}
 Float8 low_halves(Float8 u, Float8 v) {
   return __builtin_shufflevector(u, v, 0, 1, 2, 3, 8, 9, 10, 11);
 }
 Float8 high_halves(Float8 u, Float8 v) {
   return __builtin_shufflevector(u, v, 4, 5, 6, 7, 12, 13, 14, 15);
-}
-
-/// Transposes the two 4 x 4 matrices that four vectors hold side by side.
-std::array<Float8, 4> transposed(Float8 a, Float8 b, Float8 c, Float8 d) {
-  const Float8 ac = low_pairs(a, c), bd = low_pairs(b, d), late_ac = high_pairs(a, c),
-               late_bd = high_pairs(b, d);
-  return {low_pairs(ac, bd), high_pairs(ac, bd), low_pairs(late_ac, late_bd),
-          high_pairs(late_ac, late_bd)};
 }
 
 }  // namespace

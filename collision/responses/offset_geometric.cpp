@@ -6,7 +6,7 @@
 namespace weft {
 namespace {
 
-// A vertex moves by at most this share of its least gap, so that two cannot meet.
+// A vertex crosses at most this share of any gap, so that two cannot meet.
 constexpr double relaxation = 0.45;
 // Two edges push from this share of the reach on. Between flat sheets they then do not, where they
 // would push sideways.
@@ -28,19 +28,33 @@ class OffsetGeometric final : public PairResponse {
   explicit OffsetGeometric(Options options)
       : PairResponse(options.stick_speed), stiffness_(options.stiffness) {}
 
+  /// The paper bounds a vertex's move by its least gap in every direction, so a gap that has nearly
+  /// closed can hardly open again. Here a pair bounds only moves towards the plane between the two.
   bool confine(std::span<const Vec3> x, std::span<Vec3> move) override {
     const Model& model = surface().model();
     // Pairs beyond the range are not known, so that stands for their gap.
-    std::vector<double> bounds(model.owned_count(), relaxation * model.scene.collision.range());
+    const double furthest = relaxation * model.scene.collision.range();
+    std::vector<double> shares(model.owned_count());
+    for (LocalIndex v = 0; v < model.owned_count(); ++v)
+      shares[v] = furthest / std::max(furthest, norm(move[v]));
     for (const Contact& contact : nearby(x)) {
-      for (const LocalIndex v : contact.pair.vertices) {
-        if (model.mesh.owns(v)) bounds[v] = std::min(bounds[v], relaxation * contact.gap());
+      const PairPoints points = contact.pair.points(pairs().x());
+      const int first_count = contact.pair.kind == PairKind::edge_edge ? 2 : 1;
+      const auto& weights = contact.closest.weights;
+      const Vec3 on_first =
+                     first_count == 1 ? points[0] : weights[0] * points[0] + weights[1] * points[1],
+                 on_second = on_first - contact.closest.separation;
+      for (int k = 0; k < 4; ++k) {
+        const LocalIndex v = contact.pair.vertices[k];
+        if (!model.mesh.owns(v)) continue;
+        const Vec3 away = k < first_count ? contact.normal() : -contact.normal();
+        const double behind = dot(points[k] - (k < first_count ? on_first : on_second), away),
+                     room = relaxation * contact.gap() + std::max(0.0, behind),
+                     approach = -dot(move[v], away);
+        if (approach > room) shares[v] = std::min(shares[v], room / approach);
       }
     }
-    for (LocalIndex v = 0; v < model.owned_count(); ++v) {
-      if (const double length = norm(move[v]); length > bounds[v])
-        move[v] = bounds[v] / length * move[v];
-    }
+    for (LocalIndex v = 0; v < model.owned_count(); ++v) move[v] = shares[v] * move[v];
     model.mesh.halo.update(move);
     return true;
   }

@@ -30,9 +30,7 @@ void Screening::update(const NearPairs& pairs, std::span<const Contact> contacts
   const Model& model = surface.model();
   const ActiveSet active = pairs.active();
   nearest_.resize(model.vertex_count());
-  active.for_each_run(0, model.owned_count(), [&](LocalIndex from, LocalIndex to) {
-    std::fill(nearest_.begin() + from, nearest_.begin() + to, Sides{});
-  });
+  active.for_each(model.owned_count(), [&](LocalIndex v) { nearest_[v] = {}; });
 
   // Only a vertex's owner has all its contacts.
   std::vector<const Contact*> pressing;

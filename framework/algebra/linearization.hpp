@@ -49,7 +49,8 @@ struct HessianPattern {
 
 /// How much of an energy's derivatives an integrator needs.
 enum class Wanted {
-  gradient,  /// The gradient, and the Hessian's block of each vertex with itself.
+  gradient,
+  /// The gradient, and the Hessian's block of each vertex with itself.
   diagonal,
   hessian
 };

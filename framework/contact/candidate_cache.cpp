@@ -13,6 +13,8 @@ namespace {
 
 // When there is a search anyway, it takes in vertices that have used this share of their padding.
 constexpr double nearly = 0.6;
+// In small steps, a path runs on for at most this many moves, and this many times the padding.
+constexpr double furthest_ahead = 16;
 
 std::uint64_t code_of(const ElementGroups& groups, const ElementGroup& other, ElementPair pair) {
   if (&other == &groups.own && pair.own > pair.other) std::swap(pair.own, pair.other);
@@ -22,6 +24,12 @@ std::uint64_t code_of(const ElementGroups& groups, const ElementGroup& other, El
 }
 
 }  // namespace
+
+void CandidateCache::expect_small_steps(double count) {
+  padding_share_ = std::clamp(std::sqrt(count), 1.0, 4.0);
+  is_stepping_finely_ = true;
+  forget();
+}
 
 bool CandidateCache::cover(std::span<const Vec3> x, std::span<const Vec3> move,
                            const Screen& screen) {
@@ -36,9 +44,10 @@ bool CandidateCache::cover(std::span<const Vec3> x, std::span<const Vec3> move,
     const bool has_strays = find_strays(x, move, moving, from, to);
     if (!has_strays && !has_narrowed) return false;
     if (!has_strays) std::ranges::fill(fresh_, 0);
+    const double onward = has_strays && is_stepping_finely_ ? look_ahead(move, from, to) : 1;
     moving.for_each(count, [&](LocalIndex v) {
       origin_[v] = fresh_[v] != 0 ? x[v] : origin_[v] + from * path_[v];
-      path_[v] = fresh_[v] != 0 ? move[v] : (to - from) * path_[v];
+      path_[v] = onward * (fresh_[v] != 0 ? move[v] : (to - from) * path_[v]);
     });
     if (!has_strays) return false;
     if (has_narrowed) resting_count_ = 0;
@@ -57,6 +66,24 @@ bool CandidateCache::cover(std::span<const Vec3> x, std::span<const Vec3> move,
   search(std::exchange(is_known_, false) ? moved : ActiveSet{}, screen);
   is_known_ = true;
   return true;
+}
+
+/// A path that is kept can only get shorter. So when most vertices are fresh, all are made so.
+double CandidateCache::look_ahead(std::span<const Vec3> move, double from, double to) {
+  const Model& model = surface_.model();
+  std::array<double, 2> worst{0, 0};
+  auto& [stride2, is_mostly_fresh] = worst;
+  for (LocalIndex v = 0; v < model.owned_count(); ++v) {
+    const double padding = padding_share_ * surface_.thicknesses()[v].padding;
+    stride2 = std::max(stride2, squared_norm(move[v]) / (padding * padding));
+  }
+  const auto own_flags = std::span(fresh_).first(model.owned_count());
+  is_mostly_fresh = 2 * std::ranges::count(own_flags, 1) > model.owned_count() ? 1 : 0;
+  model.comm.max_each(worst);
+  const double wanted = std::clamp(furthest_ahead / std::sqrt(stride2), 1.0, furthest_ahead);
+  if (is_mostly_fresh == 0) return to > from ? std::min(wanted, (1 - from) / (to - from)) : 1;
+  std::ranges::fill(fresh_, 1);
+  return wanted;
 }
 
 void CandidateCache::set_aside(const ActiveSet& active) {

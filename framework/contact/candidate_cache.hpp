@@ -49,11 +49,9 @@ class CandidateCache {
   /// The number of candidates that have been set aside.
   std::size_t resting_count() const { return resting_count_; }
 
-  /// Multiplies the padding of the regions. More padding means fewer searches but more pairs.
-  void set_padding_share(double share) {
-    padding_share_ = share;
-    forget();
-  }
+  /// Suits the cache to steps that are divided into this many small ones. Their moves are short and
+  /// alike, so it pads the regions more, and lets them run on beyond the present move.
+  void expect_small_steps(double count);
 
   /// Empties the cache, so that the next call of `cover` searches everywhere.
   void forget() { is_known_ = false; }
@@ -71,6 +69,9 @@ class CandidateCache {
   /// Collective. Says whether any vertex leaves its region, and marks those near its rim `fresh_`.
   bool find_strays(std::span<const Vec3> x, std::span<const Vec3> move, const ActiveSet& moving,
                    double from, double to);
+  /// Collective. Returns by what factor the new paths may be longer than a move that covers those
+  /// fractions of the old ones. It may mark more vertices `fresh_`.
+  double look_ahead(std::span<const Vec3> move, double from, double to);
   void search(const ActiveSet& moved, const Screen& screen);
   /// Adds the candidates that the detector reports, and returns false if the screen ended that.
   bool detect(const Screen& screen, std::vector<std::uint64_t>& reported);
@@ -85,7 +86,7 @@ class CandidateCache {
   Profile& profile_;
   Work& work_;
   double padding_share_ = 1;
-  bool is_known_ = false;
+  bool is_known_ = false, is_stepping_finely_ = false;
   /// The cached move takes each vertex from `origin_` to `origin_` + `path_`.
   std::vector<Vec3> origin_, path_;
   /// Marks the vertices whose regions have just been renewed.

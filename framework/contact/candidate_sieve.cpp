@@ -99,16 +99,8 @@ using Quartets = std::array<std::array<LocalIndex, 4>, lane_count>;
     };
     return __builtin_shufflevector(of(k), of(4 + k), 0, 1, 2, 3, 4, 5, 6, 7);
   };
-  const auto low = [](Float8 u, Float8 v) {
-    return __builtin_shufflevector(u, v, 0, 8, 1, 9, 4, 12, 5, 13);
-  };
-  const auto high = [](Float8 u, Float8 v) {
-    return __builtin_shufflevector(u, v, 2, 10, 3, 11, 6, 14, 7, 15);
-  };
-  const Float8 a = two(0), b = two(1), c = two(2), d = two(3);
-  const Float8 xy_ac = low(a, c), xy_bd = low(b, d), zr_ac = high(a, c), zr_bd = high(b, d);
-  return {{Floats(low(xy_ac, xy_bd)), Floats(high(xy_ac, xy_bd)), Floats(low(zr_ac, zr_bd))},
-          Floats(high(zr_ac, zr_bd))};
+  const auto [x, y, z, radius] = transposed(two(0), two(1), two(2), two(3));
+  return {{Floats(x), Floats(y), Floats(z)}, Floats(radius)};
 }
 
 [[gnu::always_inline]] inline std::array<Balls, 4> gather_all(const MovingBall* balls,

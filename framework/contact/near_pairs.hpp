@@ -52,8 +52,8 @@ class NearPairs {
   /// more.
   void look_as_far_as(double share);
 
-  /// Tunes the cache for many small moves, as an integrator without a matrix makes.
-  void expect_small_moves() { cache_.set_padding_share(4); }
+  /// Tunes the cache for an integrator that divides each step into this many small ones.
+  void expect_small_steps(double count) { cache_.expect_small_steps(count); }
 
   /// Collective. Returns the pairs in contact at `x`, in order of their `permanent_key`.
   const std::vector<Contact>& contacts(std::span<const Vec3> x);
@@ -137,9 +137,10 @@ class NearPairs {
   Movers movers_;
   /// Indices into the cache's candidates.
   std::vector<std::int32_t> near_;
+  /// The shares that `nearby` is asked for.
+  std::optional<std::array<double, 2>> nearby_shares_;
   /// The candidates that may be `nearby` somewhere on the move in `swept_`, if they are known. A
   /// line search then has no others to test.
-  std::optional<std::array<double, 2>> nearby_shares_;
   std::vector<std::int32_t> passing_;
   bool knows_passing_ = false;
 

@@ -131,12 +131,6 @@ inline bool is_root_on_obstacle(const Surface& surface, const ContactPair& pair)
          (pair.kind != PairKind::edge_edge || is_rooted(surface, b));
 }
 
-/// Calls `visit(k)` for each bit k that is set.
-template <class Visit>
-void for_each_bit(unsigned bits, Visit&& visit) {
-  for (; bits != 0; bits &= bits - 1) visit(std::countr_zero(bits));
-}
-
 /// Orders a pair in the same way on every rank, and says whether it swapped the two. The edge with
 /// the lower ids comes first, and so does the lone point with the higher id.
 inline bool order_by_id(const Surface& surface, ContactPair& pair) {

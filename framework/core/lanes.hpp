@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <numbers>
@@ -27,6 +28,25 @@ inline unsigned lane_bits(Mask8 mask) {
   for (int k = 0; k < 8; ++k) bits |= (mask[k] != 0 ? 1U : 0U) << k;
   return bits;
 #endif
+}
+
+/// Calls `visit(k)` for each bit k that is set.
+template <class Visit>
+void for_each_bit(unsigned bits, Visit&& visit) {
+  for (; bits != 0; bits &= bits - 1) visit(std::countr_zero(bits));
+}
+
+/// Transposes the two 4 x 4 matrices that four vectors hold side by side.
+[[gnu::always_inline]] inline std::array<Float8, 4> transposed(Float8 a, Float8 b, Float8 c,
+                                                               Float8 d) {
+  const auto low = [](Float8 u, Float8 v) {
+    return __builtin_shufflevector(u, v, 0, 8, 1, 9, 4, 12, 5, 13);
+  };
+  const auto high = [](Float8 u, Float8 v) {
+    return __builtin_shufflevector(u, v, 2, 10, 3, 11, 6, 14, 7, 15);
+  };
+  const Float8 ac = low(a, c), bd = low(b, d), late_ac = high(a, c), late_bd = high(b, d);
+  return {low(ac, bd), high(ac, bd), low(late_ac, late_bd), high(late_ac, late_bd)};
 }
 
 /// Reads a vector from memory that need not be aligned.
@@ -90,6 +110,9 @@ inline Mat3Lanes in_every_lane(const Mat3& m) {
   return {{row(0), row(1), row(2)}};
 }
 
+inline Lanes gather(std::span<const double> values, const IndexLanes& at) {
+  return Lanes(Double4{values[at[0]], values[at[1]], values[at[2]], values[at[3]]});
+}
 inline Vec3Lanes gather(std::span<const Vec3> values, const IndexLanes& at) {
   const Vec3 &a = values[at[0]], &b = values[at[1]], &c = values[at[2]], &d = values[at[3]];
   return {Lanes(Double4{a.x, b.x, c.x, d.x}), Lanes(Double4{a.y, b.y, c.y, d.y}),

@@ -137,8 +137,9 @@ inline Matrix3<T> transpose(const Matrix3<T>& a) {
   return {{{{a[0].x, a[1].x, a[2].x}, {a[0].y, a[1].y, a[2].y}, {a[0].z, a[1].z, a[2].z}}}};
 }
 inline double determinant(const Mat3& a) { return dot(a[0], cross(a[1], a[2])); }
-inline Mat3 inverse(const Mat3& a) {
-  const Mat3 cofactors{{cross(a[1], a[2]), cross(a[2], a[0]), cross(a[0], a[1])}};
+template <class T = double>
+inline Matrix3<T> inverse(const Matrix3<T>& a) {
+  const Matrix3<T> cofactors{{cross(a[1], a[2]), cross(a[2], a[0]), cross(a[0], a[1])}};
   return (1 / dot(a[0], cofactors[0])) * transpose(cofactors);
 }
 

@@ -54,9 +54,10 @@ void Simulation::make_plugins() {
   plugins_ = std::make_unique<Plugins>();
   are_plugins_stale_ = false;
   auto& [energies, linearization, detector, ccd, pairs, response, integrator] = *plugins_;
+  integrator = spec.integrator();
+  model_.colouring = integrator->needs_colours() ? colour_vertices(model_) : Colouring{};
   for (const auto& [name, kind] : object_kinds())
     std::ranges::move(kind->energies(model_), std::back_inserter(energies));
-  integrator = spec.integrator();
   HessianPattern pattern(model_.owned_count(),
                          integrator->has_inertia() ? schedule_.step() : HUGE_VAL,
                          !integrator->needs_matrix());
@@ -71,9 +72,10 @@ void Simulation::make_plugins() {
   ccd = spec.collision.ccd();
   response = spec.collision.response();
 
-  pairs = std::make_unique<NearPairs>(model_, *detector, profile_, detector->backup(),
+  const bool has_backup = response->needs_every_pair() || detector->counts_misses();
+  pairs = std::make_unique<NearPairs>(model_, *detector, profile_,
+                                      has_backup ? detector->backup() : nullptr,
                                       response->needs_every_pair());
-  if (!integrator->needs_matrix()) pairs->expect_small_moves();
   response->attach({model_, *pairs, *ccd, profile_});
   integrator->attach(dynamics());
 }

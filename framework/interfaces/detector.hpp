@@ -20,6 +20,8 @@ class Detector : public BroadPhase {
   /// misses nothing. weft uses that one to count the first one's misses, and to make up for them if
   /// the response needs every pair. An exact detector returns null.
   virtual std::unique_ptr<Detector> backup() const { return nullptr; }
+  /// If this is false, the backup searches only for a response that needs every pair.
+  virtual bool counts_misses() const { return true; }
 };
 
 }  // namespace weft

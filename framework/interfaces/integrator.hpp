@@ -92,6 +92,9 @@ class Integrator {
   /// Returns false if the integrator wants no more of the Hessian than its diagonal blocks. The
   /// driver then allocates no matrix. It asks before `attach`.
   virtual bool needs_matrix() const { return true; }
+  /// Returns true if the integrator moves the vertices colour by colour. The driver then sets
+  /// `Model::colouring` before it makes the energies, so that they can offer a `ColouredForm`.
+  virtual bool needs_colours() const { return false; }
 
   /// Returns false if each step finds a static equilibrium.
   virtual bool has_inertia() const { return true; }

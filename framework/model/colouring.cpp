@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "framework/model/model.hpp"
 #include "framework/model/routes.hpp"
 
 namespace weft {

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "framework/model/model.hpp"
-
 namespace weft {
+
+struct Model;
 
 struct Colouring {
   /// The colour of each local vertex of cloth, and of each unknown on an edge.

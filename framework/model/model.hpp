@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "framework/mesh/local_mesh.hpp"
+#include "framework/model/colouring.hpp"
 #include "framework/model/object.hpp"
 #include "framework/parallel/sum.hpp"
 
@@ -92,6 +93,8 @@ struct Model {
   std::map<int, MeshShare> coarsest_meshes;
   /// The aliases of all cloths together, by permanent id.
   Aliases aliases;
+  /// It has no colours unless the integrator `needs_colours`.
+  Colouring colouring;
 
   /// Returns the motion that holds a vertex still, as a vertex of no triangle must be.
   std::int32_t still_motion() const { return pin_count; }

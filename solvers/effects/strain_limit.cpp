@@ -132,8 +132,14 @@ class StrainLimit final : public FaceEnergy, public Limit {
     });
   }
 
-  void list_constraints(std::span<const Vec3> x, std::vector<Constraint>& list) override {
-    append_isotropic(x, [&](const auto&... given) { return respond(given...); }, list);
+  void count_constraints(std::span<const Vec3> x, std::span<double> counts) override {
+    for_each_batch([&](const Faces& faces) {
+      count(faces, (faces.deformation(x).stretches().x > limit_ - range_) & (faces.area > 0),
+            counts);
+    });
+  }
+  void project(std::span<const Vec3> x, Projection& projection) override {
+    project_isotropic(x, [&](const auto&... given) { return respond(given...); }, projection);
   }
 
  private:

@@ -68,8 +68,9 @@ class Viscosity final : public FaceEnergy {
     for_each_batch([&](const Faces& faces) { add(faces, element_of(faces, x), sum); });
   }
 
-  void list_constraints(std::span<const Vec3> x, std::vector<Constraint>& list) override {
-    for_each_batch([&](const Faces& faces) { append(faces, element_of(faces, x), list); });
+  void project(std::span<const Vec3> x, Projection& projection) override {
+    for_each_batch(
+        [&](const Faces& faces) { project_elements(faces, element_of(faces, x), projection); });
   }
 
  private:

@@ -100,7 +100,7 @@ double Descent::line_search(bool may_rise, int most_halvings) {
 }
 
 double Descent::take_move() {
-  const double allowed = allowed_ ? *allowed_ : model_.comm.min(potential_.own_bound(x_, move_));
+  const double allowed = model_.comm.min(potential_.own_bound(x_, move_));
   allowed_.reset();
   pairs_.vouch_for(x_);
   progress_ = std::min(allowed, potential_.dynamics().response.bound(x_, move_).fraction);

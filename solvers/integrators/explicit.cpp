@@ -27,6 +27,7 @@ class Explicit final : public Integrator {
     refuse_edge_unknowns(dynamics.model, "explicit");
     dynamics_ = std::make_unique<Dynamics>(dynamics);
     longest_ = std::min(stable_step(dynamics.model), Schedule(dynamics.model.scene.time).step());
+    dynamics.pairs.expect_small_steps(Schedule(dynamics.model.scene.time).step() / longest_);
     for (const Triangle& t : dynamics.model.mesh.triangles) {
       for (int k = 0; k < 3; ++k) {
         if (t.leads(k))

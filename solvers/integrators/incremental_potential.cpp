@@ -14,9 +14,8 @@ void hold_spare_entries(const Model& model, BlockMatrix& matrix) {
 
 }  // namespace
 
-IncrementalPotential::IncrementalPotential(const Dynamics& dynamics)
-    : dynamics_(dynamics), contact_(dynamics.response.energies()) {
-  for (Energy* energy : contact_) terms_.push_back({energy, {}});
+IncrementalPotential::IncrementalPotential(const Dynamics& dynamics) : dynamics_(dynamics) {
+  for (Energy* energy : dynamics.response.energies()) terms_.push_back({energy, {}});
   for (const auto& energy : dynamics.energies) terms_.push_back({energy.get(), {}});
 }
 
@@ -40,7 +39,7 @@ void IncrementalPotential::narrow(const ActiveSet& active) {
   active_ = active;
   forget_values();
   for (const auto& energy : dynamics_.energies) energy->narrow(active);
-  for (Energy* energy : contact_) energy->narrow(active);
+  for (const Term& term : contact_terms()) term.energy->narrow(active);
 }
 
 void IncrementalPotential::refresh(std::span<const Vec3> x, double progress) {
@@ -96,29 +95,45 @@ std::string IncrementalPotential::blame_infinite_term(std::span<const Vec3> x) c
 }
 
 Linearization& IncrementalPotential::linearize(std::span<const Vec3> x, double negative_curvature,
-                                               std::span<const Vec3> came_from, bool may_steer,
-                                               Wanted wanted) const {
-  const Model& model = dynamics_.model;
+                                               std::span<const Vec3> came_from,
+                                               bool may_steer) const {
   Linearization& sum = dynamics_.linearization;
   const auto timer = dynamics_.profile.time(Phase::elasticity);
-  sum.clear(active_, wanted);
+  sum.clear(active_);
   sum.negative_curvature = negative_curvature;
   sum.came_from = came_from;
-
   sum.may_steer = may_steer;
-  active_.for_each_run(0, model.owned_count(), [&](LocalIndex from, LocalIndex to) {
-    for (LocalIndex i = from; i < to; ++i) {
-      sum.gradient[i] = model.mass[i] * (weight_ * (x[i] - anchor_[i]) - gravity_);
-      sum.elastic.diagonal(i) = Mat3::identity(weight_ * model.mass[i]);
-    }
+  add_all_but_contact(x, sum);
+  add_contact(x, sum);
+  hold_spare_entries(dynamics_.model, sum.elastic);
+  return sum;
+}
+
+Linearization& IncrementalPotential::linearize_contact(std::span<const Vec3> x) const {
+  Linearization& sum = dynamics_.linearization;
+  const auto timer = dynamics_.profile.time(Phase::elasticity);
+  sum.clear(active_, Wanted::diagonal);
+  add_all_but_contact(x, sum);
+  active_.for_each(dynamics_.model.owned_count(),
+                   [&](LocalIndex v) { sum.gradient[v] = inertia_gradient(v, x); });
+  add_contact(x, sum);
+  return sum;
+}
+
+void IncrementalPotential::add_all_but_contact(std::span<const Vec3> x, Linearization& sum) const {
+  const Model& model = dynamics_.model;
+  active_.for_each(model.owned_count(), [&](LocalIndex v) {
+    sum.gradient[v] = inertia_gradient(v, x);
+    sum.elastic.diagonal(v) = Mat3::identity(weight_ * model.mass[v]);
   });
   for (const auto& energy : dynamics_.energies) energy->linearize(x, sum);
-  for (Energy* energy : contact_) energy->linearize(x, sum);
+  count_work(Work::of_iteration);
+}
+
+void IncrementalPotential::add_contact(std::span<const Vec3> x, Linearization& sum) const {
+  for (const Term& term : contact_terms()) term.energy->linearize(x, sum);
   sum.guests = dynamics_.pairs.surface().guests();
   sum.guest_halo = &dynamics_.pairs.surface().guest_halo();
-  hold_spare_entries(model, sum.elastic);
-  count_work(Work::of_iteration);
-  return sum;
 }
 
 double IncrementalPotential::own_bound(std::span<const Vec3> x, std::span<const Vec3> move) const {
@@ -131,10 +146,7 @@ double IncrementalPotential::own_bound(std::span<const Vec3> x, std::span<const 
 
 void IncrementalPotential::count_work(float each) const {
   std::vector<float>& work = dynamics_.profile.work.elastic;
-  active_.for_each_run(0, static_cast<LocalIndex>(work.size()),
-                       [&](LocalIndex from, LocalIndex to) {
-                         for (LocalIndex i = from; i < to; ++i) work[i] += each;
-                       });
+  active_.for_each(static_cast<LocalIndex>(work.size()), [&](LocalIndex v) { work[v] += each; });
 }
 
 }  // namespace weft

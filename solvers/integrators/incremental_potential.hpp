@@ -41,8 +41,12 @@ class IncrementalPotential {
   std::string blame_infinite_term(std::span<const Vec3> x) const;
   /// Collective. Assembles the derivatives at `x`. See `Linearization` for the other arguments.
   Linearization& linearize(std::span<const Vec3> x, double negative_curvature,
-                           std::span<const Vec3> came_from, bool may_steer = false,
-                           Wanted wanted = Wanted::hessian) const;
+                           std::span<const Vec3> came_from, bool may_steer = false) const;
+  /// Collective. Assembles the gradient of inertia and contact alone, and the couplings of contact.
+  /// The diagonal blocks are those of inertia and the energies, which a response may go by.
+  Linearization& linearize_contact(std::span<const Vec3> x) const;
+  /// The stiffness of inertia over the mass, in 1/s^2.
+  double inertia_weight() const { return weight_; }
   /// Returns the share of a move that this rank's energies allow. The response has a bound of its
   /// own.
   double own_bound(std::span<const Vec3> x, std::span<const Vec3> move) const;
@@ -61,9 +65,16 @@ class IncrementalPotential {
 
   void forget_values();
   Sum own_inertia(std::span<const Vec3> x) const;
+  Vec3 inertia_gradient(LocalIndex v, std::span<const Vec3> x) const {
+    return dynamics_.model.mass[v] * (weight_ * (x[v] - anchor_[v]) - gravity_);
+  }
+  void add_all_but_contact(std::span<const Vec3> x, Linearization& sum) const;
+  void add_contact(std::span<const Vec3> x, Linearization& sum) const;
+  std::span<const Term> contact_terms() const {
+    return std::span(terms_).first(terms_.size() - dynamics_.energies.size());
+  }
 
   Dynamics dynamics_;
-  std::vector<Energy*> contact_;
   /// Those of contact, and then the others.
   std::vector<Term> terms_;
   std::optional<Sum> inertia_;

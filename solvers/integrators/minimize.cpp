@@ -40,6 +40,14 @@ std::optional<double> find_move(const Linearization& system, const VertexField& 
   return descent.longest_move();
 }
 
+void count_solve(const IncrementalPotential& potential, int iterations) {
+  potential.count_work(Work::of_solver_iteration * static_cast<float>(iterations));
+  if (potential.active().is_whole) return;
+  Work& work = potential.dynamics().profile.work;
+  ++work.partial_iterations;
+  work.partial_solver_iterations += iterations;
+}
+
 StepResult iterate(IncrementalPotential& potential, NewtonSystem& solver, ActiveSetFinder& finder,
                    VertexField& x, const VertexField& goal, const NewtonLimits& limits) {
   const Model& model = potential.dynamics().model;
@@ -98,8 +106,7 @@ StepResult iterate(IncrementalPotential& potential, NewtonSystem& solver, Active
       longest = find_move(system, x, solver, descent,
                           residual_after(is_small_cloth ? 0 : *longest / limits.step),
                           may_end ? final_move : -1);
-      potential.count_work(Work::of_solver_iteration *
-                           static_cast<float>(solver.iterations() - before));
+      count_solve(potential, solver.iterations() - before);
     }
     if (!longest) return solver.blame(descent.result("", iteration));
     if (!driving && !is_small_scene) damper.note(descent.move(), system.active);

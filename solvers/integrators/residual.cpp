@@ -21,11 +21,9 @@ Residual::Residual(const Model& model) : model_(model), scales_(model.owned_coun
 double Residual::measure_own(const Linearization& system) {
   values_.resize(scales_.size());
   double largest = 0;
-  system.active.for_each_run(0, model_.owned_count(), [&](LocalIndex from, LocalIndex to) {
-    for (LocalIndex v = from; v < to; ++v) {
-      if (scales_[v] > 0) values_[v] = norm(system.gradient[v]) / (scales_[v] + system.loads[v]);
-      largest = std::max(largest, values_[v]);
-    }
+  system.active.for_each(model_.owned_count(), [&](LocalIndex v) {
+    if (scales_[v] > 0) values_[v] = norm(system.gradient[v]) / (scales_[v] + system.loads[v]);
+    largest = std::max(largest, values_[v]);
   });
   return largest;
 }

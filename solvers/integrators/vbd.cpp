@@ -1,6 +1,6 @@
 #include "framework/core/registry.hpp"
-#include "framework/model/colouring.hpp"
-#include "framework/model/system_rows.hpp"
+#include "framework/model/schedule.hpp"
+#include "solvers/integrators/colour_sweeps.hpp"
 #include "solvers/integrators/corrected_move.hpp"
 #include "solvers/integrators/descent.hpp"
 #include "solvers/integrators/stable_step.hpp"
@@ -14,13 +14,12 @@ constexpr double sweeps_per_root = 7;
 constexpr double most_substeps = 1e4;
 
 /// Vertex block descent (Chen, Liu, Yang and Yuksel 2024): implicit Euler's potential is lowered by
-/// a Newton move of each vertex alone, colour by colour. The moves are over-relaxed. Contact is
-/// linearised once for each sweep, and the sweep as a whole is one checked move. It has a line
-/// search, unless the response confines each vertex's move.
+/// `ColourSweeps`. Contact is linearised once for a few sweeps, and they are one checked move. That
+/// has a line search, unless the response confines each vertex's move.
 class BlockDescent final : public Integrator {
  public:
   struct Options {
-    int sweeps = 32, substeps = 0;
+    int sweeps = 32, substeps = 0, contact_every = 5;
     double tolerance = 1e-4;
   };
   static void declare(Schema<Options>& schema) {
@@ -28,6 +27,8 @@ class BlockDescent final : public Integrator {
                "A small step ends after this many, converged or not.");
     schema.add("substeps", &Options::substeps, at_least(0),
                "Small steps to a step. With 0, there are as many as let those sweeps converge.");
+    schema.add("contact_every", &Options::contact_every, at_least(1),
+               "Contact is linearised, and the move is checked, once for this many sweeps.");
     schema.add(
         "tolerance", &Options::tolerance, at_least(0), "m/s",
         "Sweeps end sooner once the error that they leave in a step's velocity is below this.");
@@ -38,31 +39,23 @@ class BlockDescent final : public Integrator {
     model_ = &dynamics.model;
     refuse_edge_unknowns(*model_, "vbd");
     potential_ = std::make_unique<IncrementalPotential>(dynamics);
-    const auto [colours, count] = colour_vertices(*model_);
-    colour_of_ = colours;
-    colours_.resize(count);
-    for (LocalIndex v = 0; v < model_->owned_count(); ++v) {
-      if (!model_->is_driven(v)) colours_[colours[v]].push_back(v);
-    }
-    rows_.emplace(*model_);
-    elastic_.emplace(dynamics.linearization);
+    sweeps_.emplace(*potential_);
     squared_frequency_ = mean_squared_frequency(*model_);
+    dynamics.pairs.expect_small_steps(small_step_count(Schedule(model_->scene.time).step()));
   }
 
   bool needs_matrix() const override { return false; }
+  bool needs_colours() const override { return true; }
 
-  /// A sweep passes an imbalance on only to the neighbours. What the whole cloth should do about it
-  /// comes through at the rate of the inertia over the stiffness, which a short step raises.
   StepResult advance(State& state, double dt) override {
-    const double needed = dt * std::sqrt(squared_frequency_) * sweeps_per_root / options_.sweeps;
-    const int count = options_.substeps > 0
-                          ? options_.substeps
-                          : static_cast<int>(std::clamp(std::ceil(needed), 1.0, most_substeps));
+    const int count = small_step_count(dt);
     const double start = state.time, h = dt / count;
     const double ratio = squared_frequency_ * h * h,
                  small_move = options_.tolerance / count * h / std::sqrt(1 + ratio);
-    // Young's best factor, for a Jacobi iteration that leaves ratio / (1 + ratio) of the error.
-    relaxation_ = 2 / (1 + std::sqrt(1 + 2 * ratio) / (1 + ratio));
+    // This is Young's best over-relaxation for a Jacobi iteration that leaves ratio / (1 + ratio)
+    // of the error. It falls on the elastic part alone, so a move that only inertia resists is
+    // exact.
+    stiffness_share_ = 0.5 + 1 / (1 + std::sqrt(1 + 2 * ratio));
     Response& response = potential_->dynamics().response;
     StepResult result;
     for (int k = 0; k < count && result.failure.empty(); ++k) {
@@ -80,6 +73,14 @@ class BlockDescent final : public Integrator {
   }
 
  private:
+  /// A sweep passes an imbalance on only to the neighbours. What the whole cloth should do about it
+  /// comes through at the rate of the inertia over the stiffness, which a short step raises.
+  int small_step_count(double dt) const {
+    if (options_.substeps > 0) return options_.substeps;
+    const double needed = dt * std::sqrt(squared_frequency_) * sweeps_per_root / options_.sweeps;
+    return static_cast<int>(std::clamp(std::ceil(needed), 1.0, most_substeps));
+  }
+
   StepResult take_small_step(State& state, double dt, double end_time, double small_move) {
     const double slowing = 1 + dt * model_->scene.drag;
     const Vec3 fall = dt * dt / slowing * model_->gravity;
@@ -109,88 +110,49 @@ class BlockDescent final : public Integrator {
     Descent descent(*potential_, x, goal);
     for (std::size_t v = 0; v < x.size(); ++v) descent.move()[v] = goal[v] - x[v];
     if (descent.line_search(true) == 0) return descent.result(descent.failure(), 0);
-    for (int sweep = 1;; ++sweep) {
+    for (int sweeps = 0, extra_moves = 0;;) {
       if (potential_->dynamics().interrupt.check())
-        return descent.result("it was interrupted", sweep);
+        return descent.result("it was interrupted", sweeps);
       // Pins and obstacles that contact has held up go on first.
       const bool driving = descent.aim();
       if (driving && descent.line_search(true) == 0)
-        return descent.result(descent.failure(), sweep);
+        return descent.result(descent.failure(), sweeps);
       descent.refresh();
-      sweep_colours(x, descent.move());
-      const bool is_confined = potential_->dynamics().response.confine(x, descent.move());
-      const double longest = descent.longest_move();
-      if (!is_finite(*model_, descent.move())) return descent.result("a move is not finite", sweep);
-      is_confined ? descent.take_move() : descent.line_search(false, 8);
-      if (!driving && (longest <= small_move || sweep >= options_.sweeps) &&
-          potential_->standing(x) == Limit::Standing::holds)
-        return descent.result("", sweep);
-      if (sweep >= 2 * options_.sweeps + 10)
-        return descent.result(
-            driving ? "a pin or an obstacle did not reach its target" : past_limit, sweep);
-    }
-  }
-
-  /// Returns the gradient of the energies, without inertia and contact.
-  const VertexField& elastic_gradient(const VertexField& x) {
-    const auto timer = potential_->dynamics().profile.time(Phase::elasticity);
-    elastic_->clear({}, Wanted::gradient);
-    for (const auto& energy : potential_->dynamics().energies) energy->linearize(x, *elastic_);
-    return elastic_->gradient;
-  }
-
-  /// Returns the stiffness that each owned vertex's move goes by. Contact may couple vertices of
-  /// one
-  /// colour, which move at once, so it is not over-relaxed, and each bears its stiffness for them
-  /// all.
-  std::vector<Mat3> blocks_of(const Linearization& system) {
-    std::vector<Mat3> blocks(model_->owned_count());
-    for (LocalIndex v = 0; v < model_->owned_count(); ++v)
-      blocks[v] = 1 / relaxation_ * system.elastic[system.elastic.row_start(v)];
-    colour_of_.resize(model_->first_obstacle_vertex());
-    colour_of_.resize(rows_->column_count(), -1);
-    rows_->halo().update(colour_of_);
-    for (const auto& [vertices, weights, stiffness] : system.couplings) {
-      for (int k = 0; k < 4; ++k) {
-        if (!model_->mesh.owns(vertices[k])) continue;
-        double together = 0;
-        for (int j = 0; j < 4; ++j)
-          together += colour_of_[vertices[j]] == colour_of_[vertices[k]] ? std::abs(weights[j]) : 0;
-        blocks[vertices[k]] += std::abs(weights[k]) * together * stiffness;
+      const int left = options_.sweeps - sweeps;
+      sweeps += find_move(
+          x, descent.move(),
+          left > 0 ? std::min(left, options_.contact_every) : options_.contact_every, small_move);
+      if (!is_finite(*model_, descent.move()))
+        return descent.result("a move is not finite", sweeps);
+      const bool is_small = descent.longest_move() <= small_move;
+      if (potential_->dynamics().response.confine(x, descent.move())) {
+        descent.take_move();
+      } else {
+        descent.line_search(false, 8);
       }
+      const bool is_spent = sweeps >= options_.sweeps;
+      if (!driving && (is_small || is_spent) && potential_->standing(x) == Limit::Standing::holds)
+        return descent.result("", sweeps);
+      if (is_spent && ++extra_moves > options_.sweeps + 10)
+        return descent.result(
+            driving ? "a pin or an obstacle did not reach its target" : past_limit, sweeps);
     }
-    return blocks;
   }
 
-  /// Sets `move` to one sweep from `x`. Each colour sees the forces that those before it have left.
-  void sweep_colours(const VertexField& x, VertexField& move) {
-    const Linearization& system = potential_->linearize(x, 0, {}, false, Wanted::diagonal);
-    const auto timer = potential_->dynamics().profile.time(Phase::solve);
-    rows_->index(system);
-    const std::vector<Mat3> blocks = blocks_of(system);
-    const VertexField at_start = elastic_gradient(x);
-    VertexField moved = x, force(at_start.size());
-    move.assign(rows_->column_count(), {});
-    for (const std::vector<LocalIndex>& colour : colours_) {
-      const VertexField& now = &colour == colours_.data() ? at_start : elastic_gradient(moved);
-      for (const LocalIndex v : colour) force[v] = at_start[v] - now[v] - system.gradient[v];
-      for (const LocalIndex v : colour) force[v] -= rows_->contact_product(v, move);
-      for (const LocalIndex v : colour) move[v] = inverse(blocks[v]) * force[v];
-      rows_->halo().update(move);
-      for (std::size_t v = 0; v < x.size(); ++v) moved[v] = x[v] + move[v];
-    }
-    move.resize(x.size());
+  /// Sweeps until one changes the move by no more than `small_move`, and returns their number.
+  int find_move(const VertexField& x, VertexField& move, int most_sweeps, double small_move) {
+    sweeps_->begin(x, stiffness_share_);
+    int count = 1;
+    while (sweeps_->sweep() > small_move && count < most_sweeps) ++count;
+    std::ranges::copy(sweeps_->move(), move.begin());
+    return count;
   }
 
   Options options_;
   const Model* model_ = nullptr;
-  double squared_frequency_ = 0, relaxation_ = 1;
+  double squared_frequency_ = 0, stiffness_share_ = 1;
   std::unique_ptr<IncrementalPotential> potential_;
-  std::optional<SystemRows> rows_;
-  std::optional<Linearization> elastic_;
-  /// For each colour, its free vertices that this rank owns.
-  std::vector<std::vector<LocalIndex>> colours_;
-  std::vector<std::int32_t> colour_of_;
+  std::optional<ColourSweeps> sweeps_;
 };
 
 const Registration<Integrator, BlockDescent> entry{

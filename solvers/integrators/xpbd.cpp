@@ -1,13 +1,34 @@
 #include "framework/core/registry.hpp"
-#include "framework/interfaces/constraints.hpp"
+#include "framework/interfaces/projection.hpp"
 #include "solvers/integrators/corrected_move.hpp"
 
 namespace weft {
 namespace {
 
+/// Presents the constraints that an energy lists at some positions.
+class ListedConstraints final : public BatchedConstraints {
+ public:
+  ListedConstraints(ConstraintForm& form, std::span<const Vec3> x) {
+    form.list_constraints(x, list_);
+  }
+
+  void count_constraints(std::span<const Vec3> /*x*/, std::span<double> counts) override {
+    for (const Constraint& constraint : list_) {
+      for (const LocalIndex v : std::span(constraint.vertices).first(constraint.size)) {
+        if (v != no_index) ++counts[v];
+      }
+    }
+  }
+  void project(std::span<const Vec3> /*x*/, Projection& projection) override {
+    for (const Constraint& constraint : list_) projection.project(constraint);
+  }
+
+ private:
+  std::vector<Constraint> list_;
+};
+
 /// Extended position-based dynamics in small steps, with one projection of each compliant
-/// constraint in each (Macklin et al. 2019). An energy's elements are projected at once, with each
-/// vertex's mass split among them, so the order of ranks does not matter.
+/// constraint in each (Macklin et al. 2019). The energies take turns, each with one `Projection`.
 class Xpbd final : public Integrator {
  public:
   struct Options {
@@ -22,6 +43,9 @@ class Xpbd final : public Integrator {
   void attach(const Dynamics& dynamics) override {
     refuse_edge_unknowns(dynamics.model, "xpbd");
     dynamics_ = std::make_unique<Dynamics>(dynamics);
+    dynamics.pairs.expect_small_steps(options_.substeps);
+    for (LocalIndex v = 0; v < dynamics.model.owned_count(); ++v)
+      inverse_masses_.push_back(dynamics.model.is_driven(v) ? 0 : 1 / dynamics.model.mass[v]);
   }
 
   bool needs_matrix() const override { return false; }
@@ -57,14 +81,17 @@ class Xpbd final : public Integrator {
     others.clear({}, Wanted::gradient);
     for (const auto& energy : dynamics_->energies) {
       energy->begin_step({state, end_time, 1 / h, {{1, state.x}}});
-      if (auto* const form = dynamic_cast<ConstraintForm*>(energy.get())) {
-        project(*form, reach, x);
+      if (auto* const batched = dynamic_cast<BatchedConstraints*>(energy.get())) {
+        project(*batched, reach, x);
+      } else if (auto* const form = dynamic_cast<ConstraintForm*>(energy.get())) {
+        ListedConstraints listed(*form, x);
+        project(listed, reach, x);
       } else {
         energy->linearize(x, others);
       }
     }
     for (LocalIndex v = 0; v < model.owned_count(); ++v)
-      state.v[v] = (x[v] - reach * inverse_mass(v) * others.gradient[v] - state.x[v]) / h;
+      state.v[v] = (x[v] - reach * inverse_masses_[v] * others.gradient[v] - state.x[v]) / h;
     for (float& work : dynamics_->profile.work.elastic) work += Work::of_iteration;
     if (!is_finite(model, state)) return blown_up;
     move_with_corrections(*dynamics_, state, h, end_time);
@@ -72,43 +99,26 @@ class Xpbd final : public Integrator {
     return "";
   }
 
-  double inverse_mass(LocalIndex v) const {
-    return v == no_index || dynamics_->model.is_driven(v) ? 0 : 1 / dynamics_->model.mass[v];
-  }
-
   /// `reach` turns a force over a mass into a move.
-  void project(ConstraintForm& form, double reach, VertexField& x) {
-    const LocalMesh& mesh = dynamics_->model.mesh;
-    constraints_.clear();
-    form.list_constraints(x, constraints_);
+  void project(BatchedConstraints& constraints, double reach, VertexField& x) {
     const auto timer = dynamics_->profile.time(Phase::solve);
-    std::vector<std::int32_t> sharers(x.size());
-    for (const Constraint& constraint : constraints_) {
-      for (const LocalIndex v : std::span(constraint.vertices).first(constraint.size)) {
-        if (mesh.owns(v)) ++sharers[v];
-      }
-    }
-    mesh.halo.update(sharers);
-    for (const auto& [size, vertices, slopes, stress, stiffness] : constraints_) {
-      Mat3 mobility;
-      for (int k = 0; k < size; ++k) {
-        if (vertices[k] != no_index)
-          mobility +=
-              sharers[vertices[k]] * inverse_mass(vertices[k]) * (slopes[k] * transpose(slopes[k]));
-      }
-      const Vec3 multiplier =
-          -reach * (inverse(Mat3::identity() + reach * (stiffness * mobility)) * stress);
-      for (int k = 0; k < size; ++k) {
-        if (mesh.owns(vertices[k]))
-          x[vertices[k]] += inverse_mass(vertices[k]) * (multiplier * slopes[k]);
-      }
-    }
+    const LocalMesh& mesh = dynamics_->model.mesh;
+    mobilities_.assign(x.size(), 0);
+    constraints.count_constraints(x, mobilities_);
+    for (LocalIndex v = 0; v < mesh.owned_count; ++v) mobilities_[v] *= inverse_masses_[v];
+    mesh.halo.update(mobilities_);
+    forces_.assign(mesh.owned_count, {});
+    Projection projection(reach, mobilities_, forces_);
+    constraints.project(x, projection);
+    for (LocalIndex v = 0; v < mesh.owned_count; ++v)
+      x[v] += reach * inverse_masses_[v] * forces_[v];
     mesh.halo.update(x);
   }
 
   Options options_;
   std::unique_ptr<Dynamics> dynamics_;
-  std::vector<Constraint> constraints_;
+  std::vector<double> inverse_masses_, mobilities_;
+  VertexField forces_;
 };
 
 const Registration<Integrator, Xpbd> entry{

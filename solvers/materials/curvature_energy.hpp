@@ -1,7 +1,7 @@
 #pragma once
 
 #include "framework/algebra/stencil.hpp"
-#include "framework/interfaces/constraints.hpp"
+#include "framework/interfaces/projection.hpp"
 #include "framework/model/rest_hinge.hpp"
 #include "solvers/materials/bend_history.hpp"
 #include "solvers/materials/edge_normals.hpp"
@@ -26,7 +26,7 @@ enum class MidNormal {
 /// middles of its sides. At the rim such a normal is free. The Hessian is Gauss-Newton's, or
 /// `FlatBending` where that will do.
 template <MidNormal Normal>
-class CurvatureEnergy final : public Energy, public ConstraintForm {
+class CurvatureEnergy final : public Energy, public BatchedConstraints {
   static constexpr bool with_edges = Normal == MidNormal::solved,
                         is_relaxed = Normal == MidNormal::relaxed;
   static constexpr int edge_count = with_edges ? 3 : 0, size = 6 + edge_count;
@@ -155,15 +155,23 @@ class CurvatureEnergy final : public Energy, public ConstraintForm {
     }
   }
 
-  /// Lists the elements as constraints, with any unknowns on edges held still.
-  void list_constraints(std::span<const Vec3> x, std::vector<Constraint>& list) override {
+  void count_constraints(std::span<const Vec3> /*x*/, std::span<double> counts) override {
+    hinges_.count(counts);
+  }
+  /// Each hinge is a constraint with its true moment, and with a stiffness that bounds those of its
+  /// triangles. Any unknowns on edges are held still.
+  void project(std::span<const Vec3> x, Projection& projection) override {
+    hinges_.clear_stiffnesses();
     bends()(x, [&](std::size_t e, const Vec3& bend, const Mat3& stiffness) {
-      const std::array<LocalIndex, size> vertices = stencil_of(patches_[e].triangle);
-      Constraint& constraint = list.emplace_back(Constraint{
-          6, {}, {}, history_.moment(e, bend, stiffness), history_.gain(e, bend) * stiffness});
-      std::copy_n(vertices.begin(), 6, constraint.vertices.begin());
-      std::copy_n(slopes_of(patches_[e], vertices, x).begin(), 6, constraint.slopes.begin());
+      const Vec3 moment = history_.moment(e, bend, stiffness);
+      const double gain = history_.gain(e, bend);
+      for (int k = 0; k < 3; ++k) {
+        hinges_.add_moment(patches_[e].hinges[k], moment[k]);
+        hinges_.add_stiffness(patches_[e].hinges[k],
+                              gain * dot(max(stiffness[k], -stiffness[k]), Vec3{1, 1, 1}));
+      }
     });
+    hinges_.project(x, projection);
   }
 
  private:

@@ -44,31 +44,89 @@ Lanes as_numbers(const IndexLanes& indices) {
   return Lanes(__builtin_convertvector(load<Int4>(indices.data()), Double4));
 }
 
-void put(Faces& faces, int lane, const Triangle& triangle, const RestFrame& frame) {
-  for (int k = 0; k < 3; ++k) faces.corners[k][lane] = triangle.vertices[k];
-  faces.frame.second.x.raw[lane] = frame.second.x;
-  faces.frame.second.y.raw[lane] = frame.second.y;
-  faces.frame.third.x.raw[lane] = frame.third.x;
-  faces.frame.third.y.raw[lane] = frame.third.y;
+/// Returns the numbers of a triangle's corners, in order of colour if there are colours.
+std::array<int, 3> corner_order(const Model& model, const Triangle& triangle) {
+  std::array order{0, 1, 2};
+  if (model.colouring.count > 0)
+    std::ranges::sort(order, {},
+                      [&](int k) { return model.colouring.colours[triangle.vertices[k]]; });
+  return order;
+}
+
+void put(Faces& faces, int lane, const Triangle& triangle, const std::array<int, 3>& order,
+         const RestFrame& frame) {
+  for (int k = 0; k < 3; ++k) faces.corners[k][lane] = triangle.vertices[order[k]];
+  const std::array<Vec2, 3> shapes = frame.gradients();
+  faces.frame.second.x.raw[lane] = shapes[order[1]].x;
+  faces.frame.second.y.raw[lane] = shapes[order[1]].y;
+  faces.frame.third.x.raw[lane] = shapes[order[2]].x;
+  faces.frame.third.y.raw[lane] = shapes[order[2]].y;
+}
+
+void sort_by_colours(const Model& model, std::vector<LocalIndex>& triangles) {
+  // They are sorted within runs of this many ids, whose vertices then stay in the cache.
+  constexpr TriangleId run_length = 4096;
+  std::vector<std::pair<std::array<TriangleId, 4>, LocalIndex>> keyed;
+  for (const LocalIndex t : triangles) {
+    const Triangle& triangle = model.mesh.triangles[t];
+    const auto [a, b, c] = corner_order(model, triangle);
+    const auto colour = [&](int k) { return model.colouring.colours[triangle.vertices[k]]; };
+    keyed.push_back({{triangle.id / run_length, colour(a), colour(b), colour(c)}, t});
+  }
+  std::ranges::sort(keyed);
+  std::ranges::transform(keyed, triangles.begin(), [](const auto& each) { return each.second; });
 }
 
 }  // namespace
 
 FaceEnergy::FaceEnergy(const Model& model, int cloth) : model_(model) {
   for (const Triangle& triangle : model.mesh.triangles) {
-    if (!is_of_cloth(model, triangle, cloth) || !model.mesh.touches(triangle.vertices) ||
-        model.is_rigid(triangle))
-      continue;
-    const int lane = static_cast<int>(triangles_.size() % Lanes::width);
-    triangles_.push_back(static_cast<LocalIndex>(&triangle - model.mesh.triangles.data()));
-    Faces& faces = lane == 0 ? batches_.emplace_back() : batches_.back();
-    set_frame(triangles_.size() - 1, model.step_end);
-    if (shrink_of(model, triangle) != nullptr) shrinking_.push_back(triangles_.size() - 1);
-    faces.area.raw[lane] = triangle.rest_area();
-    faces.counted.raw[lane] = model.mesh.counts(triangle) ? 1 : 0;
+    if (is_of_cloth(model, triangle, cloth) && model.mesh.touches(triangle.vertices) &&
+        !model.is_rigid(triangle))
+      triangles_.push_back(static_cast<LocalIndex>(&triangle - model.mesh.triangles.data()));
   }
-  batches_.shrink_to_fit();
+  if (model.colouring.count > 0) sort_by_colours(model, triangles_);
+  batches_.resize((triangles_.size() + Lanes::width - 1) / Lanes::width);
+  for (std::size_t k = 0; k < triangles_.size(); ++k) {
+    const Triangle& triangle = model.mesh.triangles[triangles_[k]];
+    set_frame(k, model.step_end);
+    if (shrink_of(model, triangle) != nullptr) shrinking_.push_back(k);
+    Faces& faces = batches_[k / Lanes::width];
+    faces.area.raw[k % Lanes::width] = triangle.rest_area();
+    faces.counted.raw[k % Lanes::width] = model.mesh.counts(triangle) ? 1 : 0;
+  }
+  if (model.colouring.count > 0) list_colours();
   narrow({});
+}
+
+void FaceEnergy::list_colours() {
+  of_colour_.resize(model_.colouring.count);
+  coloured_.resize(batches_.size());
+  std::vector<LocalIndex> rows(model_.owned_count()), counts(model_.colouring.count);
+  for (LocalIndex v = 0; v < model_.owned_count(); ++v)
+    rows[v] = counts[model_.colouring.colours[v]]++;
+  for (std::int32_t b = 0; b < std::ssize(batches_); ++b) {
+    for (int k = 0; k < 3; ++k) {
+      for (int lane = 0; lane < Lanes::width; ++lane) {
+        const LocalIndex v = batches_[b].corners[k][lane];
+        const int colour =
+            batches_[b].area[lane] > 0 && model_.mesh.owns(v) ? model_.colouring.colours[v] : -1;
+        coloured_[b].colours[k][lane] = static_cast<std::int16_t>(colour);
+        if (colour < 0) continue;
+        coloured_[b].rows[k][lane] = rows[v];
+        if (of_colour_[colour].empty() || of_colour_[colour].back() != b)
+          of_colour_[colour].push_back(b);
+      }
+    }
+  }
+}
+
+void FaceEnergy::linearize_colour(int colour, std::span<const Vec3> x, Linearization& sum) {
+  colour_ = colour;
+  active_list_.swap(of_colour_[colour]);
+  linearize(x, sum);
+  active_list_.swap(of_colour_[colour]);
+  colour_ = -1;
 }
 
 void FaceEnergy::set_frame(std::size_t k, double time, double enlargement) {
@@ -77,7 +135,8 @@ void FaceEnergy::set_frame(std::size_t k, double time, double enlargement) {
   if (enlargement != 1) frame.turn_to({1 / enlargement, 0});
   const int lane = static_cast<int>(k % Lanes::width),
             end = k + 1 == triangles_.size() ? Lanes::width : lane + 1;
-  for (int each = lane; each < end; ++each) put(batches_[k / Lanes::width], each, triangle, frame);
+  for (int each = lane; each < end; ++each)
+    put(batches_[k / Lanes::width], each, triangle, corner_order(model_, triangle), frame);
 }
 
 void FaceEnergy::begin_step(const StepStart& start) {
@@ -118,20 +177,30 @@ void FaceEnergy::narrow(const ActiveSet& active) {
       [&](std::size_t b) { return std::bit_cast<Corners>(batches_[b].corners); }, active_list_);
 }
 
-void FaceEnergy::append_lanes(const Faces& faces, const std::array<Mat3Lanes, 3>& slopes,
-                              const Vec3Lanes& stress, const Mat3Lanes& stiffness,
-                              std::vector<Constraint>& list) {
+void FaceEnergy::count_constraints(std::span<const Vec3> /*x*/, std::span<double> counts) {
+  for_each_batch([&](const Faces& faces) { count(faces, faces.area > 0, counts); });
+}
+
+void FaceEnergy::count(const Faces& faces, Lanes::Mask acts, std::span<double> counts) {
   for (int lane = 0; lane < Lanes::width; ++lane) {
-    const auto matrix = [lane](const Mat3Lanes& m) {
-      return Mat3{{in_lane(m[0], lane), in_lane(m[1], lane), in_lane(m[2], lane)}};
-    };
-    // Spare lanes have no stiffness, nor has a triangle that is far from its strain limit.
-    if (stiffness[0].x[lane] == 0) continue;
-    list.push_back({3,
-                    {faces.corners[0][lane], faces.corners[1][lane], faces.corners[2][lane]},
-                    {matrix(slopes[0]), matrix(slopes[1]), matrix(slopes[2])},
-                    in_lane(stress, lane),
-                    matrix(stiffness)});
+    if (acts[lane] == 0) continue;
+    for (const IndexLanes& corner : faces.corners) ++counts[corner[lane]];
+  }
+}
+
+[[gnu::flatten]] void FaceEnergy::scatter_colour(const ColouredCorners& coloured, unsigned corners,
+                                                 const std::array<Vec3Lanes, 3>& gradient,
+                                                 const std::array<Mat3Lanes, 3>& blocks,
+                                                 Linearization& sum) const {
+  std::array<FlatBlocks, 3> flat;
+  for_each_bit(corners, [&](int k) { flatten(blocks[k], flat[k]); });
+  for (int lane = 0; lane < Lanes::width; ++lane) {
+    for_each_bit(corners, [&](int k) {
+      if (coloured.colours[k][lane] != colour_) return;
+      const LocalIndex row = coloured.rows[k][lane];
+      sum.gradient[row] += in_lane(gradient[k], lane);
+      flat[k][lane].add_to(sum.elastic.diagonal(row));
+    });
   }
 }
 

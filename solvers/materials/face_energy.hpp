@@ -2,7 +2,8 @@
 
 #include "framework/algebra/incidence.hpp"
 #include "framework/core/lanes.hpp"
-#include "framework/interfaces/constraints.hpp"
+#include "framework/interfaces/coloured_form.hpp"
+#include "framework/interfaces/projection.hpp"
 #include "framework/model/rest_frame.hpp"
 #include "solvers/materials/membrane_element.hpp"
 #include "solvers/materials/simple_material.hpp"
@@ -28,8 +29,12 @@ struct Faces {
 };
 
 /// The vectorised counterpart of `Assembler`, for an energy with an element for each triangle of a
-/// cloth that can deform. No shift of a triangle may change it.
-class FaceEnergy : public Energy, public ConstraintForm {
+/// cloth that can deform. No shift of a triangle may change it, nor the order of its corners.
+///
+/// The triangles are in order of id. If the model has a colouring, those with the same colours are
+/// brought together, in an order that still follows from the ids, and each has its corners in order
+/// of colour. A colour then mostly needs one corner of a whole batch.
+class FaceEnergy : public Energy, public BatchedConstraints, public ColouredForm {
  public:
   void declare(HessianPattern& pattern) final;
   void locate(const Linearization& storage) final;
@@ -37,6 +42,8 @@ class FaceEnergy : public Energy, public ConstraintForm {
   void narrow(const ActiveSet& active) override;
   /// Brings the rest shapes of shrinking triangles up to date. An override must call it.
   void begin_step(const StepStart& start) override;
+  void linearize_colour(int colour, std::span<const Vec3> x, Linearization& sum) final;
+  void count_constraints(std::span<const Vec3> x, std::span<double> counts) override;
 
  protected:
   FaceEnergy(const Model& model, int cloth);
@@ -69,7 +76,9 @@ class FaceEnergy : public Energy, public ConstraintForm {
   /// Adds what the sum wants of elements that have `gradient(corner)` and `hessian(corner,
   /// corner)`.
   template <class Derivatives>
-  static void add(const Faces& faces, const Derivatives& elements, Linearization& sum) {
+  void add(const Faces& faces, const Derivatives& elements, Linearization& sum) const {
+    if (colour_ >= 0) [[unlikely]]
+      return add_at_colour(faces, elements, sum);
     const std::array<Vec3Lanes, 3> gradient{elements.gradient(0), elements.gradient(1),
                                             elements.gradient(2)};
     if (sum.wanted == Wanted::gradient) return scatter(faces, gradient, sum);
@@ -77,25 +86,31 @@ class FaceEnergy : public Energy, public ConstraintForm {
             {elements.hessian(0, 1), elements.hessian(1, 2), elements.hessian(2, 0)}, sum);
   }
 
-  /// Appends elements that have `slopes(corner)`, `stress()` and `stiffness()`, as in `Constraint`.
+  /// Projects elements that have `slopes(corner)`, `stress()` and `stiffness()`, as in
+  /// `Constraint`.
   template <class Derivatives>
-  static void append(const Faces& faces, const Derivatives& elements,
-                     std::vector<Constraint>& list) {
-    append_lanes(faces, {elements.slopes(0), elements.slopes(1), elements.slopes(2)},
-                 elements.stress(), elements.stiffness(), list);
+  static void project_elements(const Faces& faces, const Derivatives& elements,
+                               Projection& projection) {
+    projection.project(faces.corners, {elements.slopes(0), elements.slopes(1), elements.slopes(2)},
+                       elements.stress(), elements.stiffness());
   }
 
-  /// Appends every triangle, under a law `respond(faces, stretches)` that gives a
+  /// Projects every triangle, under a law `respond(faces, stretches)` that gives a
   /// `StretchResponse`.
   template <class Respond>
-  void append_isotropic(std::span<const Vec3> x, Respond&& respond,
-                        std::vector<Constraint>& list) const {
+  void project_isotropic(std::span<const Vec3> x, Respond&& respond, Projection& projection) const {
     for_each_batch([&](const Faces& faces) {
       const DeformationLanes f = faces.deformation(x);
       const Vec2Lanes stretch = f.stretches();
-      append(faces, MembraneElement({faces.frame, f, stretch}, respond(faces, stretch), 0), list);
+      const StretchResponse response = respond(faces, stretch);
+      if (any(response.curvature11 > 0))
+        project_elements(faces, MembraneElement({faces.frame, f, stretch}, response, 0),
+                         projection);
     });
   }
+
+  /// Counts the triangles in some lanes, for `count_constraints`.
+  static void count(const Faces& faces, Lanes::Mask acts, std::span<double> counts);
 
   /// Whether a lane's triangle has a corner in the active set.
   bool is_active(const Faces& faces, int lane) const {
@@ -109,9 +124,33 @@ class FaceEnergy : public Energy, public ConstraintForm {
   std::vector<LocalIndex> triangles_;
 
  private:
-  static void append_lanes(const Faces& faces, const std::array<Mat3Lanes, 3>& slopes,
-                           const Vec3Lanes& stress, const Mat3Lanes& stiffness,
-                           std::vector<Constraint>& list);
+  /// The colours of a batch's corners, and their rows among the vertices of their colour. Spare
+  /// lanes and other ranks' vertices have the colour -1.
+  struct ColouredCorners {
+    std::array<std::array<std::int16_t, Lanes::width>, 3> colours;
+    std::array<IndexLanes, 3> rows;
+  };
+
+  template <class Derivatives>
+  void add_at_colour(const Faces& faces, const Derivatives& elements, Linearization& sum) const {
+    std::array<Vec3Lanes, 3> gradient;
+    std::array<Mat3Lanes, 3> blocks;
+    const ColouredCorners& coloured = coloured_[&faces - batches_.data()];
+    unsigned corners = 0;
+    for (int k = 0; k < 3; ++k) {
+      for (const int colour : coloured.colours[k]) corners |= (colour == colour_ ? 1U : 0U) << k;
+    }
+    for_each_bit(corners, [&](int k) {
+      gradient[k] = elements.gradient(k);
+      blocks[k] = elements.hessian(k, k);
+    });
+    scatter_colour(coloured, corners, gradient, blocks, sum);
+  }
+  void scatter_colour(const ColouredCorners& coloured, unsigned corners,
+                      const std::array<Vec3Lanes, 3>& gradient,
+                      const std::array<Mat3Lanes, 3>& blocks, Linearization& sum) const;
+  void list_colours();
+
   static void scatter(const Faces& faces, const std::array<Vec3Lanes, 3>& gradient,
                       Linearization& sum);
   static void scatter(const Faces& faces, const std::array<Vec3Lanes, 3>& gradient,
@@ -126,6 +165,11 @@ class FaceEnergy : public Energy, public ConstraintForm {
   ActiveSet active_;
   Incidence incidence_;
   std::vector<std::int32_t> active_list_;
+  std::vector<ColouredCorners> coloured_;
+  /// For each colour, the batches that have an owned vertex of it.
+  std::vector<std::vector<std::int32_t>> of_colour_;
+  /// The colour that is being linearised, or -1.
+  int colour_ = -1;
 };
 
 }  // namespace weft

@@ -33,8 +33,8 @@ class Isotropic final : public FaceEnergy {
     });
   }
 
-  void list_constraints(std::span<const Vec3> x, std::vector<Constraint>& list) override {
-    append_isotropic(x, [&](const auto&... given) { return respond(given...); }, list);
+  void project(std::span<const Vec3> x, Projection& projection) override {
+    project_isotropic(x, [&](const auto&... given) { return respond(given...); }, projection);
   }
 
  private:

@@ -135,12 +135,13 @@ class Orthotropic final : public FaceEnergy {
     });
   }
 
-  void list_constraints(std::span<const Vec3> x, std::vector<Constraint>& list) override {
+  void project(std::span<const Vec3> x, Projection& projection) override {
     for_each_batch([&](const Faces& faces) {
       const DeformationLanes f = faces.deformation(x);
       const PrincipalFrame frame(faces.frame, f, f.stretches());
-      append(faces, BiotElement(frame, respond(faces, frame.stretch, frame.direction), 0, {}),
-             list);
+      project_elements(faces,
+                       BiotElement(frame, respond(faces, frame.stretch, frame.direction), 0, {}),
+                       projection);
     });
   }
 

@@ -62,8 +62,8 @@ class RelaxedMembrane final : public FaceEnergy {
     });
   }
 
-  void list_constraints(std::span<const Vec3> x, std::vector<Constraint>& list) override {
-    append_isotropic(x, [&](const auto&... given) { return respond(given...); }, list);
+  void project(std::span<const Vec3> x, Projection& projection) override {
+    project_isotropic(x, [&](const auto&... given) { return respond(given...); }, projection);
   }
 
  private:

@@ -79,4 +79,20 @@ bool SharedHinges::has_moved(std::span<const Vec3> x) {
   }
 }
 
+void SharedHinges::count(std::span<double> counts) const {
+  for (std::int32_t number = Lanes::width; number < count_; ++number) {
+    for (const IndexLanes& lanes : batches_[number / Lanes::width].vertices)
+      ++counts[lanes[number % Lanes::width]];
+  }
+}
+
+[[gnu::flatten]] void SharedHinges::project(std::span<const Vec3> x, Projection& projection) const {
+  for (const std::size_t b : active_list_) {
+    const auto& v = batches_[b].vertices;
+    projection.project(
+        v, hinge_gradient(gather(x, v[0]), gather(x, v[1]), gather(x, v[2]), gather(x, v[3])),
+        load<Lanes>(&moments_[Lanes::width * b]), load<Lanes>(&stiffnesses_[Lanes::width * b]));
+  }
+}
+
 }  // namespace weft

@@ -5,7 +5,7 @@
 
 #include "framework/algebra/incidence.hpp"
 #include "framework/algebra/linearization.hpp"
-#include "framework/core/lanes.hpp"
+#include "framework/interfaces/projection.hpp"
 #include "framework/model/model.hpp"
 
 namespace weft {
@@ -59,6 +59,12 @@ class SharedHinges {
   /// Adds each angle's gradient, times its moment.
   void add_gradient(std::span<const Vec3> x, Linearization& sum) const;
 
+  /// These make each hinge one of `BatchedConstraints`, with its moment and its stiffness.
+  void clear_stiffnesses() { stiffnesses_.assign(Lanes::width * batches_.size(), 0); }
+  void add_stiffness(const Use& use, double stiffness) { stiffnesses_[use.number] += stiffness; }
+  void count(std::span<double> counts) const;
+  void project(std::span<const Vec3> x, Projection& projection) const;
+
  private:
   /// Spare lanes repeat a hinge, and no triangle uses them.
   struct Batch {
@@ -79,7 +85,7 @@ class SharedHinges {
   ActiveSet active_;
   Incidence incidence_;
   std::vector<std::int32_t> active_list_;
-  std::vector<double> bends_, moments_;
+  std::vector<double> bends_, moments_, stiffnesses_;
   /// The active vertices' positions at the last measurement. An iteration asks several times about
   /// the same.
   std::vector<Vec3> measured_at_;

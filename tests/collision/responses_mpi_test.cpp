@@ -81,5 +81,21 @@ TEST(OffsetGeometric, ConfinesAVertexThatHasNothingInRange) {
   for (const Vec3& each : move) EXPECT_NEAR(each.z, 0.45 * 0.002, 1e-12);
 }
 
+TEST(OffsetGeometric, ConfinesOnlyTheMovesThatCloseAGap) {
+  const auto simulation = simulate(Comm::world(), R"(
+    collision = { response = "offset-geometric", distance = 0.002 }
+    obstacle = [{ plane = {} }]
+    [[cloth]]
+    grid = { size = [0.1, 0.1], vertices = [5, 5] }
+    translate = [0, 0, 1e-5])");
+  const VertexField& x = simulation->state().x;
+  for (const auto& [wanted, allowed] : {std::pair{5e-4, 5e-4}, {-5e-4, -0.45e-5}}) {
+    VertexField move(x.size());
+    std::fill_n(move.begin(), simulation->model().first_obstacle_vertex(), Vec3{0, 0, wanted});
+    simulation->response().confine(x, move);
+    for (const Vec3& each : by_id(simulation->model(), move)) EXPECT_NEAR(each.z, allowed, 1e-12);
+  }
+}
+
 }  // namespace
 }  // namespace weft

@@ -1,7 +1,8 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include "framework/interfaces/constraints.hpp"
+#include "framework/interfaces/coloured_form.hpp"
+#include "framework/interfaces/projection.hpp"
 #include "tests/support/derivatives.hpp"
 #include "tests/support/scenes.hpp"
 
@@ -74,13 +75,15 @@ TEST_P(Materials, ConstraintsGiveTheSameForces) {
   jiggle(*simulation, 0.1, 6);
   VertexField left = Differentiator(simulation->model(), *energy).linearize(x).gradient;
   const double size = std::sqrt(inner(left, left));
-  std::vector<Constraint> constraints;
-  dynamic_cast<ConstraintForm&>(*energy).list_constraints(x, constraints);
-  for (const Constraint& constraint : constraints) {
-    for (int k = 0; k < constraint.size; ++k) {
-      if (constraint.vertices[k] != no_index)
-        left[constraint.vertices[k]] -= constraint.stress * constraint.slopes[k];
-    }
+  // Vertices that cannot move relieve none of the stress.
+  const std::vector<double> mobilities(x.size());
+  Projection projection(1, mobilities, left);
+  if (auto* const batched = dynamic_cast<BatchedConstraints*>(energy.get())) {
+    batched->project(x, projection);
+  } else {
+    std::vector<Constraint> constraints;
+    dynamic_cast<ConstraintForm&>(*energy).list_constraints(x, constraints);
+    for (const Constraint& constraint : constraints) projection.project(constraint);
   }
   for (int v = 0; v < 8; ++v) EXPECT_LT(norm(left[v]), 1e-12 * size) << v;
 }
@@ -98,6 +101,41 @@ TEST(Membranes, UnprojectedHessiansAreExactUnderStrain) {
         Differentiator(simulation->model(), *energy).hessian_error(simulation->state().x, 1e-6),
         1e-7)
         << name;
+  }
+}
+
+TEST(Membranes, GiveTheSameDerivativesColourByColour) {
+  const auto plain = simulate(Comm::self(), cap_scene()),
+             coloured = simulate(Comm::self(), cap_scene(),
+                                 {"integrator=vbd", "cloth.0.bending=averaged"});
+  const Model& model = coloured->model();
+  ASSERT_GE(model.colouring.count, 3);
+  jiggle(*plain, 0.3, 4);
+  VertexField x = plain->state().x;
+  x.resize(model.vertex_count());
+  for (const char* name : {"isotropic", "orthotropic", "tension-field"}) {
+    const auto prepared = [&](const Model& of) {
+      std::pair made{energy_of(name, of), Linearization({of.owned_count(), 0, true})};
+      made.first->locate(made.second);
+      made.second.clear({}, Wanted::diagonal);
+      return made;
+    };
+    auto [energy, whole] = prepared(plain->model());
+    energy->linearize(plain->state().x, whole);
+    auto [by_colour, part] = prepared(model);
+    for (int colour = 0; colour < model.colouring.count; ++colour) {
+      part.clear({}, Wanted::diagonal);
+      dynamic_cast<ColouredForm&>(*by_colour).linearize_colour(colour, x, part);
+      for (LocalIndex v = 0, row = 0; v < model.owned_count(); ++v) {
+        if (model.colouring.colours[v] != colour) continue;
+        const Mat3& block = whole.elastic.diagonal(v);
+        const double size = block[0].x + block[1].y + block[2].z;
+        EXPECT_LE(norm(part.gradient[row] - whole.gradient[v]), 1e-11 * size) << name;
+        for (int k = 0; k < 3; ++k)
+          EXPECT_LE(norm(part.elastic.diagonal(row)[k] - block[k]), 1e-11 * size) << name;
+        ++row;
+      }
+    }
   }
 }
 
