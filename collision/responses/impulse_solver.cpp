@@ -3,23 +3,38 @@
 #include <algorithm>
 #include <utility>
 
+#include "collision/responses/pair_geometry.hpp"
 #include "framework/parallel/long_phase.hpp"
 
 namespace weft {
 namespace {
 
+// The lengths of the rounds, in sweeps. Each starts from rest, so short ones lose the momentum.
+constexpr int first_round = 64, longest_round = 512;
+// A round takes in the links that are clear by less than this share of the residual.
+constexpr double margin_share = 0.2;
+
+Vec3 velocity_of(const ImpulseSolver::Link& link, const VertexField& velocities) {
+  return weighted_sum(link.vertices, link.weights, velocities) - link.carried;
+}
+
+double closing_speed(const ImpulseSolver::Link& link, const VertexField& velocities) {
+  return link.parting_speed - dot(velocity_of(link, velocities), link.normal);
+}
+
+bool is_idle(const ImpulseSolver::Link& link) { return link.along == 0 && link.across == Vec3{}; }
+
 /// Brings a link's impulses nearer to their goal, and gives their change.
 Vec3 relax(ImpulseSolver::Link& link, double mass, const VertexField& velocities) {
-  Vec3 relative = -link.carried;
-  for (int k = 0; k < 4; ++k) relative += link.weights[k] * velocities[link.vertices[k]];
+  const Vec3 relative = velocity_of(link, velocities);
   const double speed = dot(relative, link.normal);
   double along = std::max(0.0, link.along + mass * (link.parting_speed - speed));
   if (along > link.yield)
     along = std::max((link.stickiness * along + mass * link.yield) / (link.stickiness + mass),
                      along - mass * link.most_creep);
   Vec3 across = link.across - mass * (relative - speed * link.normal);
-  if (const double size = norm(across); size > link.friction * along)
-    across = link.friction * along / size * across;
+  if (const double limit = link.friction * along; squared_norm(across) > limit * limit)
+    across = limit > 0 ? limit / norm(across) * across : Vec3{};
   const Vec3 change = (along - link.along) * link.normal + (across - link.across);
   link.along = along;
   link.across = across;
@@ -35,69 +50,102 @@ void ImpulseSolver::add(const ContactPair& pair, const Closest& where, double pa
          carried});
 }
 
-void ImpulseSolver::split_masses() {
+void ImpulseSolver::apply_guesses(VertexField& velocities) {
+  for (const Link& link : links().subspan(std::exchange(guessed_count_, links_.size()))) {
+    for (int k = 0; k < 4; ++k) {
+      if (const LocalIndex v = link.vertices[k]; surface_.model().mesh.owns(v))
+        velocities[v] +=
+            link.weights[k] * inverse_mass(v) * (link.along * link.normal + link.across);
+    }
+  }
+  surface_.model().mesh.halo.update(velocities);
+  surface_.extend(velocities);
+}
+
+double ImpulseSolver::fastest_idle_link(const VertexField& velocities) const {
+  double fastest = 0;
+  for (const Link& link : links_) {
+    const auto can_move = [&](int k) {
+      return link.weights[k] * inverse_mass(link.vertices[k]) != 0;
+    };
+    if (is_idle(link) && closing_speed(link, velocities) > fastest &&
+        std::ranges::any_of(std::array{0, 1, 2, 3}, can_move))
+      fastest = closing_speed(link, velocities);
+  }
+  return surface_.model().comm.max(fastest);
+}
+
+void ImpulseSolver::choose_rows(const VertexField& velocities, double margin) {
   const LocalMesh& mesh = surface_.model().mesh;
   std::vector<double> shares(mesh.vertices.size());
-  for (const Link& link : links_) {
+  rows_.clear();
+  for (Link& link : links_) {
+    if (is_idle(link) && closing_speed(link, velocities) < -margin) continue;
+    rows_.push_back({&link, 0, {}, link.along, link.across});
     for (int k = 0; k < 4; ++k) {
       if (mesh.owns(link.vertices[k])) shares[link.vertices[k]] += std::abs(link.weights[k]);
     }
   }
   mesh.halo.update(shares);
   surface_.extend(shares);
-  masses_.clear();
-  for (const Link& link : links_) {
+  for (Row& row : rows_) {
     double sum = 0;
-    for (int k = 0; k < 4; ++k)
-      sum += std::abs(link.weights[k]) * shares[link.vertices[k]] * inverse_mass(link.vertices[k]);
-    masses_.push_back(sum > 0 ? 1 / sum : 0);
+    for (int k = 0; k < 4; ++k) {
+      const LocalIndex v = row.link->vertices[k];
+      const double gain = row.link->weights[k] * inverse_mass(v);
+      sum += std::abs(gain) * shares[v];
+      row.gains[k] = mesh.owns(v) ? gain : 0;
+    }
+    row.mass = sum > 0 ? 1 / sum : 0;
   }
+  std::erase_if(rows_, [](const Row& row) { return row.mass == 0; });
+  earlier_ = velocities;
 }
 
-void ImpulseSolver::apply(const Link& link, const Vec3& impulse, VertexField& velocities) const {
-  for (int k = 0; k < 4; ++k) {
-    if (const LocalIndex v = link.vertices[k]; surface_.model().mesh.owns(v))
-      velocities[v] += link.weights[k] * inverse_mass(v) * impulse;
+/// A sweep starts a little way on from the last (Nesterov), which carries a load through a stack
+/// sooner.
+double ImpulseSolver::sweep(VertexField& velocities, double onward) {
+  seen_.resize(velocities.size());
+  for (std::size_t v = 0; v < velocities.size(); ++v) {
+    const Vec3 before = std::exchange(earlier_[v], velocities[v]);
+    seen_[v] = velocities[v] += onward * (velocities[v] - before);
   }
+  double largest2 = 0;
+  for (Row& row : rows_) {
+    Link& link = *row.link;
+    const double along = std::exchange(row.along, link.along);
+    link.along += onward * (link.along - along);
+    const Vec3 across = std::exchange(row.across, link.across);
+    link.across += onward * (link.across - across);
+    const Vec3 change = relax(link, row.mass, seen_);
+    if (const double change2 = squared_norm(change); change2 > largest2 * row.mass * row.mass)
+      largest2 = change2 / (row.mass * row.mass);
+    for (int k = 0; k < 4; ++k) velocities[link.vertices[k]] += row.gains[k] * change;
+  }
+  surface_.model().mesh.halo.update(velocities);
+  surface_.extend(velocities);
+  return std::sqrt(largest2);
 }
 
 void ImpulseSolver::solve(VertexField& velocities, int most_sweeps, double tolerance) {
   const Model& model = surface_.model();
-  for (const Link& link : links().subspan(masses_.size()))
-    apply(link, link.along * link.normal + link.across, velocities);
-  model.mesh.halo.update(velocities);
-  split_masses();
-  VertexField seen, earlier = velocities;
-  std::vector<std::pair<double, Vec3>> previous(links_.size());
+  const std::size_t size = velocities.size();
+  apply_guesses(velocities);
   double residual = 0;
-  for (int sweep = 0; sweep < most_sweeps && (sweep == 0 || residual > tolerance); ++sweep) {
-    if (sweep % 8 == 7) stop_if_asked(model.comm);
-    // Each sweep starts a little way on from the last (Nesterov), which carries a load through a
-    // stack sooner.
-    const double onward = std::max(0.0, (sweep - 1.0) / (sweep + 2));
-    for (std::size_t v = 0; v < earlier.size(); ++v) {
-      const Vec3 before = std::exchange(earlier[v], velocities[v]);
-      velocities[v] += onward * (velocities[v] - before);
+  for (int done = 0, length = first_round;; length = std::min(2 * length, longest_round)) {
+    residual = std::max(residual, fastest_idle_link(velocities));
+    if (done >= most_sweeps || (done > 0 && residual <= tolerance)) break;
+    stop_if_asked(model.comm);
+    // No round would make up for the links that the last one leaves out.
+    choose_rows(velocities, done + length < most_sweeps ? margin_share * residual : HUGE_VAL);
+    for (int k = 0; k < length && done < most_sweeps && (k == 0 || residual > tolerance); ++k) {
+      residual = model.comm.max(sweep(velocities, std::max(0.0, (k - 1.0) / (k + 2))));
+      ++done;
+      ++sweeps_.count;
     }
-    seen = velocities;
-    surface_.extend(seen);
-    double largest = 0;
-    for (std::size_t k = 0; k < links_.size(); ++k) {
-      if (masses_[k] == 0) continue;
-      Link& link = links_[k];
-      const auto [along, across] = std::exchange(previous[k], {link.along, link.across});
-      link.along += onward * (link.along - along);
-      link.across += onward * (link.across - across);
-      const Vec3 change = relax(link, masses_[k], seen);
-      if (change == Vec3{}) continue;
-      largest = std::max(largest, norm(change) / masses_[k]);
-      apply(link, change, velocities);
-    }
-    model.mesh.halo.update(velocities);
-    residual = model.comm.max(largest);
-    ++sweeps_.count;
   }
   sweeps_.residual = std::max(sweeps_.residual, residual);
+  velocities.resize(size);
 }
 
 Sweeps ImpulseSolver::take_sweeps() { return std::exchange(sweeps_, {}); }

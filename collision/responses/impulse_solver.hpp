@@ -6,7 +6,8 @@ namespace weft {
 
 /// Finds impulses that make pairs part at given speeds, with Coulomb friction. It sweeps all pairs
 /// at once, with each vertex's mass split among its pairs (Tonge, Benevolenski and Voroshilov
-/// 2012), so momentum is kept and the order of ranks does not matter.
+/// 2012), so momentum is kept and the order of ranks does not matter. The sweeps come in rounds of
+/// growing length. Each leaves out the pairs that are well clear, so that the others get more mass.
 class ImpulseSolver {
  public:
   struct Link {
@@ -28,7 +29,7 @@ class ImpulseSolver {
 
   void clear() {
     links_.clear();
-    masses_.clear();
+    guessed_count_ = 0;
   }
   /// Every rank that owns one of the pair's vertices must add it, in the same order among its
   /// pairs.
@@ -50,16 +51,36 @@ class ImpulseSolver {
   void add_obstacle_forces(double factor, ObstacleForces& sums) const;
 
  private:
+  /// A link in the present round.
+  struct Row {
+    Link* link;
+    /// Its effective mass, and the change of each owned vertex's velocity by a unit of its impulse.
+    double mass = 0;
+    std::array<double, 4> gains = {};
+    /// Its impulses before the last sweep.
+    double along = 0;
+    Vec3 across = {};
+  };
+
   double inverse_mass(LocalIndex v) const {
     return surface_[v].vertex.motion >= 0 ? 0 : 1 / surface_[v].mass;
   }
-  void split_masses();
-  void apply(const Link& link, const Vec3& impulse, VertexField& velocities) const;
+  void apply_guesses(VertexField& velocities);
+  /// Collective. Returns how fast any link that has no impulse closes, at most.
+  double fastest_idle_link(const VertexField& velocities) const;
+  /// Collective. Lists the links that have an impulse, or part by less than `margin` faster than
+  /// they must.
+  void choose_rows(const VertexField& velocities, double margin);
+  /// Collective. Returns the most that this rank has changed a pair's velocity.
+  double sweep(VertexField& velocities, double onward);
 
   const Surface& surface_;
   std::vector<Link> links_;
-  /// The effective mass of each link whose first guess has been applied.
-  std::vector<double> masses_;
+  /// The first guesses of this many links have been applied.
+  std::size_t guessed_count_ = 0;
+  std::vector<Row> rows_;
+  /// The velocities before the last sweep, and those that the present one goes by.
+  VertexField earlier_, seen_;
   Sweeps sweeps_;
 };
 

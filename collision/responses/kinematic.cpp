@@ -13,6 +13,9 @@ namespace {
 // it does; how far it may sink before positions are corrected; and their most in one step.
 constexpr double touching_share = 0.01, swept_share = 0.05, sunk_share = 1e-3,
                  most_correction = 0.5;
+// By default the sweeps may leave an error of a twentieth of gravity, or this speed if that is
+// more.
+constexpr double left_acceleration = 0.5, least_tolerance = 1e-5;
 
 double speed_of(const Contact& contact, std::span<const Vec3> velocities) {
   Vec3 sum;
@@ -28,8 +31,8 @@ class Kinematic final : public Response {
  public:
   struct Options {
     double bounce = 0.1, bounce_speed = 0.05, yield_pressure = 200, viscosity = 1e6,
-           least_thickness = 0.4, recovery = 0.5, tolerance = 1e-5;
-    int sweeps = 50;
+           least_thickness = 0.4, recovery = 0.5, tolerance = 0;
+    int sweeps = 1000;
     double reach = OrientedContacts::Options{}.reach;
     int memory = OrientedContacts::Options{}.memory;
     bool solid_obstacles = OrientedContacts::Options{}.solid_obstacles;
@@ -47,8 +50,9 @@ class Kinematic final : public Response {
                "Where the creep ends, over the distance of contact.");
     schema.add("recovery", &Options::recovery, at_least(0), "s",
                "The time in which a dent fades by a factor of e; 0 for never.");
-    schema.add("tolerance", &Options::tolerance, above(0), "m/s",
-               "Sweeps end once none changes a pair's velocity by more.");
+    schema.add("tolerance", &Options::tolerance, at_least(0), "m/s",
+               "Sweeps end once none changes a pair's velocity by more. With 0, it is 0.5 m/s^2 "
+               "times the step, and at least 1e-5 m/s.");
     schema.add("sweeps", &Options::sweeps, at_least(1), "They also end after this many.");
     schema.add("reach", &Options::reach, between(1.1, 10), "",
                "How far pairs are followed, over the distance of contact.");
@@ -84,7 +88,9 @@ class Kinematic final : public Response {
     solver_->clear();
     for (const Layer& layer : layers_) solver_->add(link_of(layer, law, dt));
     const VertexField before = state.v;
-    solver_->solve(state.v, options_.sweeps, options_.tolerance);
+    solver_->solve(state.v, options_.sweeps,
+                   options_.tolerance > 0 ? options_.tolerance
+                                          : std::max(least_tolerance, left_acceleration * dt));
     update_memories(all, dt);
     contacts_->remember(state, dt);
 

@@ -111,6 +111,27 @@ TEST(Kinematic, LayersHoldBelowYieldAndCreepAboveItToTheirLeastThickness) {
   }
 }
 
+TEST(Kinematic, TheSweepsConvergeInAStackUnderAHeavyLoad) {
+  const auto simulation = simulate(Comm::world(), R"(integrator = "semi-implicit"
+    collision.response = "kinematic"
+    obstacle = [{ plane = {} }]
+    [[cloth]]
+    grid = { size = [0.1, 0.1], vertices = [4, 4] }
+    translate = [0, 0, 0.00016]
+    repeat = { count = 4, translate = [0, 0, 0.00032], rotate = { axis = [0, 0, 1], degrees = 3 } }
+    [[cloth]]
+    grid = { size = [0.06, 0.06], vertices = [3, 3] }
+    translate = [0, 0, 0.00144]
+    load = [{ pressure = -1000, ramp = 0.02 }])",
+                                   {"time.step=0.002"});
+  for (int step = 0; step < 15; ++step) {
+    const StepReport report = take_steps(*simulation, 1);
+    EXPECT_LE(report.contact_residual, 1e-3) << step;
+    EXPECT_GT(report.smallest_gap, 0) << step;
+  }
+  EXPECT_NEAR(take_steps(*simulation, 1).obstacle_force.z, 3.664, 0.02);
+}
+
 TEST(Kinematic, ARestingStackTakesTheStepsOfOneSheet) {
   std::vector<int> counts;
   for (const std::string count : {"1", "4"}) {
