@@ -14,6 +14,7 @@ class Curvature final : public Detector {
  public:
   struct Options {
     double cone = 60, tracking = 1;
+    bool count_misses = true;
   };
   static void declare(Schema<Options>& schema) {
     schema.add("cone", &Options::cone, between(0, 89), "degrees",
@@ -21,10 +22,14 @@ class Curvature final : public Detector {
     schema.add("tracking", &Options::tracking, between(0, 100), "",
                "How much further a traversal looks, over the reach of the boxes. Pairs are tracked "
                "until they could have closed by that; 0 for no tracking.");
+    schema.add("count_misses", &Options::count_misses,
+               "Whether bvh searches after it, to count the pairs that it left out. Under a "
+               "response with a guarantee bvh always does.");
   }
   explicit Curvature(Options options) : options_(options) {}
 
   std::unique_ptr<Detector> backup() const override { return make_plugin<Detector>("bvh"); }
+  bool counts_misses() const override { return options_.count_misses; }
 
   void find(const ElementGroups& groups, const PairSink& sink) override {
     const std::vector<std::int32_t> foreign_of = find_others(groups, sink);
@@ -50,17 +55,21 @@ class Curvature final : public Detector {
       revision_ = groups.own.elements_revision;
       tracker_ = {};
     }
-    const double margin = options_.tracking * groups.shape.reach;
-    cloth_->take_boxes(groups, margin);
-    if (tracker_.closing(groups.shape) < margin) return tracker_.follow(*cloth_, visit);
+    const double room = options_.tracking * groups.shape.reach;
+    const std::optional<double> closing = tracker_.closing(groups.shape);
+    // Tracks would be wasted on cloth that has outrun them since the last traversal.
+    const bool tracks = room > 0 && closing.value_or(0) < room;
+    cloth_->take_boxes(groups, tracks ? room : 0);
+    if (tracks && tracker_.has_tracks()) return tracker_.follow(*cloth_, visit);
     std::vector<ElementPair> pairs;
-    node_visits += cloth_->traverse(groups.shape, [&](std::int32_t a, std::int32_t b) {
+    node_visits += cloth_->traverse(groups.shape, tracks, [&](std::int32_t a, std::int32_t b) {
       if (a > b) std::swap(a, b);
       if (a >= std::ssize(groups.own.boxes)) return;
       visit(a, b);
-      if (margin > 0) pairs.push_back({a, b});
+      if (tracks) pairs.push_back({a, b});
     });
-    if (margin > 0) tracker_.restart(*cloth_, groups.shape, std::move(pairs));
+    if (room > 0) tracker_.watch(groups.shape);
+    if (tracks) tracker_.start(*cloth_, std::move(pairs));
   }
 
   /// Reports the pairs with what is not in the tree. Gives, for each triangle of the fringe, its

@@ -5,6 +5,9 @@
 namespace weft {
 namespace {
 
+// Two patches that do not adjoin, of at most this many triangles each, are tested pair by pair.
+constexpr std::int32_t small_patch = 16;
+
 /// The normal is quadratic in time, so it stays among its three Bezier points.
 NormalBox normals_over_move(const Element& element, const ClothShape& shape) {
   const auto [a, b, c] = element.vertices;
@@ -31,6 +34,9 @@ CurvedCloth::CurvedCloth(const ElementGroups& groups, double widest_angle)
   boxes_.resize(tree_.nodes().size());
   normals_.resize(boxes_.size());
   states_.resize(boxes_.size(), Kept::nothing);
+  is_wanted_.resize(boxes_.size());
+  placed_.resize(tree_.elements().size());
+  for (std::int32_t t = 0; t < std::ssize(placed_); ++t) placed_[tree_.nodes()[t].first] = t;
 }
 
 void CurvedCloth::take_boxes(const ElementGroups& groups, double margin) {
@@ -67,15 +73,17 @@ void CurvedCloth::refit() {
     states_[n] = Kept::nothing;
     if (node.is_patch) normals_[n] = merged(normals_[a], normals_[b]);
   }
-  std::ranges::replace(states_, Kept::nothing, Kept::normals);
 }
 
-std::int64_t CurvedCloth::traverse(const ClothShape& shape, const Visit& visit) {
+std::int64_t CurvedCloth::traverse(const ClothShape& shape, bool needs_all, const Visit& visit) {
   shape_ = &shape;
   visit_ = &visit;
   is_moving_ = std::ranges::any_of(shape.move, [](const Vec3& move) { return move != Vec3{}; });
   visits_ = 0;
   refit();
+  for (std::size_t n = 0; n < states_.size(); ++n)
+    is_wanted_[n] = needs_all || states_[n] == Kept::nothing;
+  std::ranges::replace(states_, Kept::nothing, Kept::normals);
   if (!boxes_.empty()) search_within(static_cast<std::int32_t>(boxes_.size()) - 1);
   return visits_;
 }
@@ -90,7 +98,7 @@ bool CurvedCloth::is_flat(const NormalCone& cone, std::span<const std::int32_t> 
 void CurvedCloth::search_within(std::int32_t node) {
   ++visits_;
   const PatchTree::Node& patch = tree_.nodes()[node];
-  if (patch.is_leaf() || states_[node] == Kept::flatness) return;
+  if (patch.is_leaf() || !is_wanted_[node] || states_[node] == Kept::flatness) return;
   if (is_flat(normals_[node].cone(), patch.contour)) {
     states_[node] = Kept::flatness;
     return;
@@ -103,7 +111,7 @@ void CurvedCloth::search_within(std::int32_t node) {
 
 void CurvedCloth::search_between(std::int32_t a, std::int32_t b, bool may_adjoin) {
   ++visits_;
-  if (!overlap(boxes_[a], boxes_[b])) return;
+  if (!(is_wanted_[a] || is_wanted_[b]) || !overlap(boxes_[a], boxes_[b])) return;
   const PatchTree::Node &first = tree_.nodes()[a], &second = tree_.nodes()[b];
   const NormalCone cone = may_adjoin ? merged(normals_[a], normals_[b]).cone() : NormalCone{};
   if (cone.cosine >= least_cosine_) {
@@ -111,9 +119,22 @@ void CurvedCloth::search_between(std::int32_t a, std::int32_t b, bool may_adjoin
     if (may_adjoin && is_flat(cone, joined_)) return;
   }
   if (first.is_leaf() && second.is_leaf()) return (*visit_)(a, b);
+  if (!may_adjoin && std::max(first.size(), second.size()) <= small_patch)
+    return test_all_pairs(first, b);
   const bool splits_first = first.size() > second.size();
   for (const std::int32_t child : (splits_first ? first : second).children)
     search_between(child, splits_first ? b : a, may_adjoin);
+}
+
+void CurvedCloth::test_all_pairs(const PatchTree::Node& a, std::int32_t b) {
+  const PatchTree::Node& other = tree_.nodes()[b];
+  for (const std::int32_t t : std::span(placed_).subspan(a.first, a.size())) {
+    if (!overlap(boxes_[t], boxes_[b])) continue;
+    unsigned met = 0;
+    for (int k = 0; k < other.size(); ++k)
+      met |= (overlap(boxes_[t], boxes_[placed_[other.first + k]]) ? 1U : 0U) << k;
+    for_each_bit(met, [&](int k) { (*visit_)(t, placed_[other.first + k]); });
+  }
 }
 
 }  // namespace weft

@@ -19,8 +19,9 @@ class CurvedCloth {
   /// Takes the triangles' boxes, with `margin` more between any two.
   void take_boxes(const ElementGroups& groups, double margin);
   /// Visits each pair once, in no order, and gives the number of nodes and pairs of nodes that it
-  /// met.
-  std::int64_t traverse(const ClothShape& shape, const Visit& visit);
+  /// met. Unless it `needs_all`, it may leave out pairs with no triangle that has been fresh since
+  /// the last traversal.
+  std::int64_t traverse(const ClothShape& shape, bool needs_all, const Visit& visit);
 
   const PatchTree& tree() const { return tree_; }
   const SweptBox& box(std::int32_t triangle) const { return boxes_[triangle]; }
@@ -33,6 +34,7 @@ class CurvedCloth {
   bool is_flat(const NormalCone& cone, std::span<const std::int32_t> contour);
   void search_within(std::int32_t node);
   void search_between(std::int32_t a, std::int32_t b, bool may_adjoin);
+  void test_all_pairs(const PatchTree::Node& a, std::int32_t b);
 
   PatchTree tree_;
   /// The reach is that of the boxes, with their margin.
@@ -41,6 +43,9 @@ class CurvedCloth {
   std::vector<SweptBox> boxes_;
   std::vector<NormalBox> normals_;
   std::vector<Kept> states_;
+  std::vector<bool> is_wanted_;
+  /// The triangle at each of the tree's places.
+  std::vector<std::int32_t> placed_;
   ContourTest contour_test_;
   std::vector<std::int32_t> joined_;
   /// The shape that the present traversal works on.

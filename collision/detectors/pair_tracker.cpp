@@ -5,11 +5,15 @@
 
 namespace weft {
 
-void PairTracker::restart(const CurvedCloth& cloth, const ClothShape& shape,
-                          std::vector<ElementPair> pairs) {
+void PairTracker::watch(const ClothShape& shape) {
   starts_.assign(shape.x.begin(), shape.x.begin() + std::ssize(shape.rest));
   ends_ = starts_;
   for (std::size_t v = 0; v < ends_.size(); ++v) ends_[v] += shape.move[v];
+  has_tracks_ = false;
+}
+
+void PairTracker::start(const CurvedCloth& cloth, std::vector<ElementPair> pairs) {
+  has_tracks_ = !starts_.empty();
   std::ranges::sort(pairs, {}, &ElementPair::own);
   tried_for_.assign(cloth.tree().elements().size(), -1);
   tracks_.clear();
@@ -21,8 +25,8 @@ void PairTracker::restart(const CurvedCloth& cloth, const ClothShape& shape,
   }
 }
 
-double PairTracker::closing(const ClothShape& shape) const {
-  if (starts_.empty()) return HUGE_VAL;
+std::optional<double> PairTracker::closing(const ClothShape& shape) const {
+  if (starts_.empty()) return std::nullopt;
   double furthest = 0;
   for (const bool at_end : {false, true}) {
     const auto shift = [&](std::size_t v) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "collision/detectors/curved_cloth.hpp"
 #include "framework/interfaces/detector.hpp"
 
@@ -10,11 +12,14 @@ namespace weft {
 /// That walks to the closest neighbour, and the other partners are found in rings around it.
 class PairTracker {
  public:
-  /// Starts again from all pairs of a traversal, each with the lower triangle first.
-  void restart(const CurvedCloth& cloth, const ClothShape& shape, std::vector<ElementPair> pairs);
-  /// Returns a bound on how far any pair has closed since `restart`: twice the largest displacement
-  /// relative to the mean one.
-  double closing(const ClothShape& shape) const;
+  /// Notes where the cloth is at a traversal, and drops the tracks.
+  void watch(const ClothShape& shape);
+  /// Starts from all pairs of that traversal, each with the lower triangle first.
+  void start(const CurvedCloth& cloth, std::vector<ElementPair> pairs);
+  bool has_tracks() const { return has_tracks_; }
+  /// Returns a bound on how far any pair has closed since `watch`, if that was called: twice the
+  /// largest displacement relative to the mean one.
+  std::optional<double> closing(const ClothShape& shape) const;
   /// Visits once each pair that it can reach, with the lower triangle first.
   void follow(const CurvedCloth& cloth, const CurvedCloth::Visit& visit);
 
@@ -24,6 +29,7 @@ class PairTracker {
 
   /// In order of their first triangle.
   std::vector<ElementPair> tracks_;
+  bool has_tracks_ = false;
   std::vector<Vec3> starts_, ends_;
   /// The last triangle that each was tried against.
   std::vector<std::int32_t> tried_for_, waiting_;

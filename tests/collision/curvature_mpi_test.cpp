@@ -135,6 +135,15 @@ TEST(Curvature, ItsMissesAreCountedAndTheBarrierMakesUpForThem) {
   const std::int64_t missed = Comm::world().sum(bare->profile().work.missed_pairs);
   EXPECT_GT(missed, 0);
   EXPECT_EQ(count(*bare) + missed, count(*brute));
+
+  const std::string uncounted = "{ type = 'curvature', count_misses = false }";
+  const auto alone = sheet(2, 2, uncounted),
+             still_backed =
+                 sheet(2, 2, uncounted, {"integrator=newton", "collision.response=barrier"});
+  for (Simulation* each : {alone.get(), still_backed.get()}) shape(*each, crush);
+  EXPECT_EQ(count(*alone), count(*bare));
+  EXPECT_EQ(alone->profile().seconds()[static_cast<int>(Phase::backup)], 0);
+  EXPECT_EQ(contacts_of(*still_backed), expected);
 }
 
 }  // namespace
