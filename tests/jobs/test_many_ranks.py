@@ -45,9 +45,11 @@ def counts_of(weft, folder, model):
         row = next(csv.DictReader(file))
     counts = [float(row[key]) for key in
               ("ghosts", "bytes_per_solver_iteration", "messages_per_solver_iteration")]
-    each = int(row["solver_iterations"]) / int(row["iterations"])
+    each, partial = (int(row[key]) / int(row["iterations"])
+                     for key in ("solver_iterations", "partial_solver_iterations"))
+    whole = each - partial
     assert counts == pytest.approx(
-        [model.ghosts(), model.solve_bytes(each) / each, model.solve_messages(each) / each],
+        [model.ghosts(), model.solve_bytes(whole) / each, model.solve_messages(whole) / each],
         rel=0.25)
     return counts
 

@@ -42,18 +42,23 @@ class BusiestRank:
         return 2.15 * self.border()
 
     def solve_messages(self, iterations: float) -> float:
-        """Of a linear solve, which has one exchange an iteration and some more to set it up."""
+        """Of a linear solve, which has some exchanges to set it up, and one for each iteration on
+        the whole cloth. An iteration on a few folds leaves most ranks out, and does not count."""
         return (iterations + 10) * self.neighbours()
 
     def solve_bytes(self, iterations: float) -> float:
         return (16 * iterations + 360) * self.border()
+
+    def reductions(self, iterations: float) -> float:
+        """Of a Newton iteration. From 8 ranks on, one serves six iterations of the solver."""
+        return iterations / (6 if self.ranks >= 8 else 1) + 20
 
     def seconds(self, network: Network) -> float:
         # Elements and pairs on a border are computed on both sides.
         work = SECONDS_A_VERTEX * (self.vertices + self.border() / 2)
         messages = self.solve_messages(SOLVER_ITERATIONS) + 29 * self.neighbours()
         sent = self.solve_bytes(SOLVER_ITERATIONS) + 810 * self.border()
-        hops = (SOLVER_ITERATIONS + 32) * 2 * math.log2(self.ranks)
+        hops = self.reductions(SOLVER_ITERATIONS) * 2 * math.log2(self.ranks)
         return work + (messages + hops) * network.latency + sent / network.bytes_a_second
 
     def efficiency(self, network: Network) -> float:
