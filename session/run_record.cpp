@@ -36,7 +36,7 @@ void amend_record(const std::filesystem::path& folder, const Json& changes) {
 }
 
 struct RankRecord {
-  std::int64_t owned_vertices, ghost_vertices, peak_memory_bytes;
+  std::int64_t owned_vertices, ghost_vertices, peak_memory_bytes, idle_solver_iterations;
   double elastic_work, contact_work;
   std::array<double, phase_names.size()> seconds;
   std::array<Traffic, phase_names.size()> traffic;
@@ -46,6 +46,7 @@ RankRecord rank_record(const Simulation& simulation) {
   return {simulation.model().owned_vertex_count(),
           simulation.ghost_count(),
           peak_memory(),
+          simulation.profile().work.idle_solver_iterations,
           simulation.balancer().elastic_work(),
           simulation.balancer().contact_work(),
           simulation.profile().seconds(),
@@ -100,7 +101,8 @@ void add_costs(const std::vector<RankRecord>& ranks, Json& record) {
                                   {"bytes_sent", sent.bytes},
                                   {"messages_sent", sent.messages},
                                   {"elastic_work", rank.elastic_work},
-                                  {"contact_work", rank.contact_work}});
+                                  {"contact_work", rank.contact_work},
+                                  {"idle_solver_iterations", rank.idle_solver_iterations}});
   }
 }
 
@@ -182,8 +184,6 @@ void RunRecord::write(const std::string& status, const std::string& message) {
     record["steps"] = steps_;
     record["iterations"] = iterations_;
     record["solver_iterations"] = solver_iterations_;
-    record["partial_iterations"] = work.partial_iterations;
-    record["partial_solver_iterations"] = work.partial_solver_iterations;
     record["rebalances"] = simulation_.rebalance_count();
     add_costs(ranks, record);
     for (const char* phase : phase_names)

@@ -21,7 +21,6 @@ RunCost cost_of(const std::string& name, const Json& record) {
   run.steps = record.at("steps");
   run.iterations = record.at("iterations");
   run.solver_iterations = record.at("solver_iterations");
-  run.partial_solver_iterations = record.value("partial_solver_iterations", 0.0);
   if (!(run.steps > 0))
     throw InputError(name + ": this run has taken no step since it was started; leave it out");
   run.seconds = record.at("wall_seconds").get<double>() -
@@ -97,23 +96,12 @@ std::string scaling_text(const std::vector<RunCost>& runs) {
 std::string runs_csv(const std::vector<RunCost>& runs) {
   std::string text =
       "run,ranks,vertices,steps,iterations,solver_iterations,seconds,speedup,efficiency,imbalance,"
-      "ghosts,peak_memory_bytes,messages_per_solver_iteration,bytes_per_solver_iteration,"
-      "partial_solver_iterations\n";
+      "ghosts,peak_memory_bytes,messages_per_solver_iteration,bytes_per_solver_iteration\n";
   for (const RunCost& r : runs) {
-    const std::array numbers{r.ranks,
-                             r.vertices,
-                             r.steps,
-                             r.iterations,
-                             r.solver_iterations,
-                             r.seconds,
-                             r.speedup,
-                             r.efficiency,
-                             r.imbalance,
-                             r.ghosts,
-                             r.memory_bytes,
-                             r.solver_messages,
-                             r.solver_bytes,
-                             r.partial_solver_iterations};
+    const std::array numbers{
+        r.ranks,        r.vertices,        r.steps,       r.iterations, r.solver_iterations,
+        r.seconds,      r.speedup,         r.efficiency,  r.imbalance,  r.ghosts,
+        r.memory_bytes, r.solver_messages, r.solver_bytes};
     text += fmt::format("{},{:.12g}\n", csv_text(r.name), fmt::join(numbers, ","));
   }
   return text;

@@ -16,8 +16,6 @@ struct RunCost {
 
   std::string name;
   double ranks = 0, vertices = 0, steps = 0, iterations = 0, solver_iterations = 0;
-  /// Those of the solver's iterations that were on part of the cloth.
-  double partial_solver_iterations = 0;
   /// Wall time, without set-up.
   double seconds = 0;
   /// Vertex steps a second, over the first run's; and the same for each rank.

@@ -25,9 +25,8 @@ struct Work {
   std::int64_t leaf_tests = 0, candidates = 0;
   /// Totals of `BroadPhase::node_visits`, and of the contacts that the detector left out.
   std::int64_t node_visits = 0, missed_pairs = 0;
-  /// Totals of the Newton iterations on part of the cloth, and of their solves' iterations. They
-  /// are the same on every rank.
-  std::int64_t partial_iterations = 0, partial_solver_iterations = 0;
+  /// The total of the linear solver's iterations in which this rank had no active vertex.
+  std::int64_t idle_solver_iterations = 0;
 
   bool is_counted() const { return !elastic.empty(); }
 

@@ -42,10 +42,10 @@ std::optional<double> find_move(const Linearization& system, const VertexField& 
 
 void count_solve(const IncrementalPotential& potential, int iterations) {
   potential.count_work(Work::of_solver_iteration * static_cast<float>(iterations));
-  if (potential.active().is_whole) return;
-  Work& work = potential.dynamics().profile.work;
-  ++work.partial_iterations;
-  work.partial_solver_iterations += iterations;
+  bool is_idle = true;
+  potential.active().for_each_run(0, potential.dynamics().model.owned_count(),
+                                  [&](LocalIndex, LocalIndex) { is_idle = false; });
+  if (is_idle) potential.dynamics().profile.work.idle_solver_iterations += iterations;
 }
 
 StepResult iterate(IncrementalPotential& potential, NewtonSystem& solver, ActiveSetFinder& finder,

@@ -1,5 +1,6 @@
 """Studies of problems with known answers, and outside programs as cases."""
 
+import shutil
 import sys
 
 import pytest
@@ -56,6 +57,21 @@ def test_errors_fall_with_the_step_and_an_outside_program_is_scored(weft, tmp_pa
 
     weft(*words[:-1], "faller=false", "--overwrite")
     assert table(tmp_path / "out $x/study.csv")[-1]["status"] == "failed"
+
+
+@pytest.mark.skipif(shutil.which("blender") is None, reason="Blender is not installed")
+def test_blender_is_a_case(weft, tmp_path):
+    (tmp_path / "study.toml").write_text(SLIDING.split("[[case]]")[0] + """[[case]]
+        name = "Blender"
+        program = "blender"
+        sweep = [{ time.step = 0.01 }]""")
+    script = ROOT / "analysis/python/scripts/blender_cloth.py"
+    weft("study", tmp_path / "study.toml", "-o", tmp_path / "out", "--program",
+         f"blender=blender --background --python-exit-code 1 --python {script} --")
+    row = table(tmp_path / "out/study.csv")[-1]
+    assert (row["case"], row["status"]) == ("Blender", "done")
+    # Its friction is its own, so the patch only has to slide, and no further than it would on ice.
+    assert 0.01 < float(row["value"]) < 5.6268 * 0.08
 
 
 def test_a_body_yields_in_all_cases_or_in_none(weft, tmp_path):

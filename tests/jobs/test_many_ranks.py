@@ -45,11 +45,12 @@ def counts_of(weft, folder, model):
         row = next(csv.DictReader(file))
     counts = [float(row[key]) for key in
               ("ghosts", "bytes_per_solver_iteration", "messages_per_solver_iteration")]
-    each, partial = (int(row[key]) / int(row["iterations"])
-                     for key in ("solver_iterations", "partial_solver_iterations"))
-    whole = each - partial
+    each = int(row["solver_iterations"]) / int(row["iterations"])
+    # A solve on a few folds leaves most ranks out.
+    idle = min(rank["idle_solver_iterations"] for rank in record(folder)["per_rank"])
+    share = (1 - idle / int(row["solver_iterations"])) / each
     assert counts == pytest.approx(
-        [model.ghosts(), model.solve_bytes(whole) / each, model.solve_messages(whole) / each],
+        [model.ghosts(), share * model.solve_bytes(each), share * model.solve_messages(each)],
         rel=0.25)
     return counts
 

@@ -42,8 +42,8 @@ class BusiestRank:
         return 2.15 * self.border()
 
     def solve_messages(self, iterations: float) -> float:
-        """Of a linear solve, which has some exchanges to set it up, and one for each iteration on
-        the whole cloth. An iteration on a few folds leaves most ranks out, and does not count."""
+        """Of a linear solve in which the rank has an active vertex. It has one exchange an
+        iteration, and some more to set it up."""
         return (iterations + 10) * self.neighbours()
 
     def solve_bytes(self, iterations: float) -> float:

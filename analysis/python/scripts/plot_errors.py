@@ -8,11 +8,21 @@ from pathlib import Path
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
 
 Row = dict[str, str]
 
 LEAST_ERROR = 1e-6
 COLUMNS = 4
+
+
+def label_seconds(axes: Axes) -> None:
+    """Most plots span less than a decade, in which the usual ticks have no label."""
+    low, high = axes.get_xlim()
+    steps = (1,) if high > 100 * low else (1, 2, 5) if high > 5 * low else range(1, 10)
+    axes.xaxis.set_major_locator(LogLocator(subs=tuple(steps)))
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.xaxis.set_minor_formatter("")
 
 
 def draw(axes: Axes, rows: list[Row], cases: list[str]) -> None:
@@ -26,7 +36,7 @@ def draw(axes: Axes, rows: list[Row], cases: list[str]) -> None:
                 axes.plot(seconds, error, "x", color=f"C{number}", markersize=10)
     if rows:
         axes.axhspan(LEAST_ERROR / 2, max(LEAST_ERROR, float(rows[0]["uncertainty"])), color="0.9")
-    axes.xaxis.set_minor_formatter("")
+    label_seconds(axes)
 
 
 def main() -> None:
