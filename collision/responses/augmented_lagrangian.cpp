@@ -28,11 +28,11 @@ class AugmentedLagrangian final : public FrictionalResponse {
   bool needs_every_pair() const override { return true; }
   std::vector<Energy*> energies() override { return {contacts_.get(), friction_.get()}; }
 
-  /// The integrator may go anywhere. Only the safe state's moves are checked.
+  /// The integrator may go anywhere near the safe state. Only the safe state's moves are checked.
   MoveBound bound(std::span<const Vec3> x, std::span<const Vec3> move) override {
     expect(*surface_, x, move);
     contacts_->expect(move);
-    return {1, contacts_->is_jammed()};
+    return {contacts_->share_within_leash(x, move), contacts_->is_jammed()};
   }
 
  private:

@@ -23,6 +23,8 @@ constexpr double yielding_force = 4;
 // A step may end with a constraint broken by this share of its distance. Moves that are within the
 // integrator's tolerance break tighter limits again and again, where cloth slides under a load.
 constexpr double broken_share = 0.5;
+// The leash starts at this multiple of the step's first move, or of the mesh's spacing.
+constexpr double leash_factor = 2;
 // See `turning_coupling`.
 constexpr double turning_factor = 4;
 
@@ -53,7 +55,8 @@ void LinearizedContacts::start_from(std::span<const Vec3> x,
                                     const std::vector<PairRecord<double>>& loads) {
   safe_.assign(x.begin(), x.end());
   constraints_.clear();
-  has_moved_ = is_linearized_ = false;
+  has_moved_ = is_linearized_ = is_leash_taut_ = false;
+  leash_ = 0;
   check_->forget();
   SortedLookup recalled(loads);
   for (const Contact& contact : pairs_.nearby(safe_, {recalled_share, 1})) {
@@ -81,6 +84,23 @@ std::vector<Hit>& LinearizedContacts::find_hits(std::span<const Vec3> x) const {
   return check_->find_hits(safe_, way_);
 }
 
+double LinearizedContacts::share_within_leash(std::span<const Vec3> x, std::span<const Vec3> move) {
+  const Model& model = pairs_.surface().model();
+  if (leash_ == 0) {
+    for (LocalIndex v = 0; v < std::ssize(x); ++v)
+      leash_ = std::max({leash_, norm(move[v]), model.mesh.owns(v) ? model.spacing(v) : 0});
+    leash_ = leash_factor * model.comm.max(leash_);
+  }
+  double share = 1;
+  for (std::size_t v = 0; v < x.size(); ++v) {
+    if (const Vec3 away = x[v] - safe_[v]; norm(away + move[v]) > leash_)
+      share = std::min(share, std::max(0.0, leash_ - norm(away)) / norm(move[v]));
+  }
+  share = model.comm.min(share);
+  is_leash_taut_ = share < 1;
+  return share;
+}
+
 bool LinearizedContacts::refresh(std::span<const Vec3> x) {
   if (!std::exchange(has_moved_, false)) return true;
   const auto timer = profile_.time(Phase::contact);
@@ -90,6 +110,7 @@ bool LinearizedContacts::refresh(std::span<const Vec3> x) {
   std::vector<Hit>& hits = find_hits(x);
   if (const double share = check_->safe_share(); share == 1) {
     safe_.assign(x.begin(), x.end());
+    if (is_leash_taut_) leash_ *= 2;
   } else {
     keep_first_hits(pairs_.surface(), hits);
     for (std::size_t v = 0; v < safe_.size(); ++v) safe_[v] += share * way_[v];

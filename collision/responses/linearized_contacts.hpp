@@ -34,6 +34,9 @@ class LinearizedContacts final : public NormalForces, public Limit {
   /// The multipliers are the loads.
   void take_forces_for_loads(std::span<const Vec3> /*x*/) override {}
 
+  /// Collective. Returns the share of a move that keeps the integrator within reach of the safe
+  /// state. Constraints that conflict can throw it far away, and every pair might lie on the way.
+  double share_within_leash(std::span<const Vec3> x, std::span<const Vec3> move);
   /// Whether the safe state is stuck on a pair that is as close as it can get.
   bool is_jammed() const { return check_->is_jammed(); }
 
@@ -68,6 +71,9 @@ class LinearizedContacts final : public NormalForces, public Limit {
   std::vector<Constraint> constraints_;
   std::vector<Contact> contacts_;
   double stiffness_;
+  /// How far a vertex may be from the safe state, in metres, or 0 before a step's first move.
+  double leash_ = 0;
+  bool is_leash_taut_ = false;
   /// Whether the integrator has moved since the multipliers were last updated.
   bool has_moved_ = false;
 };

@@ -70,6 +70,23 @@ TEST(OffsetGeometric, PushesAVertexOnceAndStraightUpWhereverItIsOverAFlatMesh) {
   EXPECT_NEAR(pushes[0], pushes[1], 1e-9 * pushes[0]);
 }
 
+TEST(AugmentedLagrangian, HoldsTheIntegratorNearTheSafeState) {
+  const auto simulation = simulate(Comm::world(), R"(
+    collision.response = "augmented-lagrangian"
+    [[cloth]]
+    grid = { size = [0.1, 0.1], vertices = [11, 11] })");
+  const State& state = simulation->state();
+  const auto share_of = [&](double length) {
+    return simulation->response()
+        .bound(state.x, VertexField(state.x.size(), Vec3{0, 0, length}))
+        .fraction;
+  };
+  simulation->response().begin_step(state, 0.01);
+  EXPECT_EQ(share_of(0.05), 1);
+  EXPECT_EQ(share_of(0.09), 1);
+  EXPECT_NEAR(share_of(100), 0.1 / 100, 1e-12);
+}
+
 TEST(OffsetGeometric, ConfinesAVertexThatHasNothingInRange) {
   const auto simulation = simulate(Comm::world(), R"(
     collision = { response = "offset-geometric", distance = 0.002 }
