@@ -8,7 +8,7 @@ from pathlib import Path
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator
+from matplotlib.ticker import LogLocator, MaxNLocator
 
 Row = dict[str, str]
 
@@ -19,8 +19,8 @@ COLUMNS = 4
 def label_seconds(axes: Axes) -> None:
     """Most plots span less than a decade, in which the usual ticks have no label."""
     low, high = axes.get_xlim()
-    steps = (1,) if high > 100 * low else (1, 2, 5) if high > 5 * low else range(1, 10)
-    axes.xaxis.set_major_locator(LogLocator(subs=tuple(steps)))
+    steps = (1.0,) if high > 100 * low else (1.0, 2.0, 5.0)
+    axes.xaxis.set_major_locator(LogLocator(subs=steps) if high > 5 * low else MaxNLocator(4))
     axes.xaxis.set_major_formatter("{x:g}")
     axes.xaxis.set_minor_formatter("")
 
