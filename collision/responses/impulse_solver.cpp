@@ -118,8 +118,7 @@ double ImpulseSolver::sweep(VertexField& velocities, double onward) {
     const Vec3 across = std::exchange(row.across, link.across);
     link.across += onward * (link.across - across);
     const Vec3 change = relax(link, row.mass, seen_);
-    if (const double change2 = squared_norm(change); change2 > largest2 * row.mass * row.mass)
-      largest2 = change2 / (row.mass * row.mass);
+    largest2 = std::max(largest2, squared_norm(change) / (row.mass * row.mass));
     for (int k = 0; k < 4; ++k) velocities[link.vertices[k]] += row.gains[k] * change;
   }
   surface_.model().mesh.halo.update(velocities);
@@ -135,12 +134,11 @@ void ImpulseSolver::solve(VertexField& velocities, int most_sweeps, double toler
   for (int done = 0, length = first_round;; length = std::min(2 * length, longest_round)) {
     residual = std::max(residual, fastest_idle_link(velocities));
     if (done >= most_sweeps || (done > 0 && residual <= tolerance)) break;
-    stop_if_asked(model.comm);
     // No round would make up for the links that the last one leaves out.
     choose_rows(velocities, done + length < most_sweeps ? margin_share * residual : HUGE_VAL);
     for (int k = 0; k < length && done < most_sweeps && (k == 0 || residual > tolerance); ++k) {
       residual = model.comm.max(sweep(velocities, std::max(0.0, (k - 1.0) / (k + 2))));
-      ++done;
+      if (++done % 8 == 0) stop_if_asked(model.comm);
       ++sweeps_.count;
     }
   }

@@ -8,7 +8,8 @@ PAIRS = [("semi-implicit", "impulse", "additive"), ("vbd", "barrier", "additive"
          ("explicit", "kinematic", "additive"), ("xpbd", "kinematic", "additive"),
          *(pytest.param(*pair, marks=pytest.mark.slow) for pair in [
              ("semi-implicit", "impulse", "cubic"), ("explicit", "impulse", "additive"),
-             ("explicit", "penalty", "additive"), ("xpbd", "impulse", "additive")])]
+             ("explicit", "penalty", "additive"), ("vbd", "offset-geometric", "additive"),
+             ("xpbd", "impulse", "additive")])]
 
 
 @pytest.mark.parametrize("integrator, response, ccd", PAIRS)
