@@ -5,18 +5,26 @@
 namespace weft {
 namespace {
 
-// Two patches that do not adjoin, of at most this many triangles each, are tested pair by pair.
-constexpr std::int32_t small_patch = 16;
-
-/// The normal is quadratic in time, so it stays among its three Bezier points.
-NormalBox normals_over_move(const Element& element, const ClothShape& shape) {
-  const auto [a, b, c] = element.vertices;
-  const Vec3 u = shape.x[b] - shape.x[a], v = shape.x[c] - shape.x[a],
-             du = shape.move[b] - shape.move[a], dv = shape.move[c] - shape.move[a];
-  const NormalBox start = NormalBox::of(cross(u, v));
-  if (du == Vec3{} && dv == Vec3{}) return start;
-  return merged(merged(start, NormalBox::of(cross(u + du, v + dv))),
-                NormalBox::of(cross(u + du, v) + cross(u, v + dv)));
+/// A triangle's normal is quadratic in time, so it stays among its three Bezier points.
+NormalBox normals_over_move(const PatchTree& tree, const PatchTree::Node& leaf,
+                            const ClothShape& shape) {
+  NormalBounds bounds;
+  const std::int32_t end = leaf.first + leaf.count;
+  for (std::int32_t place = leaf.first; place < end; place += Lanes::width) {
+    std::array<IndexLanes, 3> corners{};
+    for (int lane = 0; lane < Lanes::width; ++lane) {
+      const Element& element = tree.elements()[tree.placed()[std::min(place + lane, end - 1)]];
+      for (int k = 0; k < 3; ++k) corners[k][lane] = element.vertices[k];
+    }
+    const Vec3Lanes x = gather(shape.x, corners[0]), move = gather(shape.move, corners[0]),
+                    u = gather(shape.x, corners[1]) - x, v = gather(shape.x, corners[2]) - x,
+                    late_u = u + gather(shape.move, corners[1]) - move,
+                    late_v = v + gather(shape.move, corners[2]) - move;
+    bounds.add(cross(u, v));
+    bounds.add(cross(late_u, v) + cross(u, late_v));
+    bounds.add(cross(late_u, late_v));
+  }
+  return bounds.box();
 }
 
 }  // namespace
@@ -31,61 +39,64 @@ CurvedCloth::CurvedCloth(const ElementGroups& groups, double widest_angle)
     centres.push_back(groups.shape.x[element.vertices[0]]);
   }
   tree_ = PatchTree(std::move(elements), groups.shape.rest, centres);
-  boxes_.resize(tree_.nodes().size());
-  normals_.resize(boxes_.size());
-  states_.resize(boxes_.size(), Kept::nothing);
-  is_wanted_.resize(boxes_.size());
-  placed_.resize(tree_.elements().size());
-  for (std::int32_t t = 0; t < std::ssize(placed_); ++t) placed_[tree_.nodes()[t].first] = t;
+  box_tree_ = WideTree(tree_.placed());
+  // The tree of boxes must notice when it is given the one group in place of the other.
+  grown_.elements_revision = groups.own.elements_revision + 1;
+  normals_.resize(tree_.nodes().size());
+  states_.resize(normals_.size(), Kept::nothing);
+  is_wanted_.resize(normals_.size());
 }
 
 void CurvedCloth::take_boxes(const ElementGroups& groups, double margin) {
   const ClothShape& shape = groups.shape;
+  const ElementGroup& own = groups.own;
   if (shape.reach + margin > reach_) std::ranges::replace(states_, Kept::flatness, Kept::normals);
   reach_ = shape.reach + margin;
-  for (std::size_t t = 0; t < tree_.elements().size(); ++t) {
-    if (t >= groups.own.fresh.size() || groups.own.fresh[t] != 0) states_[t] = Kept::nothing;
+  has_margin_ = margin > 0;
+  for (std::int32_t t = 0; t < std::ssize(tree_.elements()); ++t) {
+    if (t >= std::ssize(own.fresh) || own.fresh[t] != 0) states_[tree_.leaf_of(t)] = Kept::nothing;
   }
+  if (!has_margin_ && shape.fringe.elements.empty()) return box_tree_.update(own);
+
   const auto more = static_cast<float>(margin / 2);
   const Float8 growth{more, more, more, 0, more, more, more, 0};
-  auto box = boxes_.begin();
-  for (const SweptBox& own : groups.own.boxes) *box++ = {own.start - growth, own.end - growth};
+  grown_.boxes.clear();
+  for (const SweptBox& box : own.boxes)
+    grown_.boxes.push_back({box.start - growth, box.end - growth});
   for (const Element& element : shape.fringe.elements) {
-    *box = {};
+    SweptBox& box = grown_.boxes.emplace_back();
     for (const LocalIndex v : element.vertices)
-      box->add(
-          SweptBox::around(shape.x[v], shape.x[v] + shape.move[v], (shape.reach + margin) / 2));
-    ++box;
+      box.add(SweptBox::around(shape.x[v], shape.x[v] + shape.move[v], reach_ / 2));
   }
+  grown_.fresh.assign(grown_.boxes.size(), 1);
+  if (!has_margin_) std::ranges::copy(own.fresh, grown_.fresh.begin());
+  ++grown_.boxes_revision;
+  box_tree_.update(grown_);
 }
 
-void CurvedCloth::refit() {
-  for (std::size_t n = 0; n < boxes_.size(); ++n) {
+void CurvedCloth::renew_normals() {
+  for (std::size_t n = 0; n < normals_.size(); ++n) {
     const PatchTree::Node& node = tree_.nodes()[n];
     const auto [a, b] = node.children;
     if (node.is_leaf()) {
-      if (states_[n] == Kept::nothing && !shape_->x.empty())
-        normals_[n] = normals_over_move(tree_.elements()[n], *shape_);
-      continue;
+      if (states_[n] == Kept::nothing && node.is_patch)
+        normals_[n] = normals_over_move(tree_, node, *shape_);
+    } else if (states_[a] == Kept::nothing || states_[b] == Kept::nothing) {
+      states_[n] = Kept::nothing;
+      if (node.is_patch) normals_[n] = merged(normals_[a], normals_[b]);
     }
-    boxes_[n] = merged(boxes_[a], boxes_[b]);
-    if (states_[a] != Kept::nothing && states_[b] != Kept::nothing) continue;
-    states_[n] = Kept::nothing;
-    if (node.is_patch) normals_[n] = merged(normals_[a], normals_[b]);
   }
 }
 
-std::int64_t CurvedCloth::traverse(const ClothShape& shape, bool needs_all, const Visit& visit) {
+void CurvedCloth::traverse(const ClothShape& shape, PairBatch& batch) {
   shape_ = &shape;
-  visit_ = &visit;
+  batch_ = &batch;
   is_moving_ = std::ranges::any_of(shape.move, [](const Vec3& move) { return move != Vec3{}; });
-  visits_ = 0;
-  refit();
+  renew_normals();
   for (std::size_t n = 0; n < states_.size(); ++n)
-    is_wanted_[n] = needs_all || states_[n] == Kept::nothing;
+    is_wanted_[n] = has_margin_ || states_[n] == Kept::nothing;
   std::ranges::replace(states_, Kept::nothing, Kept::normals);
-  if (!boxes_.empty()) search_within(static_cast<std::int32_t>(boxes_.size()) - 1);
-  return visits_;
+  if (!states_.empty()) search_within(static_cast<std::int32_t>(states_.size()) - 1);
 }
 
 bool CurvedCloth::is_flat(const NormalCone& cone, std::span<const std::int32_t> contour) {
@@ -96,45 +107,38 @@ bool CurvedCloth::is_flat(const NormalCone& cone, std::span<const std::int32_t> 
 }
 
 void CurvedCloth::search_within(std::int32_t node) {
-  ++visits_;
+  ++batch_->node_visits;
   const PatchTree::Node& patch = tree_.nodes()[node];
-  if (patch.is_leaf() || !is_wanted_[node] || states_[node] == Kept::flatness) return;
+  if (!is_wanted_[node] || states_[node] == Kept::flatness) return;
   if (is_flat(normals_[node].cone(), patch.contour)) {
     states_[node] = Kept::flatness;
     return;
   }
+  if (patch.is_leaf()) return search_boxes(patch, patch);
   const auto [a, b] = patch.children;
   search_within(a);
   search_within(b);
-  search_between(a, b, patch.is_patch);
+  search_between(a, b);
 }
 
-void CurvedCloth::search_between(std::int32_t a, std::int32_t b, bool may_adjoin) {
-  ++visits_;
-  if (!(is_wanted_[a] || is_wanted_[b]) || !overlap(boxes_[a], boxes_[b])) return;
+void CurvedCloth::search_between(std::int32_t a, std::int32_t b) {
+  ++batch_->node_visits;
+  if (!is_wanted_[a] && !is_wanted_[b]) return;
   const PatchTree::Node &first = tree_.nodes()[a], &second = tree_.nodes()[b];
-  const NormalCone cone = may_adjoin ? merged(normals_[a], normals_[b]).cone() : NormalCone{};
-  if (cone.cosine >= least_cosine_) {
-    may_adjoin = tree_.join_contours(first, second, joined_);
-    if (may_adjoin && is_flat(cone, joined_)) return;
+  if (!tree_.adjoin(first, second)) return search_boxes(first, second);
+  if (const NormalCone cone = merged(normals_[a], normals_[b]).cone();
+      cone.cosine >= least_cosine_) {
+    tree_.join_contours(first, second, joined_);
+    if (is_flat(cone, joined_)) return;
   }
-  if (first.is_leaf() && second.is_leaf()) return (*visit_)(a, b);
-  if (!may_adjoin && std::max(first.size(), second.size()) <= small_patch)
-    return test_all_pairs(first, b);
-  const bool splits_first = first.size() > second.size();
+  if (first.is_leaf() && second.is_leaf()) return search_boxes(first, second);
+  const bool splits_first = second.is_leaf() || (!first.is_leaf() && first.size() > second.size());
   for (const std::int32_t child : (splits_first ? first : second).children)
-    search_between(child, splits_first ? b : a, may_adjoin);
+    search_between(child, splits_first ? b : a);
 }
 
-void CurvedCloth::test_all_pairs(const PatchTree::Node& a, std::int32_t b) {
-  const PatchTree::Node& other = tree_.nodes()[b];
-  for (const std::int32_t t : std::span(placed_).subspan(a.first, a.size())) {
-    if (!overlap(boxes_[t], boxes_[b])) continue;
-    unsigned met = 0;
-    for (int k = 0; k < other.size(); ++k)
-      met |= (overlap(boxes_[t], boxes_[placed_[other.first + k]]) ? 1U : 0U) << k;
-    for_each_bit(met, [&](int k) { (*visit_)(t, placed_[other.first + k]); });
-  }
+void CurvedCloth::search_boxes(const PatchTree::Node& a, const PatchTree::Node& b) const {
+  box_tree_.overlaps({a.first, a.last}, {b.first, b.last}, *batch_);
 }
 
 }  // namespace weft

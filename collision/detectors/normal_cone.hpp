@@ -19,15 +19,6 @@ struct NormalBox {
   /// Its lowest corner, and then minus its highest.
   Float8 bounds = Float8{} - 1;
 
-  /// Returns the box of one normal of any length. That of a zero normal holds all directions.
-  static NormalBox of(const Vec3& normal) {
-    if (squared_norm(normal) == 0) return {};
-    const Vec3 unit = normalized(normal);
-    const auto x = static_cast<float>(unit.x), y = static_cast<float>(unit.y),
-               z = static_cast<float>(unit.z);
-    return {Float8{x, y, z, 0, -x, -y, -z, 0}};
-  }
-
   /// Returns a cone around its unit vectors.
   NormalCone cone() const {
     const Vec3 low{bounds[0], bounds[1], bounds[2]}, high{-bounds[4], -bounds[5], -bounds[6]},
@@ -44,5 +35,29 @@ struct NormalBox {
 inline NormalBox merged(const NormalBox& a, const NormalBox& b) {
   return {min(a.bounds, b.bounds)};
 }
+
+/// Collects normals of any length, several at a time. A zero normal counts as every direction.
+class NormalBounds {
+ public:
+  void add(const Vec3Lanes& normals) {
+    const Lanes square = dot(normals, normals);
+    has_zero_ = has_zero_ || any(square < 1e-280);
+    const Vec3Lanes units = (1 / sqrt(max(square, 1e-280))) * normals;
+    low_ = {min(low_.x, units.x), min(low_.y, units.y), min(low_.z, units.z)};
+    high_ = {max(high_.x, units.x), max(high_.y, units.y), max(high_.z, units.z)};
+  }
+  NormalBox box() const {
+    if (has_zero_) return {};
+    const auto least = [](Lanes a) {
+      return static_cast<float>(std::min({a[0], a[1], a[2], a[3]}));
+    };
+    return {Float8{least(low_.x), least(low_.y), least(low_.z), 0, least(-high_.x), least(-high_.y),
+                   least(-high_.z), 0}};
+  }
+
+ private:
+  Vec3Lanes low_{1, 1, 1}, high_{-1, -1, -1};
+  bool has_zero_ = false;
+};
 
 }  // namespace weft

@@ -17,7 +17,7 @@ void PairTracker::start(const CurvedCloth& cloth, std::vector<ElementPair> pairs
   std::ranges::sort(pairs, {}, &ElementPair::own);
   tried_for_.assign(cloth.tree().elements().size(), -1);
   tracks_.clear();
-  const CurvedCloth::Visit ignore = [](std::int32_t, std::int32_t) {};
+  const Visit ignore = [](std::int32_t, std::int32_t) {};
   for (const ElementPair& pair : pairs) {
     if (tried_for_[pair.other] == pair.own) continue;
     tracks_.push_back(pair);
@@ -41,7 +41,7 @@ std::optional<double> PairTracker::closing(const ClothShape& shape) const {
   return 2 * std::sqrt(furthest);
 }
 
-void PairTracker::follow(const CurvedCloth& cloth, const CurvedCloth::Visit& visit) {
+void PairTracker::follow(const CurvedCloth& cloth, const Visit& visit) {
   std::ranges::fill(tried_for_, -1);
   for (ElementPair& track : tracks_) {
     const SweptBox& box = cloth.box(track.own);
@@ -61,8 +61,7 @@ void PairTracker::follow(const CurvedCloth& cloth, const CurvedCloth::Visit& vis
   }
 }
 
-void PairTracker::spread(const CurvedCloth& cloth, ElementPair track,
-                         const CurvedCloth::Visit& visit) {
+void PairTracker::spread(const CurvedCloth& cloth, ElementPair track, const Visit& visit) {
   const auto offer = [&](std::int32_t t) {
     if (t >= 0 && std::exchange(tried_for_[t], track.own) != track.own &&
         overlap(cloth.box(track.own), cloth.box(t)))

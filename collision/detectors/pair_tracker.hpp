@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "collision/detectors/curved_cloth.hpp"
@@ -12,6 +13,8 @@ namespace weft {
 /// That walks to the closest neighbour, and the other partners are found in rings around it.
 class PairTracker {
  public:
+  using Visit = std::function<void(std::int32_t, std::int32_t)>;
+
   /// Notes where the cloth is at a traversal, and drops the tracks.
   void watch(const ClothShape& shape);
   /// Starts from all pairs of that traversal, each with the lower triangle first.
@@ -21,11 +24,11 @@ class PairTracker {
   /// largest displacement relative to the mean one.
   std::optional<double> closing(const ClothShape& shape) const;
   /// Visits once each pair that it can reach, with the lower triangle first.
-  void follow(const CurvedCloth& cloth, const CurvedCloth::Visit& visit);
+  void follow(const CurvedCloth& cloth, const Visit& visit);
 
  private:
   /// Marks the stretch of partners around a track, and visits those that were not marked.
-  void spread(const CurvedCloth& cloth, ElementPair track, const CurvedCloth::Visit& visit);
+  void spread(const CurvedCloth& cloth, ElementPair track, const Visit& visit);
 
   /// In order of their first triangle.
   std::vector<ElementPair> tracks_;

@@ -17,6 +17,26 @@ Float8 high_halves(Float8 u, Float8 v) {
   return __builtin_shufflevector(u, v, 4, 5, 6, 7, 12, 13, 14, 15);
 }
 
+struct NoLimits {
+  static unsigned mine(int /*level*/, std::int32_t /*node*/) { return 0xFFU; }
+  static unsigned theirs(int /*level*/, std::int32_t /*node*/) { return 0xFFU; }
+  static bool are_alike() { return true; }
+};
+
+struct TwoRuns {
+  WideTree::Places a, b;
+
+  /// Gives a bit for each of a node's boxes that holds one of these places.
+  static unsigned boxes_with(WideTree::Places places, int level, std::int32_t node) {
+    const int first = std::clamp((places.first >> 3 * level) - 8 * node, 0, 8),
+              last = std::clamp(((places.last - 1) >> 3 * level) + 1 - 8 * node, 0, 8);
+    return (1U << last) - (1U << first);
+  }
+  unsigned mine(int level, std::int32_t node) const { return boxes_with(a, level, node); }
+  unsigned theirs(int level, std::int32_t node) const { return boxes_with(b, level, node); }
+  bool are_alike() const { return a.first == b.first; }
+};
+
 }  // namespace
 
 void WideTree::Node::set(const std::array<SweptBox, 8>& boxes) {
@@ -55,7 +75,7 @@ inline unsigned WideTree::Node::meets(const Node& other, int lane) const {
 
 void WideTree::update(const ElementGroup& group) {
   if (levels_.empty() || group.elements_revision != elements_revision_ ||
-      order_.size() != group.boxes.size()) {
+      places_.size() != group.boxes.size()) {
     sort(group);
   } else if (group.changed && group.boxes_revision == boxes_revision_ + 1) {
     refit_changed(group);
@@ -68,17 +88,21 @@ void WideTree::update(const ElementGroup& group) {
 }
 
 void WideTree::sort(const ElementGroup& group) {
-  std::vector<Vec3> centres(group.boxes.size());
-  std::ranges::transform(group.boxes, centres.begin(), &SweptBox::centre);
-  order_ = spatial_order(centres);
-  places_.resize(order_.size());
-  for (std::int32_t k = 0; k < std::ssize(order_); ++k) places_[order_[k]] = k;
+  if (!is_order_given_) {
+    std::vector<Vec3> centres(group.boxes.size());
+    std::ranges::transform(group.boxes, centres.begin(), &SweptBox::centre);
+    order_ = spatial_order(centres);
+  }
+  places_.resize(group.boxes.size());
+  for (std::int32_t k = 0; k < std::ssize(order_); ++k) {
+    if (order_[k] >= 0) places_[order_[k]] = k;
+  }
   levels_.clear();
   for (std::size_t count = order_.size(); levels_.empty() || count > 1;) {
     count = std::max<std::size_t>(1, (count + 7) / 8);
     levels_.emplace_back(count);
   }
-  std::vector<std::uint8_t> is_lively(order_.size(), 1);
+  std::vector<std::uint8_t> is_lively(places_.size(), 1);
   for (std::size_t e = 0; e < group.passive.size(); ++e) is_lively[e] -= group.passive[e];
   mark(is_lively, lively_);
   refits_ = 0;
@@ -89,7 +113,7 @@ void WideTree::mark(std::span<const std::uint8_t> flags, Marks& marks) const {
   marks.resize(levels_.size());
   for (std::size_t level = 0; level < levels_.size(); ++level)
     marks[level].assign(levels_[level].size(), 0);
-  ActiveSet{false, flags}.for_each(static_cast<LocalIndex>(order_.size()), [&](LocalIndex e) {
+  ActiveSet{false, flags}.for_each(static_cast<LocalIndex>(places_.size()), [&](LocalIndex e) {
     marks[0][places_[e] >> 3] |= 1U << (places_[e] & 7);
   });
   for (std::size_t level = 1; level < levels_.size(); ++level) {
@@ -101,8 +125,13 @@ void WideTree::mark(std::span<const std::uint8_t> flags, Marks& marks) const {
 void WideTree::refit_node(const ElementGroup& group, std::size_t level, std::size_t node) {
   const std::size_t first = 8 * node, end = level == 0 ? order_.size() : levels_[level - 1].size();
   std::array<SweptBox, 8> boxes;
-  for (std::size_t i = first; i < std::min(first + 8, end); ++i)
-    boxes[i - first] = level == 0 ? group.boxes[order_[i]] : levels_[level - 1][i].whole();
+  for (std::size_t i = first; i < std::min(first + 8, end); ++i) {
+    if (level > 0) {
+      boxes[i - first] = levels_[level - 1][i].whole();
+    } else if (order_[i] >= 0) {
+      boxes[i - first] = group.boxes[order_[i]];
+    }
+  }
   levels_[level][node].set(boxes);
 }
 
@@ -130,13 +159,26 @@ void WideTree::refit_changed(const ElementGroup& group) {
 void WideTree::overlaps(const WideTree& other, PairBatch& batch) const {
   if (order_.empty() || other.order_.empty()) return;
   descend(other, static_cast<int>(levels_.size()) - 1, 0,
-          static_cast<int>(other.levels_.size()) - 1, 0, batch);
+          static_cast<int>(other.levels_.size()) - 1, 0, NoLimits{}, batch);
 }
 
+void WideTree::overlaps(Places a, Places b, PairBatch& batch) const {
+  // Each side starts at the lowest node that holds all of its run.
+  const auto level_of = [](Places run) {
+    return static_cast<int>(std::bit_width(static_cast<unsigned>(run.first ^ (run.last - 1)) | 1U) -
+                            1) /
+           3;
+  };
+  const int level = level_of(a), other_level = level_of(b);
+  descend(*this, level, a.first >> 3 * (level + 1), other_level, b.first >> 3 * (other_level + 1),
+          TwoRuns{a, b}, batch);
+}
+
+template <class Limits>
 void WideTree::descend(const WideTree& other, int level, std::int32_t node, int other_level,
-                       std::int32_t other_node, PairBatch& batch) const {
+                       std::int32_t other_node, const Limits& limits, PairBatch& batch) const {
   const Node &mine = levels_[level][node], &theirs = other.levels_[other_level][other_node];
-  const bool same = &mine == &theirs;
+  const bool same = &mine == &theirs && limits.are_alike();
   std::array<unsigned, 8> met{};  // by lane of theirs
   const unsigned my_fresh = fresh_[level][node],
                  their_fresh = other.fresh_[other_level][other_node];
@@ -144,10 +186,12 @@ void WideTree::descend(const WideTree& other, int level, std::int32_t node, int 
                  their_lively = other.lively_[other_level][other_node];
   if ((my_fresh | their_fresh) == 0) return;
   ++batch.node_visits;
+  const unsigned my_part = limits.mine(level, node),
+                 their_part = limits.theirs(other_level, other_node);
   unsigned any_mine = 0, any_theirs = 0;
   for (int j = 0; j < 8; ++j) {
     met[j] = mine.meets(theirs, j) & (my_fresh | -(their_fresh >> j & 1U)) &
-             (my_lively | -(their_lively >> j & 1U));
+             (my_lively | -(their_lively >> j & 1U)) & my_part & -(their_part >> j & 1U);
     if (same) met[j] &= ((level == 0 ? 1U : 2U) << j) - 1;
     any_mine |= met[j];
     any_theirs |= (met[j] != 0 ? 1U : 0U) << j;
@@ -155,11 +199,11 @@ void WideTree::descend(const WideTree& other, int level, std::int32_t node, int 
   // The taller tree goes down alone, until the two are level.
   if (level > other_level) {
     for_each_bit(any_mine, [&](int i) {
-      descend(other, level - 1, 8 * node + i, other_level, other_node, batch);
+      descend(other, level - 1, 8 * node + i, other_level, other_node, limits, batch);
     });
   } else if (level < other_level) {
     for_each_bit(any_theirs, [&](int j) {
-      descend(other, level, node, other_level - 1, 8 * other_node + j, batch);
+      descend(other, level, node, other_level - 1, 8 * other_node + j, limits, batch);
     });
   } else {
     std::uint64_t all = 0;
@@ -170,7 +214,7 @@ void WideTree::descend(const WideTree& other, int level, std::int32_t node, int 
       if (level == 0) {
         batch.add(order_[a], other.order_[b]);
       } else {
-        descend(other, level - 1, a, level - 1, b, batch);
+        descend(other, level - 1, a, level - 1, b, limits, batch);
       }
     }
   }

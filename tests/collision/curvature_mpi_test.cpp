@@ -76,6 +76,16 @@ TEST(Curvature, LeafTestsFollowTheFoldAndNotTheMesh) {
   EXPECT_LT(counts[1], 2 * counts[0]);
 }
 
+TEST(Curvature, FindsTheContactsOfBvhOnADenseSheetWithOneFold) {
+  const auto bvh = sheet(256, 256, "'bvh'"), curvature = sheet(256, 256, "'curvature'");
+  for (Simulation* each : {bvh.get(), curvature.get()})
+    shape(*each, [](const Vec3& p) { return folded(p, {0.96, 0.28, 0}, 0.55, 8e-4); });
+  const auto expected = contacts_of(*bvh);
+  EXPECT_GT(Comm::world().sum<std::int64_t>(std::ssize(expected)), 10000);
+  EXPECT_TRUE(contacts_of(*curvature) == expected);
+  EXPECT_LT(leaf_tests(*curvature), leaf_tests(*bvh) / 4);
+}
+
 TEST(Curvature, FindsWhereAFlatRingStripCrossesItself) {
   const auto simulation = sheet(100, 4, "'curvature'");
   shape(*simulation, [](const Vec3& p) {
