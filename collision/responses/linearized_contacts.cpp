@@ -20,6 +20,9 @@ constexpr double edge_reach = 0.9;
 // Cloth may be pinched thinner than it is, and then no multiplier would do. So the distance to keep
 // gives way, from about this multiple of the force that the first penalty has over the whole reach.
 constexpr double yielding_force = 4;
+// Past that force, a multiplier grows by at most this factor in an iteration. Its penalty goes with
+// its square, so it would run away while the iterate is deep inside something.
+constexpr double most_growth = 8;
 // A step may end with a constraint broken by this share of its distance. Moves that are within the
 // integrator's tolerance break tighter limits again and again, where cloth slides under a load.
 constexpr double broken_share = 0.5;
@@ -72,7 +75,10 @@ void LinearizedContacts::update_multipliers() {
   for (std::size_t c = 0; c < constraints_.size(); ++c) {
     Constraint& constraint = constraints_[c];
     if (!ActiveSet{active_.is_whole, flags}.has_any(constraint.pair.vertices)) continue;
-    constraint.multiplier = std::max(0.0, force_of(c));
+    const double first_yield = yielding_force * stiffness_ * laws_.spring_of(constraint.pair) *
+                               contacts_[c].range.distance;
+    constraint.multiplier =
+        std::clamp(force_of(c), 0.0, std::max(first_yield, most_growth * constraint.multiplier));
     constraint.idle = constraint.multiplier > 0 ? 0 : constraint.idle + 1;
   }
   std::erase_if(constraints_, [](const Constraint& each) { return each.idle > most_idle; });
