@@ -9,10 +9,8 @@ namespace weft {
 
 bool ContourTest::is_simple(const PatchTree& tree, std::span<const std::int32_t> contour,
                             const ClothShape& shape, double time, const Vec3& axis, double reach) {
-  // Askew, so that a grid's straight border does not stand square to the sweep.
-  const Vec3 any = perpendicular(axis), u = 0.96 * any + 0.28 * cross(axis, any),
-             v = cross(axis, u);
-  // Measured from the contour itself, the places are small enough for single precision.
+  const Vec3 u = perpendicular(axis), v = cross(axis, u);
+  // Positions are taken from a point of the contour, since its boxes are in single precision.
   const Vec3 origin = contour.empty() ? Vec3{} : shape.x[tree.ends(contour[0])[0]];
   const auto seen = [&](LocalIndex vertex) {
     const Vec3 x = shape.x[vertex] + time * shape.move[vertex] - origin;

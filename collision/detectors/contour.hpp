@@ -28,7 +28,7 @@ class ContourTest {
     std::array<Float8, 4> bounds{Float8{} + HUGE_VALF, Float8{} + HUGE_VALF, Float8{} + HUGE_VALF,
                                  Float8{} + HUGE_VALF};
 
-    /// Which of these overlap one of the others.
+    /// Gives a bit for each of these boxes that overlaps the box in that lane of the others.
     unsigned meet(const Boxes& others, std::size_t lane) const;
   };
 

@@ -8,8 +8,8 @@
 namespace weft {
 namespace {
 
-/// Takes pairs whose first is a triangle of a `CurvedCloth`, and gives the sink those that it asks
-/// for, in its own numbers.
+/// Takes pairs whose first is a triangle of a `CurvedCloth`. It drops those that the sink does not
+/// need, and numbers the rest as the groups do.
 class Reporter {
  public:
   /// With `has_margin`, the pairs were found with boxes that are larger than the groups'.

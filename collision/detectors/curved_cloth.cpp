@@ -40,7 +40,7 @@ CurvedCloth::CurvedCloth(const ElementGroups& groups, double widest_angle)
   }
   tree_ = PatchTree(std::move(elements), groups.shape.rest, centres);
   box_tree_ = WideTree(tree_.placed());
-  // The tree of boxes must notice when it is given the one group in place of the other.
+  // `box_tree_` is given either `grown_` or the own group, and must refit all when they swap.
   grown_.elements_revision = groups.own.elements_revision + 1;
   normals_.resize(tree_.nodes().size());
   states_.resize(normals_.size(), Kept::nothing);

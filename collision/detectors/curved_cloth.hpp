@@ -24,7 +24,7 @@ class CurvedCloth {
 
   const PatchTree& tree() const { return tree_; }
   const WideTree& box_tree() const { return box_tree_; }
-  /// It needs a margin.
+  /// Gives a triangle's box with its margin. The last `take_boxes` must have had one.
   const SweptBox& box(std::int32_t triangle) const { return grown_.boxes[triangle]; }
 
  private:

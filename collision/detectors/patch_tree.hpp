@@ -28,7 +28,8 @@ class PatchTree {
   };
 
   PatchTree() = default;
-  /// Without a rest shape, nothing is connected. `centres` serve to group the parts.
+  /// Without a rest shape, nothing is connected. `centres` serve to group the parts, and to order
+  /// the triangles of a leaf.
   PatchTree(std::vector<Element> elements, std::span<const Vec3> rest,
             std::span<const Vec3> centres);
 
