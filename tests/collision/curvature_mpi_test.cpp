@@ -128,8 +128,8 @@ TEST(Curvature, GivesTheNearPairsOfARollingFoldWithOrWithoutTracking) {
 }
 
 TEST(Curvature, ItsMissesAreCountedAndTheBarrierMakesUpForThem) {
-  // Flat, but so crushed that its vertices are in range of each other.
-  const auto crush = [](const Vec3& p) { return Vec3{0.1 * p.x, p.y, 0}; };
+  // The sheet is flat and its contour is square, but its middle vertex is in range of the rim.
+  const auto crush = [](const Vec3& p) { return norm(p) < 1e-6 ? Vec3{-0.0045, 0, 0} : p; };
   const auto brute = sheet(2, 2, "'brute'"), bare = sheet(2, 2, "'curvature'"),
              backed =
                  sheet(2, 2, "'curvature'", {"integrator=newton", "collision.response=barrier"});
