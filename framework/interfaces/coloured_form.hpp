@@ -14,7 +14,7 @@ class ColouredForm {
   virtual ~ColouredForm() = default;
 
   /// Adds the gradient and the diagonal block at each owned vertex that has this colour in
-  /// `Model::colouring`. The sum has a row for each of those vertices alone, in their order.
+  /// `Model::colouring`. The sum has a row for each of those vertices alone, as in its `rows`.
   virtual void linearize_colour(int colour, std::span<const Vec3> x, Linearization& sum) = 0;
 };
 

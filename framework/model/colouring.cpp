@@ -60,7 +60,10 @@ Colouring colour_vertices(const Model& model) {
     std::erase_if(waiting, [&](LocalIndex v) { return colours[v] != uncoloured; });
     model.mesh.halo.update(colours);
   }
-  return {std::move(colours), model.comm.max(highest) + 1};
+  const int count = model.comm.max(highest) + 1;
+  std::vector<std::int32_t> rows(model.owned_count()), row_counts(count);
+  for (LocalIndex v = 0; v < model.owned_count(); ++v) rows[v] = row_counts[colours[v]]++;
+  return {std::move(colours), count, std::move(rows), std::move(row_counts)};
 }
 
 }  // namespace weft

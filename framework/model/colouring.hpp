@@ -12,6 +12,10 @@ struct Colouring {
   std::vector<std::int32_t> colours;
   /// The number of colours on all ranks together.
   int count = 0;
+  /// The place of each owned vertex among the owned vertices of its colour.
+  std::vector<std::int32_t> rows;
+  /// The number of owned vertices of each colour.
+  std::vector<std::int32_t> row_counts;
 };
 
 /// Collective. Colours the vertices so that each triangle's differ. It is the greedy colouring in

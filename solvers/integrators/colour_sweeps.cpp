@@ -20,7 +20,6 @@ ColourSweeps::ColourSweeps(const IncrementalPotential& potential)
     : potential_(potential),
       model_(potential.dynamics().model),
       unknowns_(model_.colouring.count),
-      row_counts_(model_.colouring.count),
       rows_(model_),
       of_bending_(diagonal_storage(model_)),
       of_others_(diagonal_storage(model_)),
@@ -33,9 +32,8 @@ ColourSweeps::ColourSweeps(const IncrementalPotential& potential)
     }
   }
   for (LocalIndex v = 0; v < model_.owned_count(); ++v) {
-    const int colour = model_.colouring.colours[v];
-    if (!model_.is_driven(v)) unknowns_[colour].push_back({v, row_counts_[colour]});
-    ++row_counts_[colour];
+    if (!model_.is_driven(v))
+      unknowns_[model_.colouring.colours[v]].push_back({v, model_.colouring.rows[v]});
   }
 }
 
@@ -88,8 +86,9 @@ void ColourSweeps::add_contact_blocks(const Linearization& system, BlockMatrix& 
 
 void ColourSweeps::linearize_colour(int colour) {
   const auto timer = potential_.dynamics().profile.time(Phase::elasticity);
-  std::fill_n(of_colour_.gradient.begin(), row_counts_[colour], Vec3{});
-  of_colour_.elastic.zero_rows(0, row_counts_[colour]);
+  const LocalIndex row_count = model_.colouring.row_counts[colour];
+  std::fill_n(of_colour_.gradient.begin(), row_count, Vec3{});
+  of_colour_.elastic.zero_rows(0, row_count);
   for (ColouredForm* const form : coloured_) form->linearize_colour(colour, moved_, of_colour_);
   if (others_.empty()) return;
   of_others_.clear({}, Wanted::diagonal);

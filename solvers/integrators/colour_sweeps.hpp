@@ -44,8 +44,6 @@ class ColourSweeps {
   std::vector<Energy*> bending_, others_;
   /// For each colour, its free vertices that this rank owns.
   std::vector<std::vector<Unknown>> unknowns_;
-  /// For each colour, the number of owned vertices.
-  std::vector<LocalIndex> row_counts_;
   SystemRows rows_;
   /// The derivatives of each kind of energy. The last has the rows of the present colour, and gets
   /// those of `others_` added.

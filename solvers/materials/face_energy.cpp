@@ -102,9 +102,6 @@ FaceEnergy::FaceEnergy(const Model& model, int cloth) : model_(model) {
 void FaceEnergy::list_colours() {
   of_colour_.resize(model_.colouring.count);
   coloured_.resize(batches_.size());
-  std::vector<LocalIndex> rows(model_.owned_count()), counts(model_.colouring.count);
-  for (LocalIndex v = 0; v < model_.owned_count(); ++v)
-    rows[v] = counts[model_.colouring.colours[v]]++;
   for (std::int32_t b = 0; b < std::ssize(batches_); ++b) {
     for (int k = 0; k < 3; ++k) {
       for (int lane = 0; lane < Lanes::width; ++lane) {
@@ -113,7 +110,7 @@ void FaceEnergy::list_colours() {
             batches_[b].area[lane] > 0 && model_.mesh.owns(v) ? model_.colouring.colours[v] : -1;
         coloured_[b].colours[k][lane] = static_cast<std::int16_t>(colour);
         if (colour < 0) continue;
-        coloured_[b].rows[k][lane] = rows[v];
+        coloured_[b].rows[k][lane] = model_.colouring.rows[v];
         if (of_colour_[colour].empty() || of_colour_[colour].back() != b)
           of_colour_[colour].push_back(b);
       }

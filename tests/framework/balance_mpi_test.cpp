@@ -68,7 +68,10 @@ TEST(Colouring, IsProperAndTheSameOnAnyRanks) {
   std::vector<std::vector<Vec3>> found;
   for (const Comm& comm : {Comm::self(), Comm::world()}) {
     const auto simulation = simulate(comm, touching_scene);
-    const auto [colours, count] = colour_vertices(simulation->model());
+    const auto [colours, count, rows, row_counts] = colour_vertices(simulation->model());
+    std::vector<std::int32_t> seen(count);
+    for (std::size_t v = 0; v < rows.size(); ++v) EXPECT_EQ(rows[v], seen[colours[v]]++);
+    EXPECT_EQ(seen, row_counts);
     EXPECT_LE(count, 9);
     for (const Triangle& triangle : simulation->model().mesh.triangles) {
       for (int k = 0; k < 3; ++k)
