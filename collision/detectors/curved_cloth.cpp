@@ -5,24 +5,31 @@
 namespace weft {
 namespace {
 
+// Neighbours in a flat sheet come into contact at half of their rest distance. A patch is therefore
+// searched if one of its triangles is crushed to less than this share of its rest area.
+constexpr double least_area_share = 2.0 / 3;
+
 /// A triangle's normal is quadratic in time, so it stays among its three Bezier points.
 NormalBox normals_over_move(const PatchTree& tree, const PatchTree::Node& leaf,
-                            const ClothShape& shape) {
+                            const ClothShape& shape, std::span<const double> least_squares) {
   NormalBounds bounds;
   const std::int32_t end = leaf.first + leaf.count;
   for (std::int32_t place = leaf.first; place < end; place += Lanes::width) {
+    IndexLanes triangles{};
     std::array<IndexLanes, 3> corners{};
     for (int lane = 0; lane < Lanes::width; ++lane) {
-      const Element& element = tree.elements()[tree.placed()[std::min(place + lane, end - 1)]];
+      triangles[lane] = tree.placed()[std::min(place + lane, end - 1)];
+      const Element& element = tree.elements()[triangles[lane]];
       for (int k = 0; k < 3; ++k) corners[k][lane] = element.vertices[k];
     }
     const Vec3Lanes x = gather(shape.x, corners[0]), move = gather(shape.move, corners[0]),
                     u = gather(shape.x, corners[1]) - x, v = gather(shape.x, corners[2]) - x,
                     late_u = u + gather(shape.move, corners[1]) - move,
                     late_v = v + gather(shape.move, corners[2]) - move;
-    bounds.add(cross(u, v));
+    const Lanes least_square = gather(least_squares, triangles);
+    bounds.add(cross(u, v), least_square);
     bounds.add(cross(late_u, v) + cross(u, late_v));
-    bounds.add(cross(late_u, late_v));
+    bounds.add(cross(late_u, late_v), least_square);
   }
   return bounds.box();
 }
@@ -45,6 +52,14 @@ CurvedCloth::CurvedCloth(const ElementGroups& groups, double widest_angle)
   normals_.resize(tree_.nodes().size());
   states_.resize(normals_.size(), Kept::nothing);
   is_wanted_.resize(normals_.size());
+  const std::span<const Vec3> rest = groups.shape.rest;
+  least_squares_.resize(tree_.elements().size());
+  for (std::int32_t t = 0; t < std::ssize(least_squares_); ++t) {
+    if (!tree_.nodes()[tree_.leaf_of(t)].is_patch) continue;
+    const auto [a, b, c] = tree_.elements()[t].vertices;
+    least_squares_[t] =
+        squared_norm(least_area_share * cross(rest[b] - rest[a], rest[c] - rest[a]));
+  }
 }
 
 void CurvedCloth::take_boxes(const ElementGroups& groups, double margin) {
@@ -80,7 +95,7 @@ void CurvedCloth::renew_normals() {
     const auto [a, b] = node.children;
     if (node.is_leaf()) {
       if (states_[n] == Kept::nothing && node.is_patch)
-        normals_[n] = normals_over_move(tree_, node, *shape_);
+        normals_[n] = normals_over_move(tree_, node, *shape_, least_squares_);
     } else if (states_[a] == Kept::nothing || states_[b] == Kept::nothing) {
       states_[n] = Kept::nothing;
       if (node.is_patch) normals_[n] = merged(normals_[a], normals_[b]);

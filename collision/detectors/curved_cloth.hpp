@@ -13,7 +13,8 @@ namespace weft {
 /// in which each patch is a run of leaves, then searches them.
 class CurvedCloth {
  public:
-  /// A patch is flat if its normals fit a cone of this angle, in radians.
+  /// A patch is flat if its normals fit a cone of this angle, in radians, and none of its triangles
+  /// is crushed.
   CurvedCloth(const ElementGroups& groups, double widest_angle);
 
   /// Takes the triangles' boxes, with `margin` more between any two. With a margin, every triangle
@@ -44,6 +45,8 @@ class CurvedCloth {
   /// The reach is that of the boxes, with their margin.
   double least_cosine_, reach_ = 0;
   bool has_margin_ = false;
+  /// For each triangle, the squared length of its normal below which it counts as crushed.
+  std::vector<double> least_squares_;
   /// By node.
   std::vector<NormalBox> normals_;
   std::vector<Kept> states_;

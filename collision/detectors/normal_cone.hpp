@@ -36,18 +36,19 @@ inline NormalBox merged(const NormalBox& a, const NormalBox& b) {
   return {min(a.bounds, b.bounds)};
 }
 
-/// Collects normals of any length, several at a time. A zero normal counts as every direction.
+/// Collects normals of any length, several at a time.
 class NormalBounds {
  public:
-  void add(const Vec3Lanes& normals) {
+  /// A normal counts as every direction if it is zero, or its squared length is below the least.
+  void add(const Vec3Lanes& normals, Lanes least_square = 0) {
     const Lanes square = dot(normals, normals);
-    has_zero_ = has_zero_ || any(square < 1e-280);
+    has_short_ = has_short_ || any(square < max(least_square, 1e-280));
     const Vec3Lanes units = (1 / sqrt(max(square, 1e-280))) * normals;
     low_ = {min(low_.x, units.x), min(low_.y, units.y), min(low_.z, units.z)};
     high_ = {max(high_.x, units.x), max(high_.y, units.y), max(high_.z, units.z)};
   }
   NormalBox box() const {
-    if (has_zero_) return {};
+    if (has_short_) return {};
     const auto least = [](Lanes a) {
       return static_cast<float>(std::min({a[0], a[1], a[2], a[3]}));
     };
@@ -57,7 +58,7 @@ class NormalBounds {
 
  private:
   Vec3Lanes low_{1, 1, 1}, high_{-1, -1, -1};
-  bool has_zero_ = false;
+  bool has_short_ = false;
 };
 
 }  // namespace weft

@@ -127,9 +127,24 @@ TEST(Curvature, GivesTheNearPairsOfARollingFoldWithOrWithoutTracking) {
   }
 }
 
+TEST(Curvature, FindsTheContactsAcrossARowOfCrushedTriangles) {
+  const auto brute = sheet(40, 20, "'brute'"), curvature = sheet(40, 20, "'curvature'");
+  // The row ends short of the rim, so that the contour shows nothing of it.
+  for (Simulation* each : {brute.get(), curvature.get()})
+    shape(*each, [](const Vec3& p) {
+      return std::abs(p.x) < 1e-6 && std::abs(p.y) < 0.02 ? Vec3{-0.0045, p.y, 0} : p;
+    });
+  const auto expected = contacts_of(*brute);
+  EXPECT_GT(Comm::world().sum<std::int64_t>(std::ssize(expected)), 5);
+  EXPECT_EQ(contacts_of(*curvature), expected);
+}
+
 TEST(Curvature, ItsMissesAreCountedAndTheBarrierMakesUpForThem) {
-  // The sheet is flat and its contour is square, but its middle vertex is in range of the rim.
-  const auto crush = [](const Vec3& p) { return norm(p) < 1e-6 ? Vec3{-0.0045, 0, 0} : p; };
+  // The middle vertex is in range of the rim. The sheet is flat, its contour is a rectangle, and it
+  // is stretched so far that no triangle has lost area.
+  const auto crush = [](const Vec3& p) {
+    return norm(p) < 1e-6 ? Vec3{-0.0045, 0, 0} : Vec3{p.x, 10 * p.y, 0};
+  };
   const auto brute = sheet(2, 2, "'brute'"), bare = sheet(2, 2, "'curvature'"),
              backed =
                  sheet(2, 2, "'curvature'", {"integrator=newton", "collision.response=barrier"});
