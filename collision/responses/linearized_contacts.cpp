@@ -19,9 +19,11 @@ constexpr double recalled_share = 1.5;
 constexpr double edge_reach = 0.9;
 // Cloth may be pinched thinner than it is, and then no multiplier would do. So the distance to keep
 // gives way, from about this multiple of the force that the first penalty has over the whole reach.
+// It then falls with the cube root of the load. If it fell faster, taut cloth would come so close
+// to an obstacle's edges that it would catch on them.
 constexpr double yielding_force = 4;
-// Past that force, a multiplier grows by at most this factor in an iteration. Its penalty goes with
-// its square, so it would run away while the iterate is deep inside something.
+// Past that force, a multiplier grows by at most this factor in an iteration. Its penalty grows
+// faster than it does, so it would run away while the iterate is deep inside something.
 constexpr double most_growth = 8;
 // A step may end with a constraint broken by this share of its distance. Moves that are within the
 // integrator's tolerance break tighter limits again and again, where cloth slides under a load.
@@ -162,16 +164,17 @@ void LinearizedContacts::renew_constraints(std::span<const Hit> hits) {
     contacts_.push_back({pair, nearest, norm(nearest.separation), range});
     const double spring = stiffness_ * laws_.spring_of(pair),
                  reach = share_of(pair) * range.distance;
+    const auto kept_at = [&](double load2) { return reach / std::cbrt(std::sqrt(1 + load2)); };
     const double yield = yielding_force * spring * reach, load = constraint.multiplier / yield,
-                 kept = reach / std::sqrt(1 + load * load);
+                 kept = kept_at(load * load);
     constraint.goal = range.offset + kept;
     // The penalty keeps up with the load, so that a multiplier needs few iterations to change.
     constraint.gain = std::max(constraint.gain, constraint.multiplier / (spring * kept));
     // The goal gives way to a rise of the multiplier, like a second spring in series. This is the
     // softest that it can get, so that the multiplier does not overshoot.
-    const double steepest2 = std::max(load * load, 0.5),
+    const double steepest2 = std::max(load * load, 0.75),
                  compliance =
-                     reach / yield * std::sqrt(steepest2 / (1 + steepest2)) / (1 + steepest2);
+                     kept_at(steepest2) * std::sqrt(steepest2) / (3 * yield * (1 + steepest2));
     constraint.penalty =
         std::pow(decay, constraint.idle) / (1 / (constraint.gain * spring) + compliance);
   }
