@@ -11,7 +11,8 @@ def bench(weft, *words):
 
 def test_a_run_records_queries_and_frames_for_the_benchmarks(weft, scene, tmp_path):
     weft("run", scene, "-o", tmp_path, "--record", 300, "--set", "cloth.0.velocity=[0,0,-3]",
-         "--set", "obstacle.0.motion.velocity=[0,0,0]", ranks=2)
+         "--set", "obstacle.0.motion.velocity=[0,0,0]", "--set", "cloth.0.grid.vertices=[21,18]",
+         ranks=2)
     counts = json.loads((tmp_path / "recorded/queries.json").read_text())
     scores = bench(weft, "ccd", tmp_path)
     assert scores["inclusion"]["queries"] == counts["apart"] + counts["colliding"]
