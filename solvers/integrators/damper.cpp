@@ -5,7 +5,10 @@ namespace {
 
 // A factor starts at the first of these, and grows by the second while its vertex swings. It is
 // halved by each move that goes on in the same direction.
-constexpr double first_factor = 2, growth = 4, largest_factor = 100, least_factor = 0.5;
+constexpr double first_factor = 2, growth = 4, least_factor = 0.5;
+// Past this factor it grows slowly. Only a vertex under a heavy load needs more, since its contacts
+// are far stiffer than its inertia.
+constexpr double large_factor = 100, slow_growth = 1.25;
 
 /// Whether a move goes back along the last one to within 45 degrees, by half of it to four times.
 bool swings(const Vec3& move, const Vec3& last) {
@@ -26,7 +29,8 @@ void Damper::note(std::span<const Vec3> move, const ActiveSet& active) {
   active.for_each(model_.owned_count(), [&](LocalIndex v) {
     double& factor = factors_[v];
     if (squared_norm(move[v]) > least_move_ * least_move_ && swings(move[v], last_moves_[v])) {
-      factor = std::clamp(growth * factor, first_factor, largest_factor);
+      factor =
+          std::max(std::clamp(growth * factor, first_factor, large_factor), slow_growth * factor);
     } else if (factor > 0 && dot(move[v], last_moves_[v]) > 0) {
       factor = factor < least_factor ? 0 : factor / 2;
     }

@@ -113,14 +113,15 @@ TEST(Damper, EndsASwingAtTheTrueMinimumAndLeavesASteadyApproachAlone) {
   const Model& model = simulation->model();
   Linearization& system = simulation->dynamics().linearization;
   // Each vertex is on a spring of which the Hessian has only a share, as where a contact flickers.
-  const auto error_after_iterations = [&](double share, bool is_damped) {
+  const auto error_after_iterations = [&](double share, bool is_damped, double stiffness = 4,
+                                          int iterations = 12) {
     Damper damper(model, 1e-9, 1);
     VertexField x(model.vertex_count(), Vec3{1e-3, 0, 0}), move(x.size());
-    for (int iteration = 0; iteration < 12; ++iteration) {
+    for (int iteration = 0; iteration < iterations; ++iteration) {
       system.clear();
       if (is_damped) damper.add_to(system);
       for (LocalIndex v = 0; v < model.owned_count(); ++v) {
-        const double spring = 4 * model.mass[v];
+        const double spring = stiffness * model.mass[v];
         x[v] += move[v] = -spring / (share * spring + system.elastic.diagonal(v)[0].x) * x[v];
       }
       damper.note(move, {});
@@ -129,6 +130,8 @@ TEST(Damper, EndsASwingAtTheTrueMinimumAndLeavesASteadyApproachAlone) {
   };
   EXPECT_NEAR(error_after_iterations(0.5, false), 1e-3, 1e-12);
   EXPECT_LT(error_after_iterations(0.5, true), 1e-8);
+  // A heavy load makes contacts far stiffer than inertia.
+  EXPECT_LT(error_after_iterations(0.5, true, 1e5, 60), 1e-8);
   EXPECT_EQ(error_after_iterations(2, true), error_after_iterations(2, false));
 }
 
