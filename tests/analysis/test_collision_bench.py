@@ -11,8 +11,7 @@ def bench(weft, *words):
 
 def test_a_run_records_queries_and_frames_for_the_benchmarks(weft, scene, tmp_path):
     weft("run", scene, "-o", tmp_path, "--record", 300, "--set", "cloth.0.velocity=[0,0,-3]",
-         "--set", "obstacle.0.motion.velocity=[0,0,0]", "--set", "cloth.0.grid.vertices=[21,18]",
-         ranks=2)
+         "--set", "obstacle.0.motion.velocity=[0,0,0]", ranks=2)
     counts = json.loads((tmp_path / "recorded/queries.json").read_text())
     scores = bench(weft, "ccd", tmp_path)
     assert scores["inclusion"]["queries"] == counts["apart"] + counts["colliding"]
@@ -20,10 +19,12 @@ def test_a_run_records_queries_and_frames_for_the_benchmarks(weft, scene, tmp_pa
     assert scores["inclusion"]["false_negatives"] == 0
     assert counts["undecided"] < 0.05 * counts["asked"]
 
-    pair = sorted((tmp_path / "recorded/frames").iterdir())[1:3]
+    flat, *pair = sorted((tmp_path / "recorded/frames").iterdir())[:3]
+    culled = bench(weft, "broad", flat, flat, "--padding", 0.01)
+    assert 0 < culled["curvature"]["edge_edge"] < culled["brute"]["edge_edge"]
     plain, padded = bench(weft, "broad", *pair), bench(weft, "broad", *pair, "--padding", 0.01)
     for results in (plain, padded):
-        assert 0 < results.pop("curvature")["edge_edge"] < results["brute"]["edge_edge"]
+        assert 0 < results.pop("curvature")["edge_edge"] <= results["brute"]["edge_edge"]
         assert len({(each["vertex_face"], each["edge_edge"]) for each in results.values()}) == 1
     assert 0 < plain["brute"]["edge_edge"] < padded["brute"]["edge_edge"]
     assert list(bench(weft, "broad", *pair, "--method", "{type='grid',cell=3}")) == [
