@@ -11,6 +11,9 @@ namespace {
 // into it. That shrinks by this factor in each iteration, and after this many the constraint goes.
 constexpr double decay = 0.5;
 constexpr int most_idle = 10;
+// After this many iterations of a step, slack constraints stay as they are. Cloth could otherwise
+// drift into them as they fade, and be pushed out again, for ever.
+constexpr int fading_iterations = 30;
 // A constraint that holds up the safe state again has its penalty doubled, up to this factor.
 constexpr double most_gain = 4096;
 // Pairs are recalled from the last step out to this share of the reach.
@@ -62,6 +65,7 @@ void LinearizedContacts::start_from(std::span<const Vec3> x,
   constraints_.clear();
   has_moved_ = is_linearized_ = is_leash_taut_ = false;
   leash_ = 0;
+  iterations_ = 0;
   check_->forget();
   SortedLookup recalled(loads);
   for (const Contact& contact : pairs_.nearby(safe_, {recalled_share, 1})) {
@@ -72,6 +76,7 @@ void LinearizedContacts::start_from(std::span<const Vec3> x,
 }
 
 void LinearizedContacts::update_multipliers() {
+  const int ageing = ++iterations_ < fading_iterations ? 1 : 0;
   std::vector<std::uint8_t> flags(active_.flags.begin(), active_.flags.end());
   if (!active_.is_whole) pairs_.surface().extend(flags);
   for (std::size_t c = 0; c < constraints_.size(); ++c) {
@@ -81,7 +86,7 @@ void LinearizedContacts::update_multipliers() {
                                contacts_[c].range.distance;
     constraint.multiplier =
         std::clamp(force_of(c), 0.0, std::max(first_yield, most_growth * constraint.multiplier));
-    constraint.idle = constraint.multiplier > 0 ? 0 : constraint.idle + 1;
+    constraint.idle = constraint.multiplier > 0 ? 0 : constraint.idle + ageing;
   }
   std::erase_if(constraints_, [](const Constraint& each) { return each.idle > most_idle; });
 }

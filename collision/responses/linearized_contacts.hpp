@@ -45,7 +45,7 @@ class LinearizedContacts final : public NormalForces, public Limit {
     PairKey key;
     ContactPair pair;
     double multiplier = 0;
-    /// For how many iterations in a row it has been slack.
+    /// For how many iterations in a row it has been slack, while constraints fade.
     int idle = 0;
     /// A factor on its penalty, which lasts for the step.
     double gain = 1;
@@ -74,6 +74,8 @@ class LinearizedContacts final : public NormalForces, public Limit {
   /// How far a vertex may be from the safe state, in metres, or 0 before a step's first move.
   double leash_ = 0;
   bool is_leash_taut_ = false;
+  /// How often the multipliers have been updated in this step.
+  int iterations_ = 0;
   /// Whether the integrator has moved since the multipliers were last updated.
   bool has_moved_ = false;
 };

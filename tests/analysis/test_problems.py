@@ -108,3 +108,14 @@ def test_smaller_hard_scenes_end_without_an_intersection(weft, shared, tmp_path,
          *(f"--set={each}" for each in [*settings, f"collision.response={response}"]), ranks=3,
          timeout=600)
     weft("audit", tmp_path)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(4))
+def test_the_augmented_lagrangian_converges_in_every_step_of_a_small_funnel(weft, shared, tmp_path,
+                                                                            seed):
+    settings = ["time.duration=2.4", "cloth.0.grid.vertices=[25,25]", f"perturb.seed={seed}",
+                "collision.response=augmented-lagrangian"]
+    weft("run", shared / "scenes/hard/funnel.toml", "-o", tmp_path,
+         *(f"--set={each}" for each in settings))
+    assert len(table(tmp_path / "steps.csv")) == 60
