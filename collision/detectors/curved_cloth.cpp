@@ -11,7 +11,7 @@ constexpr double least_area_share = 2.0 / 3;
 
 /// A triangle's normal is quadratic in time, so it stays among its three Bezier points.
 NormalBox normals_over_move(const PatchTree& tree, const PatchTree::Node& leaf,
-                            const ClothShape& shape, std::span<const double> least_squares) {
+                            const ClothShape& shape, std::span<const double> crushed_norms2) {
   NormalBounds bounds;
   const std::int32_t end = leaf.first + leaf.count;
   for (std::int32_t place = leaf.first; place < end; place += Lanes::width) {
@@ -26,10 +26,10 @@ NormalBox normals_over_move(const PatchTree& tree, const PatchTree::Node& leaf,
                     u = gather(shape.x, corners[1]) - x, v = gather(shape.x, corners[2]) - x,
                     late_u = u + gather(shape.move, corners[1]) - move,
                     late_v = v + gather(shape.move, corners[2]) - move;
-    const Lanes least_square = gather(least_squares, triangles);
-    bounds.add(cross(u, v), least_square);
+    const Lanes least_norm2 = gather(crushed_norms2, triangles);
+    bounds.add(cross(u, v), least_norm2);
     bounds.add(cross(late_u, v) + cross(u, late_v));
-    bounds.add(cross(late_u, late_v), least_square);
+    bounds.add(cross(late_u, late_v), least_norm2);
   }
   return bounds.box();
 }
@@ -53,11 +53,11 @@ CurvedCloth::CurvedCloth(const ElementGroups& groups, double widest_angle)
   states_.resize(normals_.size(), Kept::nothing);
   is_wanted_.resize(normals_.size());
   const std::span<const Vec3> rest = groups.shape.rest;
-  least_squares_.resize(tree_.elements().size());
-  for (std::int32_t t = 0; t < std::ssize(least_squares_); ++t) {
+  crushed_norms2_.resize(tree_.elements().size());
+  for (std::int32_t t = 0; t < std::ssize(crushed_norms2_); ++t) {
     if (!tree_.nodes()[tree_.leaf_of(t)].is_patch) continue;
     const auto [a, b, c] = tree_.elements()[t].vertices;
-    least_squares_[t] =
+    crushed_norms2_[t] =
         squared_norm(least_area_share * cross(rest[b] - rest[a], rest[c] - rest[a]));
   }
 }
@@ -95,7 +95,7 @@ void CurvedCloth::renew_normals() {
     const auto [a, b] = node.children;
     if (node.is_leaf()) {
       if (states_[n] == Kept::nothing && node.is_patch)
-        normals_[n] = normals_over_move(tree_, node, *shape_, least_squares_);
+        normals_[n] = normals_over_move(tree_, node, *shape_, crushed_norms2_);
     } else if (states_[a] == Kept::nothing || states_[b] == Kept::nothing) {
       states_[n] = Kept::nothing;
       if (node.is_patch) normals_[n] = merged(normals_[a], normals_[b]);

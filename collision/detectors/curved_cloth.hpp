@@ -45,8 +45,8 @@ class CurvedCloth {
   /// The reach is that of the boxes, with their margin.
   double least_cosine_, reach_ = 0;
   bool has_margin_ = false;
-  /// For each triangle, the squared length of its normal below which it counts as crushed.
-  std::vector<double> least_squares_;
+  /// A triangle is crushed if the squared length of its unnormalised normal is below its entry.
+  std::vector<double> crushed_norms2_;
   /// By node.
   std::vector<NormalBox> normals_;
   std::vector<Kept> states_;

@@ -39,10 +39,10 @@ inline NormalBox merged(const NormalBox& a, const NormalBox& b) {
 /// Collects normals of any length, several at a time.
 class NormalBounds {
  public:
-  /// A normal counts as every direction if it is zero, or its squared length is below the least.
-  void add(const Vec3Lanes& normals, Lanes least_square = 0) {
+  /// A zero normal, or one whose squared length is below `least_norm2`, counts as every direction.
+  void add(const Vec3Lanes& normals, Lanes least_norm2 = 0) {
     const Lanes square = dot(normals, normals);
-    has_short_ = has_short_ || any(square < max(least_square, 1e-280));
+    has_short_ = has_short_ || any(square < max(least_norm2, 1e-280));
     const Vec3Lanes units = (1 / sqrt(max(square, 1e-280))) * normals;
     low_ = {min(low_.x, units.x), min(low_.y, units.y), min(low_.z, units.z)};
     high_ = {max(high_.x, units.x), max(high_.y, units.y), max(high_.z, units.z)};

@@ -22,8 +22,8 @@ constexpr double recalled_share = 1.5;
 constexpr double edge_reach = 0.9;
 // Cloth may be pinched thinner than it is, and then no multiplier would do. So the distance to keep
 // gives way, from about this multiple of the force that the first penalty has over the whole reach.
-// It then falls with the cube root of the load. If it fell faster, taut cloth would come so close
-// to an obstacle's edges that it would catch on them.
+// That distance then falls with the cube root of the load. With 1 / load, taut cloth comes so close
+// to an obstacle's edges that it jams on them.
 constexpr double yielding_force = 4;
 // Past that force, a multiplier grows by at most this factor in an iteration. Its penalty grows
 // faster than it does, so it would run away while the iterate is deep inside something.

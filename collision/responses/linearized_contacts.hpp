@@ -45,7 +45,7 @@ class LinearizedContacts final : public NormalForces, public Limit {
     PairKey key;
     ContactPair pair;
     double multiplier = 0;
-    /// For how many iterations in a row it has been slack, while constraints fade.
+    /// For how many iterations in a row it has been slack. The count stops late in a step.
     int idle = 0;
     /// A factor on its penalty, which lasts for the step.
     double gain = 1;
