@@ -118,20 +118,19 @@ const std::vector<BarrierEnergy::Touch>& BarrierEnergy::touches(std::span<const 
   touches_.clear();
   pair_laws_.resize(contacts.size());
   screening_.update(pairs_, contacts, count_);
-  SortedLookup known(loads_.active);
+  auto known = lookup_by_pair(loads_.active, pairs_.surface());
   for (std::int32_t c = 0; c < std::ssize(contacts); ++c) {
     const Contact& contact = contacts[c];
-    const PairKey key = permanent_key(pairs_.surface(), contact.pair);
-    const Load* const load = known.find(key);
+    const Load* const load = known.find(contact.pair);
     const PairLaw& law = pair_laws_[c] = laws_.of(contact);
     if (law.kind == PairLaw::Kind::guard && contact.gap() >= law.reach() &&
         (load == nullptr || load->force == 0))
       continue;
     const Curve curve = law.at(contact.gap());
     const double fade = fading(contact.pair, pairs_.x()).value;
-    touches_.push_back(
-        {key, c, -fade * curve.slope, fade * curve.curvature, load != nullptr ? load->force : 0,
-         std::max<double>(0, count_[c].times) * unscreened(contact), load != nullptr});
+    touches_.push_back({c, load != nullptr, -fade * curve.slope, fade * curve.curvature,
+                        load != nullptr ? load->force : 0,
+                        std::max<double>(0, count_[c].times) * unscreened(contact)});
   }
   share_hollows(contacts);
   return touches_;
@@ -250,6 +249,7 @@ void BarrierEnergy::linearize_touch(const Touch& touch, const Contact& contact,
               : std::nullopt) {
     line = *mild;
     sum.is_steered = true;
+    if (pair.kind == PairKind::point_triangle) eased_.push_back(pair.vertices);
     add_weighted(pair.vertices, weights, -touch.share * line.force * normal, sum.gradient);
   } else {
     add_weighted(pair.vertices, weights,
@@ -264,12 +264,12 @@ void BarrierEnergy::linearize_touch(const Touch& touch, const Contact& contact,
     line.stiffness = tie_stiffness * laws_.inertia_of(pair);
     sum.is_steered = true;
   }
-  linear_.push_back({{touch.key, pair.vertices, line.force},
-                     weights,
-                     contact.normal(),
-                     line.stiffness,
-                     contact.gap() - law_of(touch).reach(),
-                     fade.value * laws_.inertia_of(pair)});
+  if (line.stiffness > 0) {
+    note_line(contact, line.force, line.stiffness);
+  } else {
+    note_approach(contact, contact.gap() - law_of(touch).reach(),
+                  fade.value * laws_.inertia_of(pair));
+  }
   if (touch.share * line.stiffness == 0) return;
 
   add_sizes(contact, touch.share * std::min(touch.force, touch.load), sum.loads);
@@ -280,22 +280,39 @@ void BarrierEnergy::linearize_touch(const Touch& touch, const Contact& contact,
     add_tilt_stiffness(contact, pair.points(pairs_.x()), line.force, sum.couplings);
 }
 
+/// Only the triangles at the correction's edge or corner count, since every rank that the
+/// correction acts on has those.
+bool BarrierEnergy::is_eased(const SingleCount::Correction& correction) const {
+  using Vertices = std::array<LocalIndex, 4>;
+  const auto id_of_point = [&](const Vertices& each) {
+    return pairs_.surface()[each[0]].vertex.id;
+  };
+  return std::ranges::any_of(
+      std::ranges::equal_range(eased_, id_of_point(correction.vertices), {}, id_of_point),
+      [&](const Vertices& each) {
+        return std::ranges::count(each, correction.vertices[1]) > 0 &&
+               std::ranges::count(each, correction.vertices[2]) > 0;
+      });
+}
+
 void BarrierEnergy::linearize(std::span<const Vec3> x, Linearization& sum) {
   touches(x);
   const std::vector<Contact>& contacts = nearby(x);
   const auto timer = profile_.time(Phase::contact);
 
-  reserve_for_refill(linear_, touches_.size());
-  linear_.clear();
+  begin_linearization();
+  eased_.clear();
   for (const Touch& touch : touches_) linearize_touch(touch, contacts[touch.contact], sum);
   for (const SingleCount::Correction& each : count_.corrections()) {
+    // A milder line has the correction in its share already. Alone, the correction would pull with
+    // the whole force of the law and no stiffness. Only what its counterforce cancels is left.
+    const Vec3& separation = each.closest.separation;
+    const double kept = is_eased(each) ? 1 - screening_.share(each.vertices[0], separation) : 1;
     add_weighted(each.vertices, each.closest.weights,
-                 curve_of(each, contacts).slope * normalized(each.closest.separation),
-                 sum.gradient);
+                 kept * curve_of(each, contacts).slope * normalized(separation), sum.gradient);
   }
   for (const Counterforce& each : counterforces_)
     add_weighted(each.vertices, each.weights, -each.force, sum.gradient);
-  is_linearized_ = true;
 }
 
 void BarrierEnergy::start_from(std::span<const Vec3> x,

@@ -55,6 +55,8 @@ class BarrierEnergy final : public NormalForces {
   Vec3 sideways_at_rim(const Contact& contact) const;
   Vec3 direction_of(const Touch& touch, const Contact& contact) const override;
   void linearize_touch(const Touch& touch, const Contact& contact, Linearization& sum);
+  /// Whether a touch that it corrects has a milder line in the present linearization.
+  bool is_eased(const SingleCount::Correction& correction) const;
 
   ContactLaws laws_;
   SingleCount count_;
@@ -64,6 +66,8 @@ class BarrierEnergy final : public NormalForces {
   /// The revision of the pairs that `count_` is for.
   std::size_t counted_ = 0;
   std::vector<Counterforce> counterforces_;
+  /// The vertices of the touches between a point and a triangle that have a milder line, in order.
+  std::vector<std::array<LocalIndex, 4>> eased_;
   /// Work space by vertex. The owned ones' entries are zero between uses.
   std::vector<Sides> hollows_;
   /// How many moves in a row contact has cut short.

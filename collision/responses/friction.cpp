@@ -14,6 +14,23 @@ constexpr const char* memory_field = "contact.memory";
 // fall.
 constexpr int steady_refreshes = 16;
 
+/// What a contact hands on from one renewal to the next.
+struct Expectation {
+  ContactPair pair;
+  /// The expected force over the limit, and that limit.
+  Vec3 pull;
+  double limit;
+  unsigned support;
+};
+
+/// Returns a bit for each vertex that a contact acts on. Only the ranks that own those know its
+/// share of the force, so an expectation holds only while they stay the same.
+unsigned support_of(const std::array<double, 4>& weights) {
+  unsigned bits = 0;
+  for (int k = 0; k < 4; ++k) bits |= weights[k] != 0 ? 1U << k : 0;
+  return bits;
+}
+
 }  // namespace
 
 Friction::Friction(const CollisionContext& context, NormalForces& normal, double stick_speed)
@@ -22,10 +39,11 @@ Friction::Friction(const CollisionContext& context, NormalForces& normal, double
       profile_(context.profile),
       normal_(normal),
       stick_slip_(stick_speed * Schedule(model_.scene.time).step()),
-      rolling_(model_) {}
+      rolling_(model_),
+      anchors_({pairs_.surface()}) {}
 
 inline Vec3 Friction::separation(const Anchor& anchor, std::span<const Vec3> x) const {
-  Vec3 sum = weighted_sum(anchor.vertices, anchor.weights, x);
+  Vec3 sum = weighted_sum(anchor.pair.vertices, anchor.weights, x);
   for (const int body : anchor.rolling) {
     if (body >= 0) [[unlikely]]
       sum += rolling_.arm(body, anchor.normal, x);
@@ -56,6 +74,25 @@ void Friction::start_step(const State& state, double dt) {
   }
 }
 
+std::optional<Friction::Anchor> Friction::anchor_of(const NormalForces::Touch& touch,
+                                                    const Contact& contact,
+                                                    const PairRecord<Memory>* memory) const {
+  const auto [coefficient, carried] = law_->of(pairs_.surface(), contact);
+  if (coefficient == 0) return std::nullopt;
+  Anchor anchor{contact.pair,
+                contact.closest.weights,
+                contact.normal(),
+                {},
+                {},
+                touch.load,
+                coefficient * touch.share * touch.load,
+                counts_here(pairs_, contact.pair),
+                rolling_.sides_of(pairs_.surface(), contact.pair)};
+  anchor.origin = separation(anchor, start_) + carried;
+  if (memory != nullptr) anchor.origin -= stick_slip_ * memory->memory.pull;
+  return anchor;
+}
+
 bool Friction::refresh(std::span<const Vec3> x) {
   if (!law_) return false;
   const std::vector<NormalForces::Touch>& touches = normal_.touches(x);
@@ -64,66 +101,55 @@ bool Friction::refresh(std::span<const Vec3> x) {
   const Surface& surface = pairs_.surface();
   surface.extend(start_);
   if (++refreshes_ < next_renewal_) {
-    lower_limits(touches);
+    lower_limits(touches, contacts);
     return true;
   }
   next_renewal_ = refreshes_ + 1 + refreshes_ / steady_refreshes;
   rolling_.renew(x);
-  std::vector<PairRecord<Vec3>> expected;
+  std::vector<Expectation> expected;
   expected.reserve(anchors_.active.size());
-  for (const Anchor& anchor : anchors_.active) expected.push_back({anchor.key, anchor.expected});
+  for (const Anchor& anchor : anchors_.active)
+    expected.push_back({anchor.pair, anchor.expected, anchor.limit, support_of(anchor.weights)});
   reserve_for_refill(anchors_.active, touches.size());
   anchors_.active.clear();
-  SortedLookup earlier(expected);
-  SortedLookup recalled(recalled_);
+  auto earlier = lookup_by_pair(expected, surface);
+  auto recalled = lookup_by_key(recalled_);
   for (const NormalForces::Touch& touch : touches) {
+    if (touch.share * touch.load == 0) continue;
     const Contact& contact = contacts[touch.contact];
-    const auto [coefficient, carried] = law_->of(surface, contact);
-    if (coefficient == 0) continue;
-    const auto* const before = earlier.find(touch.key);
-    const double load = touch.load;
-    if (load == 0 && touch.force == 0) continue;
-    Anchor& anchor = anchors_.active.emplace_back(Anchor{touch.key,
-                                                         contact.pair.vertices,
-                                                         contact.closest.weights,
-                                                         contact.normal(),
-                                                         {},
-                                                         {},
-                                                         load,
-                                                         coefficient * touch.share * load,
-                                                         counts_here(pairs_, contact.pair),
-                                                         rolling_.sides_of(surface, contact.pair)});
-    anchor.origin = separation(anchor, start_) + carried;
-    if (const auto* const record = recalled.find(touch.key))
-      anchor.origin -= stick_slip_ * record->memory.pull;
-    anchor.expected =
-        before != nullptr ? before->memory : pull(slip_of(anchor, normal_.positions()));
+    std::optional<Anchor> anchor =
+        anchor_of(touch, contact, recalled.find(permanent_key(surface, contact.pair)));
+    if (!anchor) continue;
+    // The expected force does not rise with the limit. A contact that slips at its expected force
+    // has no stiffness along the slip, so a limit that had jumped would throw its vertices far.
+    // That move would predict a still higher load, and so on without bound.
+    if (const Expectation* const before = earlier.find(contact.pair);
+        before != nullptr && before->support == support_of(anchor->weights))
+      anchor->expected = std::min(1.0, before->limit / anchor->limit) * before->pull;
+    anchors_.active.push_back(*anchor);
   }
-  list_acting();
   return true;
 }
 
-void Friction::lower_limits(const std::vector<NormalForces::Touch>& touches) {
-  SortedLookup present(touches);
-  for (const std::int32_t a : acting_) {
-    Anchor& anchor = anchors_.active[a];
-    const NormalForces::Touch* const touch = present.find(anchor.key);
-    if (touch == nullptr || touch->load >= anchor.load) continue;
+void Friction::lower_limits(std::span<const NormalForces::Touch> touches,
+                            std::span<const Contact> contacts) {
+  const PairOrder is_before{pairs_.surface()};
+  auto touch = touches.begin();
+  for (Anchor& anchor : anchors_.active) {
+    while (touch != touches.end() && is_before(contacts[touch->contact].pair, anchor.pair)) ++touch;
+    if (touch == touches.end() || is_before(anchor.pair, contacts[touch->contact].pair) ||
+        touch->load >= anchor.load)
+      continue;
     anchor.limit *= touch->load / anchor.load;
     anchor.load = touch->load;
   }
+  std::erase_if(anchors_.active, [](const Anchor& anchor) { return anchor.limit == 0; });
 }
 
 /// The normal forces come first among the energies, and have extended the active set to the guests.
 void Friction::narrow(const ActiveSet& active) {
   movers_.narrow(active);
   anchors_.narrow(pairs_.active());
-  list_acting();
-}
-
-void Friction::list_acting() {
-  shortlist(acting_, anchors_.active.size(),
-            [&](std::size_t a) { return anchors_.active[a].limit > 0; });
 }
 
 void Friction::extend(std::span<const Vec3> x) {
@@ -154,8 +180,7 @@ void Friction::expect(std::span<const Vec3> x, std::span<const Vec3> move) {
 void Friction::add_value(std::span<const Vec3> x, Sum& sum) {
   const auto timer = profile_.time(Phase::contact);
   extend(x);
-  for (const std::int32_t a : acting_) {
-    const Anchor& anchor = anchors_.active[a];
+  for (const Anchor& anchor : anchors_.active) {
     if (!anchor.counted) continue;
     const double slip = norm(slip_of(anchor, x_));
     sum += anchor.limit *
@@ -167,17 +192,16 @@ void Friction::linearize(std::span<const Vec3> x, Linearization& sum) {
   const auto timer = profile_.time(Phase::contact);
   extend(x);
 
-  for (const std::int32_t a : acting_) {
-    const Anchor& anchor = anchors_.active[a];
+  for (const Anchor& anchor : anchors_.active) {
     const Vec3 slip = slip_of(anchor, x_);
-    add_weighted(anchor.vertices, anchor.weights, anchor.limit * pull(slip), sum.gradient);
+    add_weighted(anchor.pair.vertices, anchor.weights, anchor.limit * pull(slip), sum.gradient);
     for (const int body : anchor.rolling) {
       if (body >= 0)
         sum.levers.push_back({static_cast<std::int32_t>(sum.couplings.size()), body,
                               rolling_.arm(body, anchor.normal, x_), anchor.limit * pull(slip)});
     }
     sum.couplings.push_back(
-        {anchor.vertices, anchor.weights, anchor.limit * stiffness(anchor, slip)});
+        {anchor.pair.vertices, anchor.weights, anchor.limit * stiffness(anchor, slip)});
   }
   is_linearized_ = true;
 }
@@ -198,13 +222,18 @@ void Friction::finish_step(const State& state) {
 void Friction::store(State& state) {
   finish_step(state);
   std::vector<PairRecord<Memory>> records;
-  SortedLookup anchors(anchors_.active);
-  for (const NormalForces::Touch& touch : normal_.touches(state.x)) {
+  const std::vector<NormalForces::Touch>& touches = normal_.touches(state.x);
+  const std::vector<Contact>& contacts = normal_.nearby(state.x);
+  records.reserve(touches.size());
+  auto recalled = lookup_by_key(recalled_);
+  // A touch that has no share of the force keeps its spring too, for when its vertex slides over.
+  for (const NormalForces::Touch& touch : touches) {
     if (touch.load == 0) continue;
-    const Anchor* const anchor = anchors.find(touch.key);
+    const Contact& contact = contacts[touch.contact];
+    const PairKey key = permanent_key(pairs_.surface(), contact.pair);
+    const std::optional<Anchor> anchor = anchor_of(touch, contact, recalled.find(key));
     records.push_back(
-        {touch.key,
-         {touch.load, anchor != nullptr ? pull(slip_of(*anchor, normal_.positions())) : Vec3{}}});
+        {key, {touch.load, anchor ? pull(slip_of(*anchor, normal_.positions())) : Vec3{}}});
   }
   remember_pairs(state, memory_field, records);
 }
@@ -213,9 +242,8 @@ VertexField Friction::forces(const State& state) {
   finish_step(state);
   VertexField force(model_.owned_count());
   normal_.add_loads(state.x, force, {});
-  for (const std::int32_t a : acting_) {
-    const Anchor& anchor = anchors_.active[a];
-    add_weighted(anchor.vertices, anchor.weights,
+  for (const Anchor& anchor : anchors_.active) {
+    add_weighted(anchor.pair.vertices, anchor.weights,
                  -anchor.limit * pull(slip_of(anchor, normal_.positions())), force);
   }
   return force;
@@ -223,9 +251,8 @@ VertexField Friction::forces(const State& state) {
 
 void Friction::add_obstacle_forces(const State& state, ObstacleForces& sums) {
   normal_.add_obstacle_forces(state.x, sums);
-  for (const std::int32_t a : acting_) {
-    const Anchor& anchor = anchors_.active[a];
-    sums.add(pairs_.surface(), anchor.vertices, anchor.weights,
+  for (const Anchor& anchor : anchors_.active) {
+    sums.add(pairs_.surface(), anchor.pair.vertices, anchor.weights,
              -anchor.limit * pull(slip_of(anchor, normal_.positions())));
   }
 }

@@ -48,8 +48,7 @@ class Friction final : public Energy {
     Vec3 pull;
   };
   struct Anchor {
-    PairKey key;
-    std::array<LocalIndex, 4> vertices;
+    ContactPair pair;
     std::array<double, 4> weights;
     Vec3 normal;
     /// The weighted sum of the positions at which the spring is slack.
@@ -73,11 +72,16 @@ class Friction final : public Energy {
     return anchor.tangential(separation(anchor, x) - anchor.origin);
   }
 
+  /// Returns the spring of a touch, or nothing if it has no friction. `memory` is what its pair has
+  /// kept from the last step, and may be null.
+  std::optional<Anchor> anchor_of(const NormalForces::Touch& touch, const Contact& contact,
+                                  const PairRecord<Memory>* memory) const;
+
   /// Collective. Brings the anchors up to date with the state that a step has ended in.
   void finish_step(const State& state);
   /// Lowers each limit of friction to suit its predicted load, where that has fallen.
-  void lower_limits(const std::vector<NormalForces::Touch>& touches);
-  void list_acting();
+  void lower_limits(std::span<const NormalForces::Touch> touches,
+                    std::span<const Contact> contacts);
   void extend(std::span<const Vec3> x);
   /// The force over the limit.
   Vec3 pull(const Vec3& slip) const { return slip / std::max(norm(slip), stick_slip_); }
@@ -94,9 +98,8 @@ class Friction final : public Energy {
   std::vector<PairRecord<Memory>> recalled_;
   VertexField start_;
   int refreshes_ = 0, next_renewal_ = 0;
+  /// Only the touches that have a force of friction have an anchor.
   PairTable<Anchor> anchors_;
-  /// The indices of the active anchors that have a force.
-  std::vector<std::int32_t> acting_;
   std::vector<Vec3> x_;
   Movers movers_;
   bool is_linearized_ = false;

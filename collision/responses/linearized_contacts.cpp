@@ -67,7 +67,7 @@ void LinearizedContacts::start_from(std::span<const Vec3> x,
   leash_ = 0;
   iterations_ = 0;
   check_->forget();
-  SortedLookup recalled(loads);
+  auto recalled = lookup_by_key(loads);
   for (const Contact& contact : pairs_.nearby(safe_, {recalled_share, 1})) {
     if (const auto* const record = recalled.find(permanent_key(pairs_.surface(), contact.pair)))
       constraints_.push_back({record->key, contact.pair, record->memory});
@@ -190,8 +190,7 @@ const std::vector<NormalForces::Touch>& LinearizedContacts::touches(std::span<co
   touches_.clear();
   for (std::int32_t c = 0; c < std::ssize(constraints_); ++c) {
     const Constraint& each = constraints_[c];
-    touches_.push_back(
-        {each.key, c, std::max(0.0, force_of(c)), each.penalty, each.multiplier, 1, true});
+    touches_.push_back({c, true, std::max(0.0, force_of(c)), each.penalty, each.multiplier, 1});
   }
   return touches_;
 }

@@ -8,11 +8,10 @@ void NormalForces::expect(std::span<const Vec3> move) {
   if (!std::exchange(is_linearized_, false)) return;
   const auto timer = profile_.time(Phase::contact);
   loads_.active.clear();
-  for (const auto& [at_start, weights, normal, stiffness, room, inertia] : linear_) {
-    const double closing = -dot(normal, weighted_sum(at_start.vertices, weights, move));
-    const double force =
-        stiffness > 0 ? at_start.force + stiffness * closing : inertia * (closing - room);
-    loads_.active.push_back({at_start.key, at_start.vertices, std::max(0.0, force)});
+  for (const auto& [at_start, weights, slope] : linear_) {
+    const auto& [pair, force] = at_start;
+    loads_.active.push_back(
+        {pair, std::max(0.0, force - dot(slope, weighted_sum(pair.vertices, weights, move)))});
   }
   has_predicted_ = true;
   touched_ = 0;
@@ -21,10 +20,10 @@ void NormalForces::expect(std::span<const Vec3> move) {
 void NormalForces::start_from(std::span<const Vec3> x,
                               const std::vector<PairRecord<double>>& loads) {
   loads_.active.clear();
-  SortedLookup recalled(loads);
+  auto recalled = lookup_by_key(loads);
   for (const Contact& contact : nearby(x)) {
     if (const auto* const record = recalled.find(permanent_key(pairs_.surface(), contact.pair)))
-      loads_.active.push_back({record->key, contact.pair.vertices, record->memory});
+      loads_.active.push_back({contact.pair, record->memory});
   }
   is_linearized_ = has_predicted_ = false;
   touched_ = 0;
@@ -37,7 +36,7 @@ void NormalForces::take_forces_for_loads(std::span<const Vec3> x) {
   loads_.active.clear();
   for (Touch& touch : touches_) {
     touch.load = touch.force;
-    loads_.active.push_back({touch.key, contacts[touch.contact].pair.vertices, touch.force});
+    loads_.active.push_back({contacts[touch.contact].pair, touch.force});
   }
 }
 

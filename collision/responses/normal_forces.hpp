@@ -15,17 +15,16 @@ class NormalForces : public Energy {
  public:
   /// A pair that pushes, or soon may.
   struct Touch {
-    PairKey key;
     /// Its number among those that are `nearby`.
     std::int32_t contact;
+    /// Whether a load has been predicted for it, if only one of 0.
+    bool is_known;
     /// What its law gives at the present gap, and the derivative of that, in N and N/m.
     double force, stiffness;
     /// The predicted force, or 0 if the pair is new.
     double load;
     /// The share of the force, the stiffness and the load that acts. It is mostly 1 or 0.
     double share;
-    /// Whether a load has been predicted for it, if only one of 0.
-    bool is_known;
   };
 
   std::string name() const final { return "contact"; }
@@ -57,22 +56,29 @@ class NormalForces : public Energy {
 
  protected:
   struct Load {
-    PairKey key;
-    std::array<LocalIndex, 4> vertices;
+    ContactPair pair;
     double force;
-  };
-  /// The force of a touch in the last linearization, as a function of a move.
-  struct LinearForce {
-    Load at_start;
-    std::array<double, 4> weights;
-    Vec3 normal;
-    double stiffness;
-    /// For a pair that had no stiffness: how far it was out of reach, and the inertia behind it.
-    double room, inertia;
   };
 
   explicit NormalForces(const CollisionContext& context)
-      : pairs_(context.pairs), profile_(context.profile) {}
+      : pairs_(context.pairs), profile_(context.profile), loads_({context.pairs.surface()}) {}
+
+  /// Begins a linearization. A derived class then notes each touch, in order.
+  void begin_linearization() {
+    reserve_for_refill(linear_, touches_.size());
+    linear_.clear();
+    is_linearized_ = true;
+  }
+  /// Notes the force and the stiffness that the linear system has for a touch.
+  void note_line(const Contact& contact, double force, double stiffness) {
+    linear_.push_back(
+        {{contact.pair, force}, contact.closest.weights, stiffness * contact.normal()});
+  }
+  /// Notes a touch that has no stiffness. If a move takes it more than `room` closer, it is
+  /// expected to bear the force that would stop the `inertia` behind it.
+  void note_approach(const Contact& contact, double room, double inertia) {
+    note_line(contact, -inertia * room, inertia);
+  }
 
   /// The direction in which a touch pushes its first primitive.
   virtual Vec3 direction_of(const Touch& /*touch*/, const Contact& contact) const {
@@ -84,12 +90,19 @@ class NormalForces : public Energy {
   std::vector<Touch> touches_;
   /// The revision of the pairs that those are for, or 0 if they are out of date.
   std::size_t touched_ = 0;
-  /// In order of key. A derived class fills the second in `linearize`, and sets the flag.
   PairTable<Load> loads_;
-  std::vector<LinearForce> linear_;
   bool is_linearized_ = false;
 
  private:
+  /// The force of a touch in the last linearization. A move lowers it by the product of `slope`
+  /// with the move's weighted sum.
+  struct LinearForce {
+    Load at_start;
+    std::array<double, 4> weights;
+    Vec3 slope;
+  };
+
+  std::vector<LinearForce> linear_;
   bool has_predicted_ = false;
 };
 

@@ -27,19 +27,18 @@ class PairResponse::Forces final : public NormalForces {
     if (std::exchange(touched_, pairs_.revision()) == pairs_.revision()) return touches_;
     const auto timer = profile_.time(Phase::contact);
     touches_.clear();
-    SortedLookup known(loads_.active);
+    auto known = lookup_by_pair(loads_.active, pairs_.surface());
     for (std::int32_t c = 0; c < std::ssize(contacts); ++c) {
       const Contact& contact = contacts[c];
       const Curve curve = curve_of(contact);
       if (curve.slope == 0 && contact.pair.kind == PairKind::edge_edge) continue;
-      const PairKey key = permanent_key(pairs_.surface(), contact.pair);
-      const Load* const found = known.find(key);
+      const Load* const found = known.find(contact.pair);
       const double fade = fading(contact.pair, pairs_.x()).value,
                    load = found != nullptr ? found->force : 0;
       touches_.push_back(
-          {key, c, -fade * curve.slope,
+          {c, found != nullptr, -fade * curve.slope,
            curve.slope == 0 ? 0 : fade * response_.stiffness_of(contact, curve, load), load,
-           std::max(0.0, times(c)), found != nullptr});
+           std::max(0.0, times(c))});
     }
     return touches_;
   }
@@ -72,14 +71,13 @@ class PairResponse::Forces final : public NormalForces {
     const std::vector<Contact>& contacts = nearby(x);
     const auto timer = profile_.time(Phase::contact);
     response_.look_at(sum, contacts);
-    linear_.clear();
+    begin_linearization();
     for (const Touch& touch : touches_) add_touch(touch, contacts[touch.contact], sum);
     for (const SingleCount::Correction& each : count_.corrections())
       add_weighted(
           each.vertices, each.closest.weights,
           each.times * curve_of(each, contacts).slope * normalized(each.closest.separation),
           sum.gradient);
-    is_linearized_ = true;
   }
 
  private:
@@ -105,12 +103,12 @@ class PairResponse::Forces final : public NormalForces {
     const auto& weights = contact.closest.weights;
     const Vec3 normal = contact.normal();
     const Curve fade = fading(pair, pairs_.x());
-    linear_.push_back({{touch.key, pair.vertices, touch.force},
-                       weights,
-                       normal,
-                       touch.stiffness,
-                       contact.gap() - contact.range.distance,
-                       fade.value * response_.springs_->inertia_of(pair)});
+    if (touch.stiffness > 0) {
+      note_line(contact, touch.force, touch.stiffness);
+    } else {
+      note_approach(contact, contact.gap() - contact.range.distance,
+                    fade.value * response_.springs_->inertia_of(pair));
+    }
     if (touch.force == 0) return;
     add_weighted(pair.vertices, weights, -times(touch.contact) * touch.force * normal,
                  sum.gradient);

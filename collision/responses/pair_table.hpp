@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <iterator>
 #include <utility>
 #include <vector>
@@ -10,29 +11,43 @@
 
 namespace weft {
 
-/// Finds records by key in a list that is in order of key. The keys must be asked for in that order
-/// too, so that all the questions together take one pass.
-template <class Record>
+/// Finds records in a list that is in order of one of their members. They must be asked for in that
+/// order too, so that all the questions together take one pass.
+template <class Record, class Key, class Order>
 class SortedLookup {
  public:
-  explicit SortedLookup(const std::vector<Record>& records)
-      : next_(records.data()), end_(next_ + records.size()) {}
+  SortedLookup(const std::vector<Record>& records, Key Record::* key, Order is_before)
+      : next_(records.data()), end_(next_ + records.size()), key_(key), is_before_(is_before) {}
 
   /// Null if no record has the key.
-  const Record* find(const PairKey& key) {
-    while (next_ != end_ && next_->key < key) ++next_;
-    return next_ != end_ && next_->key == key ? next_ : nullptr;
+  const Record* find(const Key& key) {
+    while (next_ != end_ && is_before_(next_->*key_, key)) ++next_;
+    return next_ != end_ && !is_before_(key, next_->*key_) ? next_ : nullptr;
   }
 
  private:
   const Record *next_, *end_;
+  Key Record::* key_;
+  Order is_before_;
 };
 
-/// Records of pairs, each with a `key` and `vertices`. Those that have a vertex in the active set
-/// are kept apart, so that an iteration can renew them without a look at the others.
 template <class Record>
+auto lookup_by_key(const std::vector<Record>& records) {
+  return SortedLookup(records, &Record::key, std::less());
+}
+
+template <class Record>
+auto lookup_by_pair(const std::vector<Record>& records, const Surface& surface) {
+  return SortedLookup(records, &Record::pair, PairOrder{surface});
+}
+
+/// Records of pairs, each with a `pair`. Those that have a vertex in the active set
+/// are kept apart, so that an iteration can renew them without a look at the others.
+template <class Record, class Order = PairOrder>
 class PairTable {
  public:
+  explicit PairTable(Order is_before) : is_before_(is_before) {}
+
   /// The records in the active set, in order of key.
   std::vector<Record> active;
 
@@ -44,7 +59,7 @@ class PairTable {
       first_.swap(active);
       active.reserve(first_.size());  // so that it is not copied as it grows
       for (std::int32_t k = 0; k < std::ssize(first_); ++k)
-        untouched_.push_back({first_[k].vertices, k});
+        untouched_.push_back({first_[k].pair.vertices, k});
     }
     merge_in(parked_);
     std::erase_if(untouched_, [&](const Entry& entry) {
@@ -54,7 +69,7 @@ class PairTable {
     });
     merge_in(parked_);
     std::erase_if(active, [&](const Record& record) {
-      if (set.has_any(record.vertices)) return false;
+      if (set.has_any(record.pair.vertices)) return false;
       parked_.push_back(record);
       return true;
     });
@@ -71,8 +86,9 @@ class PairTable {
     auto old = std::ssize(active), added = std::ssize(more);
     active.resize(active.size() + more.size());
     for (auto to = std::ssize(active); added > 0;)
-      active[--to] =
-          old > 0 && more[added - 1].key < active[old - 1].key ? active[--old] : more[--added];
+      active[--to] = old > 0 && is_before_(more[added - 1].pair, active[old - 1].pair)
+                         ? active[--old]
+                         : more[--added];
     more.clear();
   }
 
@@ -87,6 +103,7 @@ class PairTable {
     parked_.shrink_to_fit();
   }
 
+  Order is_before_;
   bool is_whole_ = true;
   /// All records as they were when the set was last whole, and those that no set has had since.
   std::vector<Record> first_;

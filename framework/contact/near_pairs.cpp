@@ -81,25 +81,20 @@ const std::vector<Contact>& NearPairs::nearby(std::span<const Vec3> x,
   return ask(nearby_, x, shares);
 }
 
-const std::vector<Contact>& NearPairs::ask(Answer& answer, std::span<const Vec3> x,
-                                           std::array<double, 2> shares) {
-  Answer& other = &answer == &contacts_ ? nearby_ : contacts_;
-  const bool has_answer = answer.is_current || other.is_current,
+bool NearPairs::has_moved(std::span<const Vec3> x) {
+  const bool has_answer = contacts_.is_current || nearby_.is_current,
              is_vouched = vouched_ != nullptr && x.data() == vouched_;
-  const bool has_moved =
+  const bool is_new =
       is_vouched
           ? !(has_answer && are_answers_vouched_)
           : model_.comm.any(!has_answer ||
                             (!x.empty() && std::memcmp(x.data(), x_.data(), x.size_bytes()) != 0));
-  if (has_moved) are_answers_vouched_ = is_vouched;
-  if (answer.is_current && !has_moved) return answer.contacts;
-  const bool other_holds = other.is_current && !has_moved;
-  find_near(x, {}, shares);
-  other.is_current = other_holds;
-  const auto timer = profile_.time(Phase::contact);
-  sort_near();
-  reserve_for_refill(answer.contacts, near_.size());
-  answer.contacts.clear();
+  if (is_new) are_answers_vouched_ = is_vouched;
+  return is_new;
+}
+
+template <class Visit>
+void NearPairs::measure_near(std::array<double, 2> shares, Visit&& visit) {
   const std::span<Candidate> candidates = cache_.candidates();
   std::array<Contact, contacts_per_batch> batch;
   for (std::size_t first = 0; first < near_.size(); first += batch.size()) {
@@ -114,16 +109,42 @@ const std::vector<Contact>& NearPairs::ask(Answer& answer, std::span<const Vec3>
       const double share = shares[pair.kind == PairKind::edge_edge ? 1 : 0];
       if (pair.kind != PairKind::point_plane && distance > 0)
         candidates[near_[first + k]].point_along(1 / distance * nearest.separation);
-      if (distance <= range.offset + share * range.distance) answer.contacts.push_back(batch[k]);
+      if (distance <= range.offset + share * range.distance) visit(batch[k]);
     }
   }
   constexpr std::size_t stride = 3;
-  for (std::size_t k = answer.revision++ % stride; k < near_.size() && profile_.work.is_counted();
-       k += stride)
-    profile_.work.add_contact(cache_.candidates()[near_[k]].pair.vertices,
-                              stride * Work::of_near_pair);
+  for (std::size_t k = (contacts_.revision + nearby_.revision) % stride;
+       k < near_.size() && profile_.work.is_counted(); k += stride)
+    profile_.work.add_contact(candidates[near_[k]].pair.vertices, stride * Work::of_near_pair);
+}
+
+const std::vector<Contact>& NearPairs::ask(Answer& answer, std::span<const Vec3> x,
+                                           std::array<double, 2> shares) {
+  Answer& other = &answer == &contacts_ ? nearby_ : contacts_;
+  const bool is_new = has_moved(x);
+  if (answer.is_current && !is_new) return answer.contacts;
+  const bool other_holds = other.is_current && !is_new;
+  find_near(x, {}, shares);
+  other.is_current = other_holds;
+  const auto timer = profile_.time(Phase::contact);
+  sort_near();
+  reserve_for_refill(answer.contacts, near_.size());
+  answer.contacts.clear();
+  measure_near(shares, [&](const Contact& contact) { answer.contacts.push_back(contact); });
+  ++answer.revision;
   answer.is_current = true;
   return answer.contacts;
+}
+
+void NearPairs::for_each_contact(std::span<const Vec3> x,
+                                 const std::function<void(const Contact&)>& visit) {
+  if (has_moved(x)) forget_answers();
+  if (contacts_.is_current) return void(std::ranges::for_each(contacts_.contacts, visit));
+  const bool nearby_holds = nearby_.is_current;
+  find_near(x, {}, {1, 1});
+  nearby_.is_current = nearby_holds;
+  const auto timer = profile_.time(Phase::contact);
+  measure_near({1, 1}, visit);
 }
 
 bool NearPairs::screen_contacts(std::span<const Vec3> x,
@@ -287,8 +308,8 @@ void NearPairs::sort_near() {
     if (a.first != b.first) return a.first < b.first;
     if (a.second != b.second) return a.second < b.second;
     if (a.third != b.third) return a.third < b.third;
-    return permanent_key(surface_, cache_.candidates()[a.candidate].pair) <
-           permanent_key(surface_, cache_.candidates()[b.candidate].pair);
+    return PairOrder{surface_}(cache_.candidates()[a.candidate].pair,
+                               cache_.candidates()[b.candidate].pair);
   };
   deal(keys, sorted, &SortKey::first, [&](std::int32_t from, std::int32_t to) {
     const std::span bucket = std::span(sorted).subspan(from, to - from),
@@ -335,7 +356,13 @@ std::string describe(const Surface& surface, const ContactPair& pair) {
 
 std::string describe_tightest(NearPairs& pairs, std::span<const Vec3> x) {
   const Comm& comm = pairs.surface().model().comm;
-  const std::optional<Contact> contact = tightest(comm, pairs.contacts(x));
+  std::vector<Contact> own;
+  pairs.for_each_contact(x, [&, is_before = PairOrder{pairs.surface()}](const Contact& each) {
+    if (own.empty() || each.gap() < own[0].gap() ||
+        (each.gap() == own[0].gap() && is_before(each.pair, own[0].pair)))
+      own = {each};
+  });
+  const std::optional<Contact> contact = tightest(comm, own);
   return comm.broadcast(contact
                             ? fmt::format("between {}, with {:.2g} m left",
                                           describe(pairs.surface(), contact->pair), contact->gap())

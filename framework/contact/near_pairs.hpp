@@ -57,6 +57,8 @@ class NearPairs {
 
   /// Collective. Returns the pairs in contact at `x`, in order of their `permanent_key`.
   const std::vector<Contact>& contacts(std::span<const Vec3> x);
+  /// Collective. Visits the same pairs in any order, and needs no memory for a list of them.
+  void for_each_contact(std::span<const Vec3> x, const std::function<void(const Contact&)>& visit);
   /// Collective. Like `contacts`, with the contact distance multiplied by `shares`: the first for
   /// pairs with a point, and the second for two edges. They must be the same in every call, and
   /// within `look_as_far_as`. The result stays valid across a call of `contacts` at the same
@@ -108,6 +110,11 @@ class NearPairs {
 
   const std::vector<Contact>& ask(Answer& answer, std::span<const Vec3> x,
                                   std::array<double, 2> shares);
+  /// Collective. Says whether the answers are for other positions than `x`, or there are none.
+  bool has_moved(std::span<const Vec3> x);
+  /// Visits those of `near_` that are within range. The shares are as in `nearby`.
+  template <class Visit>
+  void measure_near(std::array<double, 2> shares, Visit&& visit);
   void forget_answers() { contacts_.is_current = nearby_.is_current = false; }
   /// Lists in `near_` the active candidates that their cached axes do not separate. The shares are
   /// as in `nearby`.

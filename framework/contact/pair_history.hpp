@@ -22,6 +22,20 @@ inline PairKey permanent_key(const Surface& surface, const ContactPair& pair) {
   return {id(0), id(1), id(2), id(3), static_cast<double>(pair.kind)};
 }
 
+/// Orders pairs as their keys do. Records that last no longer than a step use it, and so need not
+/// hold a key.
+struct PairOrder {
+  const Surface& surface;
+
+  bool operator()(const ContactPair& a, const ContactPair& b) const {
+    for (int k = 0; k < 4; ++k) {
+      if (a.vertices[k] != b.vertices[k])
+        return surface[a.vertices[k]].vertex.id < surface[b.vertices[k]].vertex.id;
+    }
+    return a.kind < b.kind;
+  }
+};
+
 /// What a plugin remembers of one pair from step to step. `Memory` must consist of doubles only.
 template <PlainData Memory>
 struct PairRecord {

@@ -59,11 +59,11 @@ void measure_obstacles(const Dynamics& dynamics, const State& state, StepReport&
 
 void measure_contacts(const Model& model, const State& state, NearPairs& pairs,
                       StepReport& report) {
-  for (const Contact& contact : pairs.contacts(state.x)) {
+  pairs.for_each_contact(state.x, [&](const Contact& contact) {
     report.smallest_gap = std::min(
         report.smallest_gap, contact.gap() + contact.pair.scale * model.scene.collision.offset);
     report.contacts += pairs.counts(contact.pair) ? 1 : 0;
-  }
+  });
   report.smallest_gap = model.comm.min(report.smallest_gap);
   report.contacts = model.comm.sum(report.contacts);
 }

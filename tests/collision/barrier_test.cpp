@@ -33,39 +33,100 @@ TEST(CompressionLaw, IsConvexAndFollowsVanWykBeyondItsRounding) {
   }
 }
 
-/// The energy of contact of one vertex, as it slides over a sheet at a constant height.
-std::vector<double> energies_along(const std::string& sheet_shape, double depth_of_hollow) {
-  const auto simulation = simulate(Comm::self(), R"(collision.distance = 0.01
-[[cloth]]
-grid = { size = [1, 1], vertices = [2, 2] }
-[[obstacle]]
-mesh = ')" + scratch_file("fan.obj", sheet_shape).string() +
-                                                     "'");
-  VertexField x = simulation->state().x;
-  x[simulation->model().first_obstacle_vertex()].z = -depth_of_hollow;
-  std::vector<double> energies;
-  for (int k = -200; k <= 200; ++k) {
-    // The other vertices are far above it.
-    const Vec3 tip{1e-4 * k, 0.3e-4 * k, 0.008 - depth_of_hollow};
-    x[0] = tip;
-    x[1] = tip + Vec3{0.1, 0, 1};
-    x[2] = tip + Vec3{0, 0.1, 1};
-    x[3] = tip + Vec3{0, 0, 2};
-    energies.push_back(simulation->response().energies().front()->value(x));
-  }
-  return energies;
-}
-
-TEST(Barrier, AVertexCountsOnceAndSmoothlyAsItSlidesOverEdgesAndCorners) {
+/// A small cloth, and a fan of five triangles around the origin.
+std::unique_ptr<Simulation> cloth_and_fan() {
   const std::string fan =
       "v 0 0 0\nv 1 0 0\nv 0 1 0\nv -1 1 0\nv -1 -1 0\nv 1 -1 0\n"
       "f 1 2 3\nf 1 3 4\nf 1 4 5\nf 1 5 6\nf 1 6 2\n";
+  return simulate(Comm::self(), R"(collision.distance = 0.01
+[[cloth]]
+grid = { size = [1, 1], vertices = [2, 2] }
+[[obstacle]]
+mesh = ')" + scratch_file("fan.obj", fan).string() +
+                                    "'");
+}
+
+/// Sinks the fan's middle, and puts the cloth's first vertex at `tip` from there. The others are
+/// far above it.
+VertexField tip_over_hollow(Simulation& simulation, double depth, const Vec3& tip) {
+  VertexField x = simulation.state().x;
+  x[simulation.model().first_obstacle_vertex()].z = -depth;
+  x[0] = tip - Vec3{0, 0, depth};
+  x[1] = x[0] + Vec3{0.1, 0, 1};
+  x[2] = x[0] + Vec3{0, 0.1, 1};
+  x[3] = x[0] + Vec3{0, 0, 2};
+  return x;
+}
+
+/// The energy of contact of one vertex, as it slides over the fan at a constant height.
+std::vector<double> energies_along(double depth_of_hollow) {
+  const auto simulation = cloth_and_fan();
+  std::vector<double> energies;
+  for (int k = -200; k <= 200; ++k)
+    energies.push_back(simulation->response().energies().front()->value(
+        tip_over_hollow(*simulation, depth_of_hollow, {1e-4 * k, 0.3e-4 * k, 0.008})));
+  return energies;
+}
+
+/// How far the first vertex would move along an axis, if one energy of contact alone drove it.
+double newton_move(Simulation& simulation, Energy& energy, const VertexField& x, int axis) {
+  Linearization& system = simulation.dynamics().linearization;
+  system.clear();
+  system.may_steer = true;
+  energy.linearize(x, system);
+  double stiffness = 0;
+  for (const auto& [vertices, weights, block] : system.couplings) {
+    for (int k = 0; k < 4; ++k)
+      stiffness += vertices[k] == 0 ? weights[k] * weights[k] * block[axis][axis] : 0;
+  }
+  return -system.gradient[0][axis] / stiffness;
+}
+
+TEST(Barrier, AVertexCountsOnceAndSmoothlyAsItSlidesOverEdgesAndCorners) {
   // The guards add a few thousandths.
-  const auto [least, most] = std::ranges::minmax(energies_along(fan, 0));
+  const auto [least, most] = std::ranges::minmax(energies_along(0));
   EXPECT_GT(least, 0);
   EXPECT_LT(most / least, 1.02);
-  const std::vector<double> hollow = energies_along(fan, 0.1);
+  const std::vector<double> hollow = energies_along(0.1);
   for (std::size_t k = 1; k < hollow.size(); ++k) EXPECT_NEAR(hollow[k] / hollow[k - 1], 1, 0.03);
+}
+
+TEST(Barrier, AVertexFarTooDeepInAHollowIsSteeredOutToItsReach) {
+  const auto simulation = cloth_and_fan();
+  Energy& barrier = *simulation->response().energies().front();
+  for (const double height : {0.002, 0.001, 0.0005}) {
+    const VertexField x = tip_over_hollow(*simulation, 0.1, {1e-5, 2e-5, height});
+    barrier.refresh(x);
+    EXPECT_NEAR(height + newton_move(*simulation, barrier, x, 2), 0.01, 0.002) << height;
+  }
+}
+
+TEST(Friction, ALoadThatJumpsDoesNotThrowASlidingVertexPastItsStart) {
+  const auto simulation = simulate(Comm::self(), R"(collision.distance = 0.01
+[[cloth]]
+grid = { size = [1, 1], vertices = [2, 2] }
+translate = [0, 0, 0.0099]
+velocity = [1, 0, 0]
+[[obstacle]]
+plane = {})");
+  take_steps(*simulation, 1);
+  Response& response = simulation->response();
+  response.begin_step(simulation->state(), 0.01);
+  Energy &barrier = *response.energies()[0], &friction = *response.energies()[1];
+  const double slip = 0.01;
+  VertexField x = simulation->state().x, press(x.size());
+  for (LocalIndex v = 0; v < 4; ++v) {
+    x[v].x += slip;
+    press[v].z = -0.005;
+  }
+  newton_move(*simulation, barrier, x, 2);
+  EXPECT_GT(std::abs(newton_move(*simulation, friction, x, 0)), 100 * slip)
+      << "it is expected to slide on";
+
+  response.bound(x, press);
+  barrier.refresh(x);
+  friction.refresh(x);
+  EXPECT_NEAR(newton_move(*simulation, friction, x, 0), -slip, 0.1 * slip);
 }
 
 TEST(Barrier, GradientsMatchDifferencesForEveryKindOfPair) {

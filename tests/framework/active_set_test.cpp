@@ -67,31 +67,37 @@ TEST(Movers, KeepACopyRightHoweverSeldomItIsRenewed) {
 }
 
 TEST(PairTable, GivesEachActiveSetTheLatestRecordsOfItsPairs) {
-  struct Record {
-    int key, version;
+  struct Pair {
+    int key;
     std::array<LocalIndex, 4> vertices;
+    bool operator==(const Pair&) const = default;
+    bool operator<(const Pair& other) const { return key < other.key; }
+  };
+  struct Record {
+    Pair pair;
+    int version;
     bool operator==(const Record&) const = default;
   };
   Trial trial;
   std::vector<Record> pairs(400);
-  for (int key = 0; Record & pair : pairs) pair = {key++, 0, trial.next_element()};
-  PairTable<Record> table;
+  for (int key = 0; Record & pair : pairs) pair = {{key++, trial.next_element()}, 0};
+  PairTable<Record, std::less<>> table({});
   std::map<int, Record> all;
   for (int round = 0; round < 60; ++round) {
     const ActiveSet active = trial.next_set();
     table.narrow(active);
     std::vector<Record> expected;
     for (const auto& [key, record] : all) {
-      if (active.has_any(record.vertices)) expected.push_back(record);
+      if (active.has_any(record.pair.vertices)) expected.push_back(record);
     }
     ASSERT_EQ(table.active, expected) << round;
 
     table.active.clear();
-    for (Record pair : pairs) {
-      if (!active.has_any(pair.vertices)) continue;
-      all.erase(pair.key);
-      pair.version = round;
-      if (trial.random.number() > -0.5) table.active.push_back(all[pair.key] = pair);
+    for (Record record : pairs) {
+      if (!active.has_any(record.pair.vertices)) continue;
+      all.erase(record.pair.key);
+      record.version = round;
+      if (trial.random.number() > -0.5) table.active.push_back(all[record.pair.key] = record);
     }
   }
 }
