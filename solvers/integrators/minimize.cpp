@@ -16,6 +16,14 @@ constexpr double final_share = 0.2;
 constexpr double safety = 0.5;
 // The active set is around moves longer than this share of that.
 constexpr double seed_share = 0.5;
+// The cloth has settled once a closely solved move on all of it is within the first of these
+// multiples of the limit. What is left is then local, unless a later move passes the second.
+constexpr double settling_factor = 3, upsetting_factor = 20;
+// An active set that would hold more than this share of the cloth is made whole. Residuals at the
+// rims of earlier sets have a lower share, since narrow bands only pass them on to their own rims.
+constexpr double largest_share = 0.8, largest_share_for_rims = 0.1;
+// Those residuals need only be spread out, so their solve may leave this many times as much.
+constexpr double roughness_for_rims = 3;
 // A smaller cloth is quick anyway, so it gets no local repairs and no rough solves. It gets no
 // active set and no damper either, unless its obstacles bring the scene to this size.
 constexpr VertexId fewest_to_economise = 1000;
@@ -60,7 +68,8 @@ StepResult iterate(IncrementalPotential& potential, NewtonSystem& solver, Active
   descent.aim_at_all();
   if (descent.line_search(true) == 0) return {descent.failure()};
 
-  const double final_move = safety * limits.move;
+  const double final_move = safety * limits.move,
+               settling_move = is_small_scene ? final_move : settling_factor * limits.move;
 
   solver.begin_step(dent_share * final_move);
   Residual residual(model);
@@ -68,13 +77,11 @@ StepResult iterate(IncrementalPotential& potential, NewtonSystem& solver, Active
   Damper damper(model, seed_share * final_move, limits.step);
   int iteration = 0;
   double taken = 1;
-  // Whether the last move on the whole cloth was small, and all since. Only the balance is then in
-  // doubt.
   bool has_settled = false;
-  const auto narrow = [&](bool heeds_residuals) {
+  const auto narrow = [&](bool heeds_residuals, double most) {
     if (const std::optional<ActiveSet> next = finder.around(
             potential.active(), descent.move(), seed_share * final_move, residual.by_vertex(),
-            heeds_residuals ? seed_share * balance.limit() : HUGE_VAL, solver))
+            heeds_residuals ? seed_share * balance.limit() : HUGE_VAL, solver, most))
       descent.narrow(*next);
   };
   std::optional<double> longest = HUGE_VAL;
@@ -92,10 +99,13 @@ StepResult iterate(IncrementalPotential& potential, NewtonSystem& solver, Active
     const bool driving = descent.aim(), whole = system.active.is_whole;
     const bool steered = worst[1] > 0;
     const bool may_end = whole && !driving && !steered;
-    if (may_end && has_settled && potential.standing(x) == Limit::Standing::holds) {
+    // Every part of the cloth has come to rest, so only the balance is in doubt.
+    const bool is_at_rest = may_end && has_settled && *longest <= final_move &&
+                            potential.standing(x) == Limit::Standing::holds;
+    if (is_at_rest) {
       if (balance.is_enough(imbalance, true)) return descent.success(iteration, imbalance);
       solver.look_at(system, x);
-      narrow(true);
+      narrow(true, largest_share_for_rims);
       if (!potential.active().is_whole) continue;
     }
     ++iteration;
@@ -103,9 +113,11 @@ StepResult iterate(IncrementalPotential& potential, NewtonSystem& solver, Active
     {
       const auto timer = potential.dynamics().profile.time(Phase::solve);
       const int before = solver.iterations();
-      longest = find_move(system, x, solver, descent,
-                          residual_after(is_small_cloth ? 0 : *longest / limits.step),
-                          may_end ? final_move : -1);
+      const double tolerance = residual_after(is_small_cloth ? 0 : *longest / limits.step);
+      longest = is_at_rest
+                    ? find_move(system, x, solver, descent, roughness_for_rims * tolerance, -1)
+                    : find_move(system, x, solver, descent, tolerance,
+                                may_end ? (has_settled ? final_move : settling_move) : -1);
       count_solve(potential, solver.iterations() - before);
     }
     if (!longest) return solver.blame(descent.result("", iteration));
@@ -120,16 +132,19 @@ StepResult iterate(IncrementalPotential& potential, NewtonSystem& solver, Active
     // If not even a small move lowers the energy, it has reached its round-off.
     if (may_end && small && (balanced || taken == 0) && standing == Limit::Standing::holds)
       return descent.success(iteration, imbalance);
-    has_settled = small && (may_end || has_settled) && taken > 0 && !is_small_scene;
+    has_settled = taken > 0 && !is_small_scene &&
+                  (has_settled ? *longest <= upsetting_factor * limits.move
+                               : may_end && *longest <= settling_move);
     if (steered && (taken == 0 || (small && balanced))) continue;
     if (whole && taken == 0 && !small) return descent.result(descent.failure(), iteration);
 
-    if (is_small_scene || driving || taken == 0 || (small && balanced) || (has_settled && whole)) {
+    if (is_small_scene || driving || taken == 0 || (small && balanced) ||
+        (small && has_settled && whole)) {
       descent.narrow({});
     } else {
       // Long moves leave a residual at the rim of the active set. Following that would keep the set
       // large, while the next iteration on the whole cloth removes it at once.
-      narrow(small);
+      narrow(small, largest_share);
     }
   }
   return descent.result("Newton's method did not converge", iteration);

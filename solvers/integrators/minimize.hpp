@@ -17,8 +17,8 @@ struct NewtonLimits {
 
 /// Collective. Projected Newton with a line search (Li et al. 2020), for a potential with inertia.
 /// Improves `x`, first trying `goal`, which holds the targets of driven vertices and a guess at the
-/// rest. Iterations narrow to where the moves are still long, but only one on the whole cloth can
-/// end it.
+/// rest. Iterations narrow to where the moves are still long. Once one on the whole cloth is nearly
+/// within the limit, each fold that still moves converges by itself.
 StepResult minimize(IncrementalPotential& potential, NewtonSystem& solver, ActiveSetFinder& finder,
                     VertexField& x, const VertexField& goal, const NewtonLimits& limits);
 
