@@ -36,6 +36,8 @@ test("a catenary cloth is posed by its pins, and its keys are set, moved, played
   await page.mouse.up();
   await studio.reaches("paused");
   expect((await studio.middleOf(pin))[1]).toBeCloseTo(start[1] - 120, -0.5);
+  await expect(page.getByRole("button", { name: /^\d notes?$/ })).toBeVisible();
+  expect(await studio.field("Time").first().boundingBox()).toEqual(line);
   await studio.look("keys");
   await seek(0.4);
   expect(Math.abs((await studio.middleOf(pin))[1] - (start[1] - 48))).toBeLessThan(4);

@@ -132,7 +132,9 @@ export function Transport() {
         marks={isPosed ? (timeAt) => <KeyMarks timeAt={timeAt} /> : undefined}
       />
       {isPosed && <KeyButtons />}
-      <Notes notes={notes ?? []} />
+      <div class="notes">
+        <Notes notes={notes ?? []} />
+      </div>
       {ranks > 1 && <span class="badge">{ranks} ranks</span>}
     </footer>
   );
