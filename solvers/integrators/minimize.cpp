@@ -9,7 +9,7 @@
 namespace weft {
 namespace {
 
-// For a move that is to end the step, the residual must fall by this much more.
+// For a move that settles the cloth or ends the step, the residual must fall by this much more.
 constexpr double final_share = 0.2;
 // Moves must come within this share of the limit. A fold that starts to buckle creeps at first, and
 // at the limit itself some steps of a violent drape end 0.5 mm RMS from the tight solution.
@@ -78,6 +78,9 @@ StepResult iterate(IncrementalPotential& potential, NewtonSystem& solver, Active
   int iteration = 0;
   double taken = 1;
   bool has_settled = false;
+  // Whether a long move on part of the cloth has left residuals at its rim. Those are never taken
+  // for ones that cannot fall.
+  bool has_rims = false;
   const auto narrow = [&](bool heeds_residuals, double most) {
     if (const std::optional<ActiveSet> next = finder.around(
             potential.active(), descent.move(), seed_share * final_move, residual.by_vertex(),
@@ -102,11 +105,13 @@ StepResult iterate(IncrementalPotential& potential, NewtonSystem& solver, Active
     // Every part of the cloth has come to rest, so only the balance is in doubt.
     const bool is_at_rest = may_end && has_settled && *longest <= final_move &&
                             potential.standing(x) == Limit::Standing::holds;
-    if (is_at_rest) {
-      if (balance.is_enough(imbalance, true)) return descent.success(iteration, imbalance);
+    const bool rims_remain = has_rims && imbalance > balance.limit();
+    if (is_at_rest && !balance.is_enough(imbalance, true)) {
       solver.look_at(system, x);
       narrow(true, largest_share_for_rims);
       if (!potential.active().is_whole) continue;
+    } else if (is_at_rest && !rims_remain) {
+      return descent.success(iteration, imbalance);
     }
     ++iteration;
     spent += whole ? 1 : partial_cost;
@@ -130,8 +135,10 @@ StepResult iterate(IncrementalPotential& potential, NewtonSystem& solver, Active
     const Limit::Standing standing = small ? potential.standing(x) : Limit::Standing::holds;
     if (standing == Limit::Standing::overpowered) return descent.result(past_limit, iteration);
     // If not even a small move lowers the energy, it has reached its round-off.
-    if (may_end && small && (balanced || taken == 0) && standing == Limit::Standing::holds)
+    if (may_end && small && ((balanced && !rims_remain) || taken == 0) &&
+        standing == Limit::Standing::holds)
       return descent.success(iteration, imbalance);
+    has_rims = !whole && (has_rims || !small);
     has_settled = taken > 0 && !is_small_scene &&
                   (has_settled ? *longest <= upsetting_factor * limits.move
                                : may_end && *longest <= settling_move);

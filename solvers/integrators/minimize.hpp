@@ -7,8 +7,8 @@
 namespace weft {
 
 struct NewtonLimits {
-  /// It has converged when no vertex's Newton move is longer than this, in metres, and the forces
-  /// balance as well as `Balance` asks.
+  /// It has converged when no vertex's last Newton move is longer than this, in metres, and the
+  /// forces balance as well as `Balance` asks.
   double move;
   int iterations;
   /// The length of the time step, in seconds.

@@ -29,7 +29,7 @@ class Newton final : public Integrator {
                "First order; second order, but for the steps of an impact; or an equilibrium at "
                "each step.");
     schema.add("tolerance", &Options::tolerance, above(0), "m/s",
-               "Bound on the largest Newton move, over the step.");
+               "Bound on each vertex's last Newton move, over the step.");
     schema.add("max_iterations", &Options::max_iterations, at_least(1),
                "A step that needs more is retried as two halves. One on part of the cloth counts "
                "an eighth.");
