@@ -9,6 +9,7 @@ namespace {
 
 // Rings before and after the active set has crossed the contacts.
 constexpr int inner_rings = 1, outer_rings = 3;
+constexpr double largest_share = 0.8;
 
 // Changing the set means finding its contacts and its energy again. So a set is kept while it holds
 // all but the outer rings of the one that is wanted, unless that has shrunk much. One under this
@@ -30,8 +31,8 @@ ActiveSetFinder::ActiveSetFinder(const Model& model) : model_(model) {
 std::optional<ActiveSet> ActiveSetFinder::around(const ActiveSet& present,
                                                  std::span<const Vec3> move, double least_move,
                                                  std::span<const double> residuals,
-                                                 double least_residual, const NewtonSystem& solver,
-                                                 double largest_share) {
+                                                 double least_residual,
+                                                 const NewtonSystem& solver) {
   flags_.assign(model_.vertex_count(), 0);
   present.for_each(model_.owned_count(), [&](LocalIndex v) {
     flags_[v] =

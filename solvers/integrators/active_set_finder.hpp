@@ -14,14 +14,13 @@ class ActiveSetFinder {
   explicit ActiveSetFinder(const Model& model);
 
   /// Collective. The vertices whose move is longer than `least_move` or whose residual is above
-  /// `least_residual`, their neighbours for some rings, and what those touched in the solver's last
-  /// system. If that is more than `largest_share` of the cloth, the active set is whole. It is good
-  /// until the next one is returned. Nothing is returned if the `present` set, which must be whole
-  /// or the last one, will do.
+  /// `least_residual`, their neighbours for some rings,
+  /// and what those touched in the solver's last system. If that is most of the cloth, the active
+  /// set is whole. It is good until the next one is returned. Nothing is returned if the `present`
+  /// set, which must be whole or the last one, will do.
   std::optional<ActiveSet> around(const ActiveSet& present, std::span<const Vec3> move,
                                   double least_move, std::span<const double> residuals,
-                                  double least_residual, const NewtonSystem& solver,
-                                  double largest_share);
+                                  double least_residual, const NewtonSystem& solver);
 
  private:
   void add_ring();

@@ -9,21 +9,16 @@
 namespace weft {
 namespace {
 
-// For a move that settles the cloth or ends the step, the residual must fall by this much more.
+// For a move that may be the last on the whole cloth, the residual must fall by this much more.
 constexpr double final_share = 0.2;
 // Moves must come within this share of the limit. A fold that starts to buckle creeps at first, and
 // at the limit itself some steps of a violent drape end 0.5 mm RMS from the tight solution.
 constexpr double safety = 0.5;
 // The active set is around moves longer than this share of that.
 constexpr double seed_share = 0.5;
-// The cloth has settled once a closely solved move on all of it is within the first of these
-// multiples of the limit. What is left is then local, unless a later move passes the second.
-constexpr double settling_factor = 3, upsetting_factor = 20;
-// An active set that would hold more than this share of the cloth is made whole. Residuals at the
-// rims of earlier sets have a lower share, since narrow bands only pass them on to their own rims.
-constexpr double largest_share = 0.8, largest_share_for_rims = 0.1;
-// Those residuals need only be spread out, so their solve may leave this many times as much.
-constexpr double roughness_for_rims = 3;
+// Convergence is local once a closely solved move on the whole cloth is within the first of these
+// multiples of the limit, unless a later move passes the second.
+constexpr double local_factor = 3, upsetting_factor = 20;
 // A smaller cloth is quick anyway, so it gets no local repairs and no rough solves. It gets no
 // active set and no damper either, unless its obstacles bring the scene to this size.
 constexpr VertexId fewest_to_economise = 1000;
@@ -69,7 +64,7 @@ StepResult iterate(IncrementalPotential& potential, NewtonSystem& solver, Active
   if (descent.line_search(true) == 0) return {descent.failure()};
 
   const double final_move = safety * limits.move,
-               settling_move = is_small_scene ? final_move : settling_factor * limits.move;
+               local_move = is_small_scene ? final_move : local_factor * limits.move;
 
   solver.begin_step(dent_share * final_move);
   Residual residual(model);
@@ -77,14 +72,17 @@ StepResult iterate(IncrementalPotential& potential, NewtonSystem& solver, Active
   Damper damper(model, seed_share * final_move, limits.step);
   int iteration = 0;
   double taken = 1;
+  // Whether the last move on the whole cloth was small, and all since. Only the balance is then in
+  // doubt.
   bool has_settled = false;
-  // Whether a long move on part of the cloth has left residuals at its rim. Those are never taken
-  // for ones that cannot fall.
-  bool has_rims = false;
-  const auto narrow = [&](bool heeds_residuals, double most) {
+  // Whether each fold that still moves may converge by itself. That ends the step only if the
+  // forces are then within their limit, since the residuals at the rims of active sets can still
+  // fall.
+  bool is_local = false;
+  const auto narrow = [&](bool heeds_residuals) {
     if (const std::optional<ActiveSet> next = finder.around(
             potential.active(), descent.move(), seed_share * final_move, residual.by_vertex(),
-            heeds_residuals ? seed_share * balance.limit() : HUGE_VAL, solver, most))
+            heeds_residuals ? seed_share * balance.limit() : HUGE_VAL, solver))
       descent.narrow(*next);
   };
   std::optional<double> longest = HUGE_VAL;
@@ -102,27 +100,23 @@ StepResult iterate(IncrementalPotential& potential, NewtonSystem& solver, Active
     const bool driving = descent.aim(), whole = system.active.is_whole;
     const bool steered = worst[1] > 0;
     const bool may_end = whole && !driving && !steered;
-    // Every part of the cloth has come to rest, so only the balance is in doubt.
-    const bool is_at_rest = may_end && has_settled && *longest <= final_move &&
-                            potential.standing(x) == Limit::Standing::holds;
-    const bool rims_remain = has_rims && imbalance > balance.limit();
-    if (is_at_rest && !balance.is_enough(imbalance, true)) {
-      solver.look_at(system, x);
-      narrow(true, largest_share_for_rims);
-      if (!potential.active().is_whole) continue;
-    } else if (is_at_rest && !rims_remain) {
+    if (may_end && is_local && *longest <= final_move && imbalance <= balance.limit() &&
+        potential.standing(x) == Limit::Standing::holds)
       return descent.success(iteration, imbalance);
+    if (may_end && has_settled && potential.standing(x) == Limit::Standing::holds) {
+      if (balance.is_enough(imbalance, true)) return descent.success(iteration, imbalance);
+      solver.look_at(system, x);
+      narrow(true);
+      if (!potential.active().is_whole) continue;
     }
     ++iteration;
     spent += whole ? 1 : partial_cost;
     {
       const auto timer = potential.dynamics().profile.time(Phase::solve);
       const int before = solver.iterations();
-      const double tolerance = residual_after(is_small_cloth ? 0 : *longest / limits.step);
-      longest = is_at_rest
-                    ? find_move(system, x, solver, descent, roughness_for_rims * tolerance, -1)
-                    : find_move(system, x, solver, descent, tolerance,
-                                may_end ? (has_settled ? final_move : settling_move) : -1);
+      longest = find_move(system, x, solver, descent,
+                          residual_after(is_small_cloth ? 0 : *longest / limits.step),
+                          may_end ? (is_local ? final_move : local_move) : -1);
       count_solve(potential, solver.iterations() - before);
     }
     if (!longest) return solver.blame(descent.result("", iteration));
@@ -135,23 +129,21 @@ StepResult iterate(IncrementalPotential& potential, NewtonSystem& solver, Active
     const Limit::Standing standing = small ? potential.standing(x) : Limit::Standing::holds;
     if (standing == Limit::Standing::overpowered) return descent.result(past_limit, iteration);
     // If not even a small move lowers the energy, it has reached its round-off.
-    if (may_end && small && ((balanced && !rims_remain) || taken == 0) &&
-        standing == Limit::Standing::holds)
+    if (may_end && small && (balanced || taken == 0) && standing == Limit::Standing::holds)
       return descent.success(iteration, imbalance);
-    has_rims = !whole && (has_rims || !small);
-    has_settled = taken > 0 && !is_small_scene &&
-                  (has_settled ? *longest <= upsetting_factor * limits.move
-                               : may_end && *longest <= settling_move);
+    has_settled = small && (may_end || has_settled) && taken > 0 && !is_small_scene;
+    is_local =
+        taken > 0 && !is_small_scene &&
+        (is_local ? *longest <= upsetting_factor * limits.move : may_end && *longest <= local_move);
     if (steered && (taken == 0 || (small && balanced))) continue;
     if (whole && taken == 0 && !small) return descent.result(descent.failure(), iteration);
 
-    if (is_small_scene || driving || taken == 0 || (small && balanced) ||
-        (small && has_settled && whole)) {
+    if (is_small_scene || driving || taken == 0 || (small && balanced) || (has_settled && whole)) {
       descent.narrow({});
     } else {
       // Long moves leave a residual at the rim of the active set. Following that would keep the set
       // large, while the next iteration on the whole cloth removes it at once.
-      narrow(small, largest_share);
+      narrow(small);
     }
   }
   return descent.result("Newton's method did not converge", iteration);

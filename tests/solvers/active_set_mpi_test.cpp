@@ -42,11 +42,9 @@ TEST_P(OnAnActiveSet, ValuesAndForcesOfActiveVerticesAreThoseOfTheWhole) {
     move[v] = {model.mesh.vertices[v].id == 0 ? 1.0 : 0.0, 0, 0};
   ActiveSetFinder finder(model);
   const std::vector<double> residuals(model.owned_count());
-  const ActiveSet active =
-      finder.around({}, move, 0.5, residuals, 1, solver, 0.8).value_or(ActiveSet{});
+  const ActiveSet active = finder.around({}, move, 0.5, residuals, 1, solver).value_or(ActiveSet{});
   EXPECT_FALSE(active.is_whole);
-  EXPECT_FALSE(finder.around(active, move, 0.5, residuals, 1, solver, 0.8))
-      << "the same set is kept";
+  EXPECT_FALSE(finder.around(active, move, 0.5, residuals, 1, solver)) << "the same set is kept";
 
   VertexField moved = state.x;
   std::array<double, 2> by_layer{};
