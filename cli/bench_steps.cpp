@@ -1,8 +1,7 @@
 #include <fmt/format.h>
 
-#include <ctime>
-
 #include "cli/method_choice.hpp"
+#include "framework/core/cpu_clock.hpp"
 #include "io/checkpoint/checkpoint.hpp"
 #include "io/series/run_files.hpp"
 
@@ -62,11 +61,11 @@ class BenchSteps final : public Command {
     IterationCount count;
     comm.barrier();
     const Traffic before = comm.traffic();
-    const std::clock_t began = std::clock();
+    const CpuClock cpu_clock;
     const Profile clock;
     for (int step = 0; step < steps_; ++step) simulation->step(std::array<Observer*, 1>{&count});
     const std::int64_t reductions = (comm.traffic() - before).collectives;
-    return {{"cpu_seconds", comm.sum(static_cast<double>(std::clock() - began) / CLOCKS_PER_SEC)},
+    return {{"cpu_seconds", comm.sum(cpu_clock.elapsed())},
             {"wall_seconds", comm.max(clock.elapsed())},
             {"iterations", count.newton},
             {"solver_iterations", count.solver},

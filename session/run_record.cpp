@@ -37,18 +37,19 @@ void amend_record(const std::filesystem::path& folder, const Json& changes) {
 
 struct RankRecord {
   std::int64_t owned_vertices, ghost_vertices, peak_memory_bytes, idle_solver_iterations;
-  double elastic_work, contact_work;
+  double elastic_work, contact_work, cpu_seconds;
   std::array<double, phase_names.size()> seconds;
   std::array<Traffic, phase_names.size()> traffic;
 };
 
-RankRecord rank_record(const Simulation& simulation) {
+RankRecord rank_record(const Simulation& simulation, double cpu_seconds) {
   return {simulation.model().owned_vertex_count(),
           simulation.ghost_count(),
           peak_memory(),
           simulation.profile().work.idle_solver_iterations,
           simulation.balancer().elastic_work(),
           simulation.balancer().contact_work(),
+          cpu_seconds,
           simulation.profile().seconds(),
           simulation.profile().traffic()};
 }
@@ -84,6 +85,9 @@ Json by_phase(const std::vector<RankRecord>& ranks, ValueOf value) {
 }
 
 void add_costs(const std::vector<RankRecord>& ranks, Json& record) {
+  double cpu_seconds = 0;
+  for (const RankRecord& rank : ranks) cpu_seconds += rank.cpu_seconds;
+  record["cpu_seconds"] = cpu_seconds;
   record["seconds"] =
       by_phase(ranks, [](const RankRecord& r, std::size_t k) { return r.seconds[k]; });
   for (const auto& [name, member] : {std::pair{"messages", &Traffic::messages},
@@ -135,7 +139,8 @@ RunRecord::~RunRecord() { open_records().erase(this); }
 void RunRecord::write(const std::string& status, const std::string& message) {
   const Model& model = simulation_.model();
   const Schedule& schedule = simulation_.schedule();
-  const std::vector<RankRecord> ranks = model.comm.gather(rank_record(simulation_));
+  const std::vector<RankRecord> ranks =
+      model.comm.gather(rank_record(simulation_, cpu_clock_.elapsed()));
   written_at_ = simulation_.profile().elapsed();
   written_status_ = status;
   written_checkpoint_ = checkpoint_time_();
@@ -212,8 +217,7 @@ void RunRecord::on_step(const StepReport& report) {
   iterations_ += report.iterations;
   solver_iterations_ += report.solver_iterations;
   if (!report.retried_because.empty()) last_retry_ = report.retried_because;
-  tightest_contact_ =
-      report.contacts > 0 ? describe_tightest(simulation_.pairs(), simulation_.state().x) : "";
+  tightest_contact_ = report.tightest_contact;
 }
 
 void RunRecord::on_frame(const Frame& frame) { checks_->check(simulation_, frame); }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "framework/core/cpu_clock.hpp"
 #include "framework/driver/simulation.hpp"
 
 namespace weft {
@@ -48,6 +49,7 @@ class RunRecord final : public Observer {
   /// The record is of this same run, finished, and so has costs that must not be lost.
   bool is_final_ = false;
   bool has_new_mesh_ = false;
+  CpuClock cpu_clock_;
   double first_time_, written_at_ = 0, deviation_ = 0;
   std::string written_status_;
   std::optional<double> written_checkpoint_;

@@ -7,7 +7,7 @@
 #include "analysis/runs/stored_record.hpp"
 #include "analysis/study/outside_program.hpp"
 #include "analysis/study/study_runner.hpp"
-#include "framework/core/profile.hpp"
+#include "framework/core/cpu_clock.hpp"
 #include "framework/core/registry.hpp"
 #include "framework/interfaces/augmenter.hpp"
 #include "io/csv.hpp"
@@ -18,14 +18,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// One method's frames for one case, and what they cost if that is known.
+/// One method's frames for one case, and their CPU time if that is known.
 struct Wrinkled {
   std::string name;
   fs::path series;
   std::optional<double> seconds;
 };
 
-double seconds_of(const fs::path& run) { return read_record(run).value("wall_seconds", 0.0); }
+double seconds_of(const fs::path& run) { return read_record(run).value("cpu_seconds", 0.0); }
 
 Wrinkled by_method(const GarmentCase& garment, const std::string& method, OutputFolder& output) {
   const std::string name = garment.name + "/" + method;
@@ -55,7 +55,7 @@ Wrinkled by_command(const GarmentCase& garment, const std::string& command, std:
   const fs::path coarse = absolute(output.add(input + "/coarse.npz"));
   carry_out_once({}, 1, {"export", garment.coarse, "--format=npz", "-o", coarse}, output, input);
   const OutsideFolder frames(output, name + "/frames");
-  const Profile clock;
+  const CpuClock clock;
   run_outside(shell_command(command, {coarse, frames.path()}), output.add(name + "/log.txt"));
   return {fmt::format("command {}", number), series_among(frames.path()), clock.elapsed()};
 }
@@ -96,7 +96,7 @@ void add_rows(const GarmentCase& garment, std::span<const Wrinkled> all, const f
     for (const char* error : {"spectrum_error", "curvature_distance"})
       row.push_back(fmt::format("{:.2f}", summary.at(error).at(k) / summary.at(error).at(0)));
     row.push_back(fmt::format("{:.0f}", summary.at("intersections").at(k)));
-    row.push_back(k < all.size() && all[k].seconds
+    row.push_back(k < all.size() && all[k].seconds && dense > 0
                       ? fmt::format("{:.3f}", (coarse + *all[k].seconds) / dense)
                       : "");
   }

@@ -2,10 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <ctime>
-
 #include "analysis/audit/audit.hpp"
 #include "analysis/bench/blender.hpp"
+#include "framework/core/cpu_clock.hpp"
 #include "framework/model/capacity.hpp"
 #include "io/scenes/read_scene.hpp"
 #include "io/series/run_files.hpp"
@@ -22,8 +21,6 @@ constexpr double tightening = 1000;
 
 /// The state after some steps.
 using SavedState = std::pair<std::int64_t, SortedState>;
-
-double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
 /// Counts the work of a run, and saves states at even intervals.
 class Tally final : public Observer {
@@ -69,13 +66,12 @@ std::vector<SavedState> time_run(const Scene& scene, OutputFolder& output, int s
   reset_peak_memory();
   comm.barrier();
   const std::int64_t held = peak_memory();
-  const double began = cpu_seconds();
+  const CpuClock cpu_clock;
   Session session(std::make_shared<Simulation>(comm, scene));
   Simulation& simulation = session.simulation();
   Tally tally(simulation, bench, states);
   session.run(folder, std::array<Observer*, 1>{&tally});
-  const double wall = comm.max(simulation.profile().elapsed()),
-               cpu = comm.sum(cpu_seconds() - began);
+  const double wall = comm.max(simulation.profile().elapsed()), cpu = comm.sum(cpu_clock.elapsed());
   bench.vertices = simulation.model().cloth_vertex_count;
   if (bench.memory_bytes == 0) bench.memory_bytes = comm.sum(peak_memory() - held);
   if (wall < bench.weft.wall_seconds) {

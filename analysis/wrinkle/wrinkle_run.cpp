@@ -7,6 +7,7 @@
 #include "analysis/wrinkle/crossings.hpp"
 #include "analysis/wrinkle/dense_frames.hpp"
 #include "analysis/wrinkle/run_materials.hpp"
+#include "framework/core/cpu_clock.hpp"
 #include "io/files.hpp"
 #include "io/json.hpp"
 #include "io/meshes/read_mesh.hpp"
@@ -104,6 +105,7 @@ struct WrinkleRecord {
   const WrinkleJob& job;
   const Value& settings;
   const Profile& clock;
+  const CpuClock& cpu_clock;
   std::int64_t frames = 0, most_triangles = 0;
   std::string steps = "time,triangles,seconds\n";
 
@@ -115,6 +117,7 @@ struct WrinkleRecord {
 
   /// Collective.
   void write(const Comm& comm, const std::string& status, const std::string& message = "") const {
+    const double cpu_seconds = comm.sum(cpu_clock.elapsed());
     on_root(comm, [&] {
       Json record{{"format", series_format}, {"status", status}};
       if (!message.empty()) record["message"] = message;
@@ -122,7 +125,8 @@ struct WrinkleRecord {
                      {"series", absolute(fs::path(job.series)).string()},
                      {"wrinkle", to_json(settings)},
                      {"frames", frames},
-                     {"wall_seconds", clock.elapsed()}});
+                     {"wall_seconds", clock.elapsed()},
+                     {"cpu_seconds", cpu_seconds}});
       write_file(fs::path(job.folder) / steps_file, steps);
       write_file(fs::path(job.folder) / record_file, to_text(record));
     });
@@ -142,6 +146,7 @@ void refuse_input_folder(const WrinkleJob& job) {
 
 std::string add_wrinkles(const Comm& comm, const WrinkleJob& job) {
   const Profile clock;
+  const CpuClock cpu_clock;
   collectively(comm, [&] { refuse_input_folder(job); });
   RunFolder output(comm, job.folder, replace_if(job.overwrite));
 
@@ -158,7 +163,7 @@ std::string add_wrinkles(const Comm& comm, const WrinkleJob& job) {
   collectively(comm, [&] { describe_cloth(job.series, settings, guide); });
   guide.patterns = std::move(settings.patterns);
   if (job.own_method) settings.resolved.set("type", to_value(job.own_name));
-  WrinkleRecord record{job, settings.resolved, clock};
+  WrinkleRecord record{job, settings.resolved, clock, cpu_clock};
   const LongPhase phase("wrinkling",
                         [&] { return fmt::format("frame {} of {}", record.frames, count); });
   const std::unique_ptr<Augmenter> method = (job.own_method ? job.own_method : settings.method)();

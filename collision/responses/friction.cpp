@@ -131,15 +131,17 @@ bool Friction::refresh(std::span<const Vec3> x) {
   return true;
 }
 
-void Friction::lower_limits(std::span<const NormalForces::Touch> touches,
+void Friction::lower_limits(const std::vector<NormalForces::Touch>& touches,
                             std::span<const Contact> contacts) {
-  const PairOrder is_before{pairs_.surface()};
-  auto touch = touches.begin();
+  SortedLookup lookup(
+      touches,
+      [&](const NormalForces::Touch& touch) -> const ContactPair& {
+        return contacts[touch.contact].pair;
+      },
+      PairOrder{pairs_.surface()});
   for (Anchor& anchor : anchors_.active) {
-    while (touch != touches.end() && is_before(contacts[touch->contact].pair, anchor.pair)) ++touch;
-    if (touch == touches.end() || is_before(anchor.pair, contacts[touch->contact].pair) ||
-        touch->load >= anchor.load)
-      continue;
+    const NormalForces::Touch* const touch = lookup.find(anchor.pair);
+    if (touch == nullptr || touch->load >= anchor.load) continue;
     anchor.limit *= touch->load / anchor.load;
     anchor.load = touch->load;
   }

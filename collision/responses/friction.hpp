@@ -80,7 +80,7 @@ class Friction final : public Energy {
   /// Collective. Brings the anchors up to date with the state that a step has ended in.
   void finish_step(const State& state);
   /// Lowers each limit of friction to suit its predicted load, where that has fallen.
-  void lower_limits(std::span<const NormalForces::Touch> touches,
+  void lower_limits(const std::vector<NormalForces::Touch>& touches,
                     std::span<const Contact> contacts);
   void extend(std::span<const Vec3> x);
   /// The force over the limit.

@@ -11,23 +11,27 @@
 
 namespace weft {
 
-/// Finds records in a list that is in order of one of their members. They must be asked for in that
-/// order too, so that all the questions together take one pass.
-template <class Record, class Key, class Order>
+/// Finds records in a list that is in order of a key, which `key_of` gives as a member or a
+/// function. They must be asked for in that order too, so that all the questions together take one
+/// pass.
+template <class Record, class KeyOf, class Order>
 class SortedLookup {
  public:
-  SortedLookup(const std::vector<Record>& records, Key Record::* key, Order is_before)
-      : next_(records.data()), end_(next_ + records.size()), key_(key), is_before_(is_before) {}
+  SortedLookup(const std::vector<Record>& records, KeyOf key_of, Order is_before)
+      : next_(records.data()),
+        end_(next_ + records.size()),
+        key_of_(key_of),
+        is_before_(is_before) {}
 
   /// Null if no record has the key.
-  const Record* find(const Key& key) {
-    while (next_ != end_ && is_before_(next_->*key_, key)) ++next_;
-    return next_ != end_ && !is_before_(key, next_->*key_) ? next_ : nullptr;
+  const Record* find(const auto& key) {
+    while (next_ != end_ && is_before_(std::invoke(key_of_, *next_), key)) ++next_;
+    return next_ != end_ && !is_before_(key, std::invoke(key_of_, *next_)) ? next_ : nullptr;
   }
 
  private:
   const Record *next_, *end_;
-  Key Record::* key_;
+  KeyOf key_of_;
   Order is_before_;
 };
 

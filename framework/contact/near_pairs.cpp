@@ -1,8 +1,5 @@
 #include "framework/contact/near_pairs.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <cstring>
 #include <numeric>
@@ -11,7 +8,6 @@
 #include "framework/contact/contact_batch.hpp"
 #include "framework/contact/pair_history.hpp"
 #include "framework/core/refill.hpp"
-#include "framework/core/text.hpp"
 
 namespace weft {
 namespace {
@@ -325,49 +321,6 @@ void NearPairs::sort_near() {
     });
   });
   std::ranges::transform(sorted, near_.begin(), &SortKey::candidate);
-}
-
-std::optional<Contact> tightest(const Comm& comm, std::span<const Contact> contacts) {
-  const auto mine = std::ranges::min_element(contacts, {}, &Contact::gap);
-  const double gap = mine == contacts.end() ? HUGE_VAL : mine->gap();
-  const bool is_least = gap == comm.min(gap) && mine != contacts.end();
-  if (comm.min(is_least ? comm.rank() : comm.size()) != comm.rank()) return std::nullopt;
-  return *mine;
-}
-
-std::string describe(const Surface& surface, const ContactPair& pair) {
-  const auto side = [&](std::span<const LocalIndex> vertices) {
-    const Object& object = surface.object_of(vertices[0]);
-    std::string name = "'" + printable(object.name) + "'";
-    if (object.shape == Object::Shape::capsule || object.shape == Object::Shape::plane) return name;
-    std::vector<VertexId> numbers;
-    bool pinned = false;
-    for (const LocalIndex v : vertices) {
-      numbers.push_back(surface[v].vertex.id - object.first_vertex);
-      pinned |= !object.is_obstacle() && surface[v].vertex.motion >= 0;
-    }
-    return fmt::format("{} {} of {}{}", numbers.size() == 1 ? "vertex" : "vertices",
-                       fmt::join(numbers, ", "), name, pinned ? " (pinned)" : "");
-  };
-  const std::span all(pair.vertices);
-  const std::size_t first_count = pair.kind == PairKind::edge_edge ? 2 : 1;
-  return side(all.first(first_count)) + " and " + side(all.subspan(first_count));
-}
-
-std::string describe_tightest(NearPairs& pairs, std::span<const Vec3> x) {
-  const Comm& comm = pairs.surface().model().comm;
-  std::vector<Contact> own;
-  pairs.for_each_contact(x, [&, is_before = PairOrder{pairs.surface()}](const Contact& each) {
-    if (own.empty() || each.gap() < own[0].gap() ||
-        (each.gap() == own[0].gap() && is_before(each.pair, own[0].pair)))
-      own = {each};
-  });
-  const std::optional<Contact> contact = tightest(comm, own);
-  return comm.broadcast(contact
-                            ? fmt::format("between {}, with {:.2g} m left",
-                                          describe(pairs.surface(), contact->pair), contact->gap())
-                            : "",
-                        comm.max(contact ? comm.rank() : 0));
 }
 
 }  // namespace weft

@@ -158,14 +158,4 @@ class NearPairs {
   bool are_answers_vouched_ = false, is_on_covered_move_ = false;
 };
 
-/// Collective. Returns the contact with the smallest gap of all, on one rank that has it.
-std::optional<Contact> tightest(const Comm& comm, std::span<const Contact> contacts);
-
-/// Names a pair for a message, such as "vertex 4 of 'sheet' and 'ball'".
-std::string describe(const Surface& surface, const ContactPair& pair);
-
-/// Collective. Describes the contact with the smallest gap, such as "between vertex 4 of 'sheet'
-/// and 'ball', with 1e-05 m left". It returns an empty string if nothing is in contact.
-std::string describe_tightest(NearPairs& pairs, std::span<const Vec3> x);
-
 }  // namespace weft

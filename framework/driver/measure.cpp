@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "framework/contact/tightest_contact.hpp"
+
 namespace weft {
 namespace {
 
@@ -59,13 +61,16 @@ void measure_obstacles(const Dynamics& dynamics, const State& state, StepReport&
 
 void measure_contacts(const Model& model, const State& state, NearPairs& pairs,
                       StepReport& report) {
+  TightestContact tightest(pairs.surface());
   pairs.for_each_contact(state.x, [&](const Contact& contact) {
+    tightest.consider(contact);
     report.smallest_gap = std::min(
         report.smallest_gap, contact.gap() + contact.pair.scale * model.scene.collision.offset);
     report.contacts += pairs.counts(contact.pair) ? 1 : 0;
   });
   report.smallest_gap = model.comm.min(report.smallest_gap);
   report.contacts = model.comm.sum(report.contacts);
+  if (report.contacts > 0) report.tightest_contact = tightest.description();
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 
 #include "framework/contact/crossings.hpp"
 #include "framework/contact/crowding.hpp"
+#include "framework/contact/tightest_contact.hpp"
 #include "framework/core/text.hpp"
 #include "framework/parallel/exchange.hpp"
 #include "framework/parallel/long_phase.hpp"
@@ -122,7 +123,7 @@ BadStart report_overlaps(const NearPairs& pairs, std::span<const Contact> contac
     if (contact.pair.kind == PairKind::point_plane)
       triangles.back() = {p[0], p[0], p[0] - contact.closest.separation};
   }
-  const std::optional<Contact> worst = tightest(model.comm, contacts);
+  const std::optional<Contact> worst = TightestContact(pairs.surface(), contacts).of_all();
   BadStart bad;
   for (const auto& corners : deliver(model.comm, Mail<std::array<Vec3, 3>>{{0, triangles}}))
     add_triangle(bad.evidence, corners);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "framework/contact/tightest_contact.hpp"
 #include "framework/model/stretch.hpp"
 
 namespace weft {
@@ -40,7 +41,8 @@ std::string blame_contact(NearPairs& pairs, std::span<const Vec3> x, const std::
   });
   if (!pairs.surface().model().comm.any(is_tight)) return "";
   return fmt::format(
-      "the tightest contact is {}; {}", describe_tightest(pairs, x),
+      "the tightest contact is {}; {}",
+      TightestContact(pairs.surface(), pairs.contacts(x)).description(),
       drivers.empty()
           ? "start those surfaces further apart, or raise collision.distance"
           : fmt::format("check that no {} drives one surface through another", drivers));

@@ -29,6 +29,8 @@ struct StepReport {
   std::int64_t contacts = 0;
   /// The least distance between two mid-surfaces in contact, in metres. It is infinite if none are.
   double smallest_gap = HUGE_VAL;
+  /// Names the contact that has the least gap left, or is empty if there is none.
+  std::string tightest_contact;
   /// What `Response::take_sweeps` returned for this step.
   int contact_sweeps = 0;
   double contact_residual = 0;

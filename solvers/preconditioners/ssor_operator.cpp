@@ -91,14 +91,14 @@ double SsorOperator::transform(std::span<const Vec3> rhs, std::span<Float4> resu
 
 /// They are not preconditioned.
 void SsorOperator::add_wide_terms() {
-  std::vector<Vec3> x(system_->model().owned_count()), result(x.size());
   for (const Row& row : rows_) {
     const Float4 value = backward_[row.vertex];
-    x[row.vertex] = scales_[row.vertex] * Vec3{value[0], value[1], value[2]};
+    wide_input_[row.vertex] = scales_[row.vertex] * Vec3{value[0], value[1], value[2]};
+    wide_product_[row.vertex] = {};
   }
-  for (const auto& add_product : system_->wide_terms()) add_product(x, result);
+  for (const auto& add_product : system_->wide_terms()) add_product(wide_input_, wide_product_);
   for (const Row& row : rows_)
-    forward_[row.vertex] += to_floats(result[row.vertex] * scales_[row.vertex]);
+    forward_[row.vertex] += to_floats(wide_product_[row.vertex] * scales_[row.vertex]);
 }
 
 void SsorOperator::apply(std::span<const Float4> in, std::span<Float4> out) {

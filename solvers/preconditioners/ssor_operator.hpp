@@ -89,6 +89,8 @@ class SsorOperator {
 
   /// Work space for the two sweeps, by column.
   std::vector<Float4> backward_, forward_;
+  /// Work space for the wide terms, by owned vertex. The input is 0 where a row is not free.
+  std::vector<Vec3> wide_input_, wide_product_;
   const Comm* comm_ = nullptr;
   const SystemRows* system_ = nullptr;
 };

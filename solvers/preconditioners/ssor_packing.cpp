@@ -51,6 +51,10 @@ bool SsorOperator::pack(SystemRows& rows) {
   late_halo_ = halo_of(Border::lower);
   backward_.resize(rows.column_count());
   forward_.resize(rows.column_count());
+  if (!rows.wide_terms().empty()) {
+    wide_input_.assign(rows.model().owned_count(), Vec3{});
+    wide_product_.resize(wide_input_.size());
+  }
   return is_definite;
 }
 

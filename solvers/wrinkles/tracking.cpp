@@ -6,8 +6,7 @@
 #include "framework/model/state.hpp"
 #include "objects/cloth/tracked_series.hpp"
 #include "solvers/materials/simple_material.hpp"
-#include "solvers/wrinkles/local_averages.hpp"
-#include "solvers/wrinkles/patch_averages.hpp"
+#include "solvers/wrinkles/detail_springs.hpp"
 
 namespace weft {
 namespace {
@@ -40,6 +39,7 @@ class Tracking final : public Energy {
     const double natural = usual_spacing * model.scene.cloths[cloth].fabric.bending_length();
     patches_.emplace(coarse, averages_->masses(),
                      std::max(1e-12, spec.spacing > 0 ? spec.spacing : natural));
+    detail_.emplace(model.comm, *averages_, *patches_, stiffness_);
   }
 
   std::string name() const override { return "tracking"; }
@@ -57,15 +57,15 @@ class Tracking final : public Energy {
   void linearize(std::span<const Vec3> x, Linearization& sum) override {
     if (coarse_.empty()) return;
     const std::vector<Vec3> errors = patches_->spread(errors_at(x));
-    for (LocalIndex v = 0; v < model_.owned_count(); ++v) {
+    sum.active.for_each(model_.owned_count(), [&](LocalIndex v) {
       sum.gradient[v] += stiffness_of(v) * averages_->interpolated(errors, v);
       sum.elastic.diagonal(v) += Mat3::identity(stiffness_of(v));
-    }
+    });
+    if (sum.wanted != Wanted::hessian || model_.scene.parallel.reproducible) return;
     // That is a spring on each vertex, which would hold the detail back too.
+    detail_->narrow(sum.active);
     sum.wide_terms.emplace_back([this](std::span<const Vec3> move, std::span<Vec3> result) {
-      const std::vector<Vec3> averages = patches_->spread(patches_->of(averages_->of(move)));
-      for (LocalIndex v = 0; v < model_.owned_count(); ++v)
-        result[v] += stiffness_of(v) * (averages_->interpolated(averages, v) - move[v]);
+      detail_->subtract_springs(move, result);
     });
   }
 
@@ -105,6 +105,7 @@ class Tracking final : public Energy {
   std::unique_ptr<TrackedSeries> series_;
   std::unique_ptr<LocalAverages> averages_;
   std::optional<PatchAverages> patches_;
+  std::optional<DetailSprings> detail_;
   /// At the end of the present step.
   std::vector<Vec3> coarse_;
 };

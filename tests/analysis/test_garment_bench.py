@@ -42,6 +42,8 @@ def test_it_is_made_once_and_scores_every_kind_of_entry(weft, tmp_path):
     assert list(errors) == ["subdivide", "tension-field", "mine", "Flat", "command 1",
                             "noise floor"]
     assert (errors["subdivide"], errors["Flat"], errors["mine"]) == (1, 1, 0)
+    assert [row["method"] for row in rows if not row["cost"]] == ["mine", "noise floor"]
+    assert all(float(row["cost"]) > 0 for row in rows if row["cost"])
 
 
 def test_a_folder_without_a_benchmark_is_refused(weft, tmp_path):

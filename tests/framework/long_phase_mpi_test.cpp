@@ -43,7 +43,7 @@ TEST_F(StopSignal, EndsTheStartCheckButNotTheSearchesOfARunThatHasStopped) {
   signal_last_rank();
   EXPECT_THAT([&] { simulation->check_start(); }, stops_while("checking the start"));
   EXPECT_FALSE(simulation->run({}, [] { return stop_signal() != nullptr; }));
-  EXPECT_NE(describe_tightest(simulation->pairs(), simulation->state().x), "");
+  EXPECT_TRUE(Comm::world().any(!simulation->pairs().contacts(simulation->state().x).empty()));
 }
 
 TEST_F(StopSignal, EndsSewing) {
