@@ -10,8 +10,10 @@
 
 namespace weft {
 
-void DenseFrames::reserve_in(OutputFolder& output, const DensePart& part) {
+void DenseFrames::reserve_in(OutputFolder& output, const Appearance& appearance,
+                             const DensePart& part) {
   std::vector<std::string> patterns;
+  for (const auto& [name, content] : appearance.files()) patterns.push_back(name);
   for (const auto& [name, overlay] : part.overlays)
     patterns.insert(patterns.end(), {name + ".vtkhdf", name + ".xdmf"});
   for (const auto& [name, image] : part.maps)
@@ -19,12 +21,18 @@ void DenseFrames::reserve_in(OutputFolder& output, const DensePart& part) {
   output.reserve(patterns);
 }
 
-DenseFrames::DenseFrames(OutputFolder& output, const Guide& guide, std::int64_t fixed_count)
+DenseFrames::DenseFrames(OutputFolder& output, const Guide& guide, const Appearance& appearance,
+                         std::int64_t fixed_count)
     : comm_(output.comm()),
       guide_(guide),
+      appearance_(appearance),
       output_(output),
       is_fixed_(fixed_count > 0),
-      cloth_(comm_, output.path() / "cloth", {fixed_count, false, is_fixed_ ? 0 : 1 << 16}) {}
+      cloth_(comm_, output.path() / "cloth", {fixed_count, false, is_fixed_ ? 0 : 1 << 16}) {
+  on_root(comm_, [&] {
+    for (const auto& [name, content] : appearance.files()) output.write(name, content);
+  });
+}
 
 /// Against the guide's mesh, which has no seams.
 std::vector<Vec2> DenseFrames::stretches(const DensePart& part) const {
@@ -41,7 +49,7 @@ std::vector<Vec2> DenseFrames::stretches(const DensePart& part) const {
   return values;
 }
 
-void DenseFrames::append(const GuideFrame& frame, const DensePart& part) {
+void DenseFrames::append(const SeriesFrame& coarse, const DensePart& part) {
   const std::size_t count = part.points.size();
   std::vector<std::int32_t> objects(count), ranks(count, comm_.rank());
   std::vector<Vec3> rest(count);
@@ -50,14 +58,22 @@ void DenseFrames::append(const GuideFrame& frame, const DensePart& part) {
     rest[v] = point_at(guide_.mesh, part.places[v]);
   }
   const std::vector<Vec2> stretch = stretches(part);
-  cloth_.append(frame.time, {part.points,
-                             part.triangles,
-                             is_fixed_,
-                             false,
-                             {field("object", objects, is_fixed_), field("rest", rest, is_fixed_),
-                              field("rank", ranks, is_fixed_)},
-                             {field("stretch", stretch)}});
-  on_root(comm_, [&] { append_beside(frame, part); });
+  FramePart stored{part.points,
+                   part.triangles,
+                   is_fixed_,
+                   false,
+                   {field("object", objects, is_fixed_), field("rest", rest, is_fixed_),
+                    field("rank", ranks, is_fixed_)},
+                   {field("stretch", stretch)}};
+  const auto [uv, look] =
+      is_fixed_ && count_ > 0 ? Appearance::OfTriangles{} : appearance_.of(comm_, part);
+  if (appearance_.has_uv()) stored.cell_fields.push_back(field("uv", uv, is_fixed_));
+  if (appearance_.has_looks()) stored.cell_fields.push_back(field("look", look, is_fixed_));
+  cloth_.append(coarse.time, stored);
+  on_root(comm_, [&] {
+    append_body(coarse);
+    append_beside(coarse, part);
+  });
   ++count_;
 }
 
@@ -67,17 +83,22 @@ SeriesWriter& DenseFrames::writer_for(const std::string& name) {
       .first->second;
 }
 
-void DenseFrames::append_beside(const GuideFrame& frame, const DensePart& part) {
-  if (const Mesh& body = frame.body.mesh(); !body.points.empty()) {
-    writer_for("obstacles")
-        .append(frame.time, {body.points,
-                             body.triangles,
-                             body.triangles == last_body_.triangles,
-                             body.points == last_body_.points,
-                             {},
-                             {}});
-    last_body_ = body;
-  }
+void DenseFrames::append_body(const SeriesFrame& coarse) {
+  const Mesh& body = coarse.obstacles;
+  if (body.points.empty()) return;
+  const bool is_same = is_same_mesh(body, last_body_);
+  FramePart stored{
+      body.points, body.triangles, is_same, is_same && body.points == last_body_.points, {}, {}};
+  const std::vector<std::int32_t> objects(coarse.obstacle_object.begin(),
+                                          coarse.obstacle_object.end());
+  if (!objects.empty()) stored.point_fields.push_back(field("object", objects, is_same));
+  if (!coarse.obstacle_rest.empty())
+    stored.point_fields.push_back(field("rest", coarse.obstacle_rest, is_same));
+  writer_for("obstacles").append(coarse.time, stored);
+  last_body_ = body;
+}
+
+void DenseFrames::append_beside(const SeriesFrame& coarse, const DensePart& part) {
   for (const auto& [name, overlay] : part.overlays) {
     if (!others_.contains(name)) output_.add(std::vector{name + ".vtkhdf", name + ".xdmf"});
     output_.add(views_name(name, count_));
@@ -86,11 +107,11 @@ void DenseFrames::append_beside(const GuideFrame& frame, const DensePart& part) 
       stored.point_fields.push_back(field(label, values));
     for (const auto& [label, values] : overlay.vectors)
       stored.point_fields.push_back(field(label, values));
-    writer_for(name).append(frame.time, stored);
+    writer_for(name).append(coarse.time, stored);
   }
   if (!part.maps.empty() && count_ == 0) {
     write_obj(output_.add("maps/charts.obj"),
-              {{frame.x.begin(), frame.x.end()}, guide_.mesh.triangles, guide_.mesh.uv});
+              {guide_.positions(coarse.cloth.points), guide_.mesh.triangles, guide_.mesh.uv});
   }
   for (const auto& [name, image] : part.maps)
     output_.write(fmt::format("maps/{}_{:04}.png", name, count_), png_bytes(image));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "framework/interfaces/augmenter.hpp"
+#include "analysis/wrinkle/appearance.hpp"
 #include "io/output/output_folder.hpp"
 #include "io/series/series_writer.hpp"
 
@@ -9,21 +9,26 @@ namespace weft {
 /// Writes the frames of a wrinkled cloth into a run directory. Every function is collective.
 class DenseFrames {
  public:
-  /// Refuses the folder if someone else's files are in the way of a part's overlays and maps.
-  static void reserve_in(OutputFolder& output, const DensePart& part);
+  /// Refuses the folder if someone else's files are in the way of the looks, or of a part's
+  /// overlays and maps.
+  static void reserve_in(OutputFolder& output, const Appearance& appearance, const DensePart& part);
 
   /// If `fixed_count` is given, that many frames will come, all with one mesh.
-  DenseFrames(OutputFolder& output, const Guide& guide, std::int64_t fixed_count);
+  DenseFrames(OutputFolder& output, const Guide& guide, const Appearance& appearance,
+              std::int64_t fixed_count);
 
-  void append(const GuideFrame& frame, const DensePart& part);
+  /// `coarse` is the frame that the part was made from, with the body as its obstacles.
+  void append(const SeriesFrame& coarse, const DensePart& part);
 
  private:
   std::vector<Vec2> stretches(const DensePart& part) const;
-  void append_beside(const GuideFrame& frame, const DensePart& part);
+  void append_body(const SeriesFrame& coarse);
+  void append_beside(const SeriesFrame& coarse, const DensePart& part);
   SeriesWriter& writer_for(const std::string& name);
 
   Comm comm_;
   const Guide& guide_;
+  const Appearance& appearance_;
   OutputFolder& output_;
   bool is_fixed_;
   SeriesWriter cloth_;

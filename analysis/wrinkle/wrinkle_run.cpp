@@ -60,6 +60,8 @@ class CoarseAnimation {
       throw InputError(fmt::format(
           "{}: the rest shape is {:.3g} times the size of the first frame; give both in metres",
           origin, ratio));
+    if (first_.cloth.uv.empty() && !job.rest.empty()) first_.cloth.uv = rest.uv;
+    appearance.emplace(guide, first_);
   }
 
   std::int64_t frame_count() const { return series_->frame_count(); }
@@ -72,25 +74,30 @@ class CoarseAnimation {
           fmt::format("{}: frame {} has other vertices or triangles than frame 0; give an "
                       "animation of one mesh",
                       job_.series, number));
-    if (bodies_ && body_ && bodies_->frame_count() == 1) {
-      frame.obstacles = body_->mesh();
-    } else if (bodies_) {
-      frame.obstacles = bodies_->frame(number).cloth;
-    }
+    if (!bodies_) return frame;
+    frame.obstacles =
+        body_ && bodies_->frame_count() == 1 ? body_->mesh() : bodies_->frame(number).cloth;
+    // That body is none of the run's objects, and so has none of their looks.
+    frame.obstacle_object.assign(frame.looks.empty() ? 0 : frame.obstacles.points.size(),
+                                 static_cast<double>(frame.looks.size()));
+    frame.obstacle_rest.clear();
     return frame;
   }
 
   /// It is good until the next call.
   GuideFrame load(std::int64_t number) {
-    SeriesFrame frame = read(number);
-    if (!body_ || body_->mesh().points != frame.obstacles.points ||
-        body_->mesh().triangles != frame.obstacles.triangles)
-      body_ = std::make_unique<MeshSearch>(std::move(frame.obstacles));
-    x_ = guide.positions(frame.cloth.points);
-    return {frame.time, x_, *body_};
+    loaded = read(number);
+    if (!body_ || body_->mesh().points != loaded.obstacles.points ||
+        body_->mesh().triangles != loaded.obstacles.triangles)
+      body_ = std::make_unique<MeshSearch>(loaded.obstacles);
+    x_ = guide.positions(loaded.cloth.points);
+    return {loaded.time, x_, *body_};
   }
 
   Guide guide;
+  std::optional<Appearance> appearance;
+  /// The frame that was last loaded.
+  SeriesFrame loaded;
 
  private:
   const WrinkleJob& job_;
@@ -182,12 +189,12 @@ std::string add_wrinkles(const Comm& comm, const WrinkleJob& job) {
 
       // Only the first result shows which files the method has, and that it accepts this input.
       if (number == 0) {
-        DenseFrames::reserve_in(output, part);
+        DenseFrames::reserve_in(output, *animation->appearance, part);
         output.begin();
-        frames.emplace(output, guide, method->keeps_mesh() ? count : 0);
+        frames.emplace(output, guide, *animation->appearance, method->keeps_mesh() ? count : 0);
         record.write(comm, "running");
       }
-      frames->append(*frame, part);
+      frames->append(animation->loaded, part);
       record.add_frame(frame->time, comm.sum<std::int64_t>(std::ssize(part.triangles)),
                        clock.elapsed() - began);
     }
