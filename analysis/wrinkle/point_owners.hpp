@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "framework/interfaces/augmenter.hpp"
 #include "framework/parallel/exchange.hpp"
@@ -41,11 +42,16 @@ class PointOwners {
 /// that list.
 inline std::vector<VertexId> renumber_corners(std::span<std::array<VertexId, 3>> triangles) {
   std::vector<VertexId> points;
-  for (const auto& corners : triangles) points.insert(points.end(), corners.begin(), corners.end());
+  std::unordered_map<VertexId, VertexId> indices(triangles.size());
+  for (const auto& corners : triangles) {
+    for (const VertexId v : corners) {
+      if (indices.try_emplace(v).second) points.push_back(v);
+    }
+  }
   std::ranges::sort(points);
-  points.erase(std::ranges::unique(points).begin(), points.end());
+  for (VertexId k = 0; const VertexId v : points) indices[v] = k++;
   for (auto& corners : triangles) {
-    for (VertexId& v : corners) v = std::ranges::lower_bound(points, v) - points.begin();
+    for (VertexId& v : corners) v = indices[v];
   }
   return points;
 }
