@@ -86,9 +86,11 @@ TEST(Curves, AFoldHasItsReferenceSize) {
   const FoldLaw law;
   const Demand demand = law.demand({1, 0.9, 1});
   const FoldProfile profile = law.profile(demand, law.spacing(demand, 0), 1);
-  EXPECT_NEAR(law.spacing(demand, 0), 42.9e-3, 5e-5);
-  EXPECT_NEAR(profile.radius, 18.2e-3, 5e-5);
-  EXPECT_NEAR(profile.height(), 6.92e-3, 5e-6);
+  EXPECT_NEAR(law.spacing(demand, 0), 22.5e-3, 5e-5);
+  EXPECT_NEAR(profile.radius, 9.53e-3, 5e-6);
+  EXPECT_NEAR(profile.height(), 3.63e-3, 5e-6);
+  for (const double stretch : {0.97, 0.8, 0.7})
+    EXPECT_NEAR(law.spacing(law.demand({1, stretch, 1}), 0), 22.5e-3, 1e-3) << stretch;
 }
 
 TEST(Curves, RunAcrossTheCompressionAndGiveBackItsLength) {
@@ -130,8 +132,8 @@ TEST(Curves, TwiceTheBendingLengthGivesTwiceTheSpacingAndHeight) {
     guide.fabric.density *= std::pow(guide.fabric.bending_length() / bending_length, 3);
     return Wrinkler(Comm::self(), guide, "curves").next(squeezed(0.1));
   };
-  const DensePart small = folds(0.1, 0.0075), large = folds(0.2, 0.015);
-  EXPECT_NEAR(highest(small), 6.92e-3, 1e-4);
+  const DensePart small = folds(0.1, 0.005), large = folds(0.2, 0.01);
+  EXPECT_NEAR(highest(small), 4.05e-3, 1e-4);
   const HeightField low(small), high(large);
   for (int k = -80; k < 80; ++k) EXPECT_NEAR(high(2e-3 * k, 0), 2 * low(1e-3 * k, 0), 1e-5);
 }
@@ -187,7 +189,7 @@ TEST(Curves, ComeToRestOnAHeldPoseAndKeepTheirIdentities) {
 
 TEST(Curves, NoHeightJumpsInSlowMotion) {
   Wrinkler wrinkler(Comm::self(), guide_of(jittered_sheet(0.3, 15)), "curves",
-                    "min_radius = 0.005, edge = 0.004");
+                    "min_radius = 0.00953, edge = 0.004");
   std::vector<double> heights(std::size_t{60} * 20);
   double top = 0, jump = 0;
   for (int frame = 0; frame < 50; ++frame) {
@@ -203,6 +205,15 @@ TEST(Curves, NoHeightJumpsInSlowMotion) {
   }
   EXPECT_GT(top, 5e-3);
   EXPECT_LT(jump, 6.92e-3 / 2);
+}
+
+TEST(Curves, KeepUpWithACompressionThatTurnsQuickly) {
+  const Guide guide = guide_of(jittered_sheet(0.3, 6));
+  Wrinkler wrinkler(Comm::self(), guide, "curves");
+  DensePart turning;
+  for (const double degrees : {0, 60, 120}) turning = wrinkler.next(squeezed(0.1, degrees));
+  const double grown = highest(Wrinkler(Comm::self(), guide, "curves").next(squeezed(0.1, 120)));
+  EXPECT_NEAR(highest(turning), grown, 0.1 * grown);
 }
 
 TEST(Curves, TheMeshIsFineOnFoldsAloneHasNoCracksAndMatchesTheMaps) {

@@ -112,6 +112,17 @@ TEST(TensionField, TakesUpTheLostLengthWithWavesThatFollowEachFabric) {
   }
 }
 
+TEST(TensionField, AWaveHasFiveDenseEdgesWhereTheFabricWouldMakeItShorter) {
+  Guide guide = guide_of(sheet_mesh(2, 0.2, 41, 5));
+  guide.fabric.density *= 1000;
+  const DensePart part =
+      Wrinkler(Comm::world(), guide, "tension-field", "refine = 2").next([](const Vec3& p) {
+        return Vec3{0.7 * p.x, p.y, 0};
+      });
+  // An equilateral triangle with the area of these has edges of 53.7 mm.
+  EXPECT_NEAR(crossings_of(part, -0.3, 0.3), 2 * 0.6 / (0.7 * 5 * 0.0537 / 4), 1.5);
+}
+
 TEST(TensionField, ItsWrinklesStayPutAndEndAtHeldVertices) {
   Guide guide = guide_of(sheet_mesh(0.4, 0.2, 17, 9));
   for (VertexId v = 0; v < std::ssize(guide.mesh.points); ++v) {

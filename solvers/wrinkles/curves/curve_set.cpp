@@ -13,7 +13,10 @@ namespace {
 // curves come out evenly spaced.
 constexpr double favour = 1.05;
 // A free end sinks over this many spacings.
-constexpr double taper = 2.5;
+constexpr double taper = 1.5;
+// A fold comes or goes by at least this many times the relative change of the strain under it. In
+// quick motion the cloth would otherwise stay smooth, since few curves last long enough to fade in.
+constexpr double growth_rate = 2;
 
 struct Seed {
   double priority;
@@ -141,7 +144,7 @@ double CurveSet::owned_width(const WrinkleCurve& curve, std::size_t k) const {
   return std::clamp(sum / 2, 0.75 * sample.spacing, 2 * sample.spacing);
 }
 
-void CurveSet::age(WrinkleCurve& curve, double share) const {
+void CurveSet::age(WrinkleCurve& curve, double least_share) const {
   abandon_if_asked();
   std::vector<CurveSample>& samples = curve.samples;
   const std::size_t first = curve.traced_count > 0 ? curve.first_traced : samples.size(),
@@ -150,6 +153,8 @@ void CurveSet::age(WrinkleCurve& curve, double share) const {
   std::pair<std::size_t, double> from, to{first, first < end ? owned_width(curve, first) : 0};
   for (std::size_t k = 0; k < samples.size(); ++k) {
     CurveSample& sample = samples[k];
+    const double share =
+        std::clamp(growth_rate * tracer_.relative_change_at(sample.place), least_share, 1.0);
     double life = 0;
     if (k >= first && k < end) {
       if (k == to.first) {

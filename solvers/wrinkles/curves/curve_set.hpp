@@ -25,7 +25,7 @@ class CurveSet {
   void slide(WrinkleCurve& curve, double most) const;
   void add_new_curves();
   double owned_width(const WrinkleCurve& curve, std::size_t k) const;
-  void age(WrinkleCurve& curve, double share) const;
+  void age(WrinkleCurve& curve, double least_share) const;
 
   const Charts& charts_;
   const Tracer& tracer_;

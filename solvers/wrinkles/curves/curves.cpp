@@ -11,13 +11,13 @@ namespace weft {
 namespace {
 
 // Over the least radius: how far the kernel reaches past a fold, and the height of white in a map.
-constexpr double blend = 0.2, full_height = 20;
+constexpr double blend = 0.25, full_height = 20;
 // To one spacing: the segments along a fold, and the edges of the mesh across it.
 constexpr double segments_per_spacing = 6, edges_per_spacing = 10;
 
 /// Cloth that is folded over on itself keeps a loop of about this radius against its weight.
 double tightest_radius(const Fabric& fabric) {
-  return std::max(2 * fabric.bending_length() / 3, fabric.thickness);
+  return std::max(fabric.bending_length(), fabric.thickness);
 }
 
 /// Rohmer, Popa, Cani, Hahmann and Sheffer (2010). Every rank traces the same curves on the guide,
@@ -32,13 +32,13 @@ class Curves final : public Augmenter {
   };
   static void declare(Schema<Options>& schema) {
     schema.add("min_radius", &Options::min_radius, between(0, 1e3), "m",
-               "Of the tightest fold; 0 for two thirds of the fabric's bending length.");
+               "Of the tightest fold; 0 for the fabric's bending length.");
     schema.add("threshold", &Options::threshold, between(1e-4, 0.5), "",
                "The compression at which wrinkles begin.");
     schema.add("speed", &Options::speed, between(0, 1e3), "m/s",
                "The fastest that a curve slides over the cloth.");
     schema.add("fade", &Options::fade, above(0, 1e6), "s",
-               "The time that a wrinkle takes to come or go.");
+               "The longest time that a wrinkle takes to come or go.");
     schema.add("edge", &Options::edge, between(0, 1e3), "m",
                "The longest edge on a fold; 0 for a tenth of the folds' spacing, and at least a "
                "third of min_radius.");
@@ -56,6 +56,8 @@ class Curves final : public Augmenter {
       laws.push_back({options_.min_radius > 0 ? options_.min_radius : tightest_radius(fabric),
                       options_.threshold, fabric.thickness, fabric.poisson, options_.tension});
     }
+    const double least_radius = std::ranges::min(laws, {}, &FoldLaw::min_radius).min_radius;
+    for (FoldLaw& law : laws) law.blend = blend * least_radius;
     parts_ = std::make_unique<Parts>(comm, guide, std::move(laws), options_);
     require_sensible_sizes(guide);
   }

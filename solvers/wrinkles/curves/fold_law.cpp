@@ -11,6 +11,9 @@ namespace {
 constexpr double pi = std::numbers::pi;
 // What a half circle takes up.
 constexpr double most_loss = 1 - 2 / pi;
+// Rounding its feet shortens a fold by this much, times the blend and the tangent of half their
+// angle. The factor is measured on straight folds.
+constexpr double rounding_loss = 0.66;
 
 /// The half-angle of an arc whose chord is shorter than it by a share `loss`.
 double angle_for_loss(double loss) {
@@ -28,8 +31,10 @@ double angle_for_excess(double excess) {
   return angle;
 }
 
+/// The root makes the spacing of the folds nearly the same at any compression, as that of buckled
+/// cloth is.
 double usual_radius(double min_radius, double loss) {
-  return std::clamp(min_radius * most_loss / loss, min_radius, 10 * min_radius);
+  return std::clamp(min_radius * std::sqrt(most_loss / loss), min_radius, 10 * min_radius);
 }
 
 }  // namespace
@@ -61,7 +66,9 @@ FoldProfile FoldLaw::profile(const Demand& demand, double width, double life) co
     const double radius = std::min(width / (3 * std::sin(angle)), 10 * width);
     return {radius, radius * std::cos(angle), weight};
   }
-  const double radius = usual_radius(min_radius, demand.amount + 1e-100), excess = loss * width;
+  const double radius = usual_radius(min_radius, demand.amount + 1e-100),
+               foot_angle = angle_for_excess(std::min(loss * width / (2 * radius), pi / 2 - 1)),
+               excess = loss * width + weight * rounding_loss * blend * std::tan(foot_angle / 2);
   if (excess <= radius * (pi - 2))
     return {radius, radius * std::cos(angle_for_excess(excess / (2 * radius))), weight};
   return {std::max(min_radius, std::min(excess / (pi - 2), 0.45 * (1 - demand.amount) * width)), 0,

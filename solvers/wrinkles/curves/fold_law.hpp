@@ -33,6 +33,8 @@ struct FoldLaw {
   /// Lengths are in metres.
   double min_radius = 5e-3, threshold = 0.02, thickness = 5e-4, poisson = 0.3;
   bool has_tension = false;
+  /// The height over which the feet of a fold are rounded.
+  double blend = 0;
 
   Demand demand(const StretchField::Stretch& stretch) const;
   /// Returns the spacing of folds in the rest shape. For tension wrinkles it depends on the length

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <utility>
 
 namespace weft {
 namespace {
@@ -45,7 +46,7 @@ void StretchField::unfold_fan(std::int32_t corner) {
 
 void StretchField::update(std::span<const Vec3> x) {
   std::vector<double> areas(logs_.size());
-  logs_.assign(areas.size(), {});
+  const std::vector<Tensor> before = std::exchange(logs_, std::vector<Tensor>(areas.size()));
   for (std::int32_t t = 0; t < charts_.guide().triangle_count(); ++t) {
     const Deformation f = charts_.deformation(t, x);
     const Vec2 stretches = f.stretches(), along = f.principal_direction();
@@ -60,8 +61,19 @@ void StretchField::update(std::span<const Vec3> x) {
       areas[fan] += area;
     }
   }
-  for (std::size_t fan = 0; fan < logs_.size(); ++fan)
+  changes_.resize(logs_.size());
+  for (std::size_t fan = 0; fan < logs_.size(); ++fan) {
     logs_[fan] = {logs_[fan].mean / areas[fan], logs_[fan].deviator / areas[fan]};
+    changes_[fan] = std::abs(logs_[fan].mean - before[fan].mean) +
+                    length_of(logs_[fan].deviator - before[fan].deviator);
+  }
+}
+
+double StretchField::change_at(const Place& place) const {
+  double change = 0;
+  for (int k = 0; k < 3; ++k)
+    change += place.weights[k] * changes_[corners_[3 * place.triangle + k].fan];
+  return change;
 }
 
 StretchField::Stretch StretchField::at(const Place& place) const {

@@ -18,6 +18,8 @@ class StretchField {
 
   void update(std::span<const Vec3> x);
   Stretch at(const Place& place) const;
+  /// The most by which the last update has changed the logarithmic strain along any direction.
+  double change_at(const Place& place) const;
 
  private:
   /// A symmetric tensor as the mean of its eigenvalues, and half their difference at twice the
@@ -37,7 +39,9 @@ class StretchField {
 
   const Charts& charts_;
   std::vector<Corner> corners_;
+  /// These two are by fan.
   std::vector<Tensor> logs_;
+  std::vector<double> changes_;
 };
 
 }  // namespace weft

@@ -21,6 +21,10 @@ class Tracer {
   const FoldLaw& law_at(const Place& place) const { return laws_[place.triangle]; }
   double least_radius() const { return least_radius_; }
   Demand demand_at(const Place& place) const { return law_at(place).demand(field_.at(place)); }
+  /// The last change of strain at a place, over the compression there.
+  double relative_change_at(const Place& place) const {
+    return field_.change_at(place) / std::max(demand_at(place).amount, law_at(place).threshold);
+  }
   double spacing_at(const Place& place) const;
   double step() const { return least_radius_ / 2; }
 

@@ -190,8 +190,8 @@ std::vector<Wave> find_waves(const Charts& charts, std::span<const Vec3> x, doub
   for (std::size_t v = 0; v < x.size(); ++v) {
     if (normals[v] == Vec3{}) continue;
     const Patch& patch = patches[v];
-    const double number =
-        whole_turn / std::max(shortest_share * patch.edge(), lengths[v] / std::max(1.0, counts[v]));
+    const double shortest = shortest_share * patch.edge() * (1 - compressions[v]),
+                 number = whole_turn / std::max(shortest, lengths[v] / std::max(1.0, counts[v]));
     // The cloth bears a little compression before it buckles.
     const double slope = slope_for(
         std::max(0.0, compressions[v] - 2 * patch.bending * number * number / patch.young - 1e-9));

@@ -18,7 +18,7 @@ std::vector<std::array<VertexId, 2>> edges_of(const Guide& guide);
 
 /// Finds the wrinkles that take up the length which the guide has lost in a frame. Their wavelength
 /// is that at which bending costs as much as the tension and the curvature along their crests do.
-/// It is kept above `shortest_share` of the guide's edges.
+/// One wave takes at least `shortest_share` of the length of the guide's edges at rest.
 std::vector<Wave> find_waves(const Charts& charts, std::span<const Vec3> x, double shortest_share);
 
 }  // namespace weft
