@@ -4,6 +4,7 @@
 
 #include "analysis/wrinkle/point_owners.hpp"
 #include "framework/geometry/strain.hpp"
+#include "io/files.hpp"
 #include "io/meshes/write_obj.hpp"
 #include "io/png.hpp"
 #include "io/series/run_files.hpp"
@@ -30,7 +31,10 @@ DenseFrames::DenseFrames(OutputFolder& output, const Guide& guide, const Appeara
       is_fixed_(fixed_count > 0),
       cloth_(comm_, output.path() / "cloth", {fixed_count, false, is_fixed_ ? 0 : 1 << 16}) {
   on_root(comm_, [&] {
-    for (const auto& [name, content] : appearance.files()) output.write(name, content);
+    for (const auto& [name, content] : appearance.files()) {
+      make_folder((output.path() / name).parent_path());
+      write_file(output.path() / name, content);
+    }
   });
 }
 

@@ -149,14 +149,24 @@ def test_a_file_that_the_user_has_changed_is_theirs(command, tmp_path):
 @pytest.mark.parametrize("first, second, left", [
     ("wrinkle", "save", ["checkpoint.h5", "looks.json", "textures"]),
     ("sew", "save", ["checkpoint.h5", "looks.json", "textures"]),
-    ("run", "augment", ["cloth.vtkhdf", "cloth.xdmf", "obstacles.vtkhdf", "obstacles.xdmf",
-                        "run.json", "steps.csv", "views"]),
+    ("run", "augment", ["cloth.vtkhdf", "cloth.xdmf", "looks.json", "obstacles.vtkhdf",
+                        "obstacles.xdmf", "run.json", "steps.csv", "textures", "views"]),
 ])
 def test_overwriting_a_run_leaves_nothing_of_it(command, tmp_path, first, second, left):
     command(first, tmp_path, status=0)
     (tmp_path / "cloth.vtkhdf.0123456789abcdef.part").write_text("left by a kill")
     command(second, tmp_path, "--overwrite", status=0)
     assert sorted(path.name for path in tmp_path.iterdir()) == left
+
+
+@pytest.mark.parametrize("first", ["run", "augment"])
+def test_plain_wrinkles_leave_no_looks_of_an_earlier_run(weft, command, tmp_path, first):
+    command(first, tmp_path / "out", status=0)
+    (tmp_path / "plain.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    weft("wrinkle", tmp_path / "plain.obj", "--method=subdivide", "-o", tmp_path / "out",
+         "--overwrite")
+    assert sorted(path.name for path in (tmp_path / "out").iterdir()) == [
+        "cloth.vtkhdf", "cloth.xdmf", "run.json", "steps.csv"]
 
 
 def test_overwriting_other_outputs_leaves_nothing_stale(weft, command, tmp_path):
