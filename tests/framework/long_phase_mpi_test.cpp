@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include "framework/contact/tightest_contact.hpp"
 #include "framework/parallel/long_phase.hpp"
 #include "io/scenes/read_scene.hpp"
 #include "session/sewing.hpp"
@@ -43,7 +44,9 @@ TEST_F(StopSignal, EndsTheStartCheckButNotTheSearchesOfARunThatHasStopped) {
   signal_last_rank();
   EXPECT_THAT([&] { simulation->check_start(); }, stops_while("checking the start"));
   EXPECT_FALSE(simulation->run({}, [] { return stop_signal() != nullptr; }));
-  EXPECT_TRUE(Comm::world().any(!simulation->pairs().contacts(simulation->state().x).empty()));
+  NearPairs& pairs = simulation->pairs();
+  EXPECT_NE(TightestContact(pairs.surface(), pairs.contacts(simulation->state().x)).description(),
+            "");
 }
 
 TEST_F(StopSignal, EndsSewing) {
