@@ -40,13 +40,7 @@ void ModelFiles::reserve_in(OutputFolder& output, const std::string& subfolder) 
 
 void ModelFiles::write(const std::filesystem::path& folder) const {
   record_welds(model_, folder);
-  on_root(model_.comm, [&] {
-    for (const auto& [name, content] : look_files_) {
-      make_folder((folder / name).parent_path());
-      write_file(folder / name, content);
-      sync_to_disk(folder / name);
-    }
-  });
+  on_root(model_.comm, [&] { write_look_files(folder, look_files_); });
 }
 
 }  // namespace weft

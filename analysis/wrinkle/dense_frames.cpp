@@ -4,9 +4,9 @@
 
 #include "analysis/wrinkle/point_owners.hpp"
 #include "framework/geometry/strain.hpp"
-#include "io/files.hpp"
 #include "io/meshes/write_obj.hpp"
 #include "io/png.hpp"
+#include "io/series/looks.hpp"
 #include "io/series/run_files.hpp"
 
 namespace weft {
@@ -30,12 +30,7 @@ DenseFrames::DenseFrames(OutputFolder& output, const Guide& guide, const Appeara
       output_(output),
       is_fixed_(fixed_count > 0),
       cloth_(comm_, output.path() / "cloth", {fixed_count, false, is_fixed_ ? 0 : 1 << 16}) {
-  on_root(comm_, [&] {
-    for (const auto& [name, content] : appearance.files()) {
-      make_folder((output.path() / name).parent_path());
-      write_file(output.path() / name, content);
-    }
-  });
+  on_root(comm_, [&] { write_look_files(output.path(), appearance.files()); });
 }
 
 /// Against the guide's mesh, which has no seams.

@@ -91,6 +91,14 @@ std::map<std::string, std::string> look_files(std::vector<Look> looks) {
   return files;
 }
 
+void write_look_files(const fs::path& folder, const std::map<std::string, std::string>& files) {
+  for (const auto& [name, content] : files) {
+    make_folder((folder / name).parent_path());
+    write_file(folder / name, content);
+    sync_to_disk(folder / name);
+  }
+}
+
 std::vector<Look> read_looks(const fs::path& folder) {
   const fs::path path = folder / "looks.json";
   if (!exists(path)) return {};
