@@ -11,25 +11,29 @@ class Converge final : public Command {
  public:
   std::vector<Argument> arguments() override {
     return {
-        {"SCENE", &job_.scene, "A scene file, in TOML. Its own mesh is level 0.", true},
+        {"SCENE", &job_.runs.scene, "A scene file, in TOML. Its own mesh is level 0.", true},
         {"-o,--output", &folder_, "Gets convergence.csv, and the runs of each level.", true},
-        {"--set", &job_.overrides, "Changes a key of the scene. May be repeated."},
-        {"--levels", &job_.most_levels, "The most times that each triangle is split in four (4)."},
-        {"--reruns", &job_.reruns, "Perturbed reruns at each level, for the noise floor (1)."},
+        {"--set", &job_.runs.overrides, "Changes a key of the scene. May be repeated."},
+        {"--levels", &job_.runs.most_levels,
+         "The most times that each triangle is split in four (4)."},
+        {"--reruns", &job_.runs.reruns, "Perturbed reruns at each level, for the noise floor (1)."},
         {"--tolerance", &job_.tolerance,
          "A change by less than this share counts as settled, however low the noise (0.05)."},
         {"--scale", &job_.scale,
          "Shorter waves are wrinkles, in metres (a quarter of the cloth's size)."},
         {"--every", &job_.every,
          "Measures one frame in this many, counted back from the last (1)."},
+        {"--resume", &resume_,
+         "Keeps the finished runs of an earlier call, and goes on with the others. With "
+         "--overwrite, it starts again if the scene has changed."},
         overwrite_argument(overwrite_, "an earlier result in the folder"),
         {"-q,--quiet", &quiet_, "Prints errors only."}};
   }
 
   ExitStatus run(const Comm& comm) override {
-    if (job_.most_levels < 1 || job_.most_levels > 8)
+    if (job_.runs.most_levels < 1 || job_.runs.most_levels > 8)
       throw Refusal("--levels: give a number from 1 to 8");
-    if (job_.reruns < 0 || job_.reruns > 100)
+    if (job_.runs.reruns < 0 || job_.runs.reruns > 100)
       throw Refusal("--reruns: give a number from 0 to 100");
     if (!(job_.tolerance >= 0 && job_.tolerance <= 1))
       throw Refusal("--tolerance: give a share from 0 to 1");
@@ -38,7 +42,7 @@ class Converge final : public Command {
     catch_stop_signals();
     show_phase_progress(!quiet_);
     const bool speaks = comm.is_root() && !quiet_;
-    OutputFolder output(comm, folder_, "convergence", replace_if(overwrite_));
+    OutputFolder output(comm, folder_, "convergence", if_there(comm));
     const std::string verdict = converge(job_, output, [&](const ConvergenceLevel& level) {
       if (!speaks) return;
       fmt::print(
@@ -53,9 +57,19 @@ class Converge final : public Command {
   }
 
  private:
+  IfThere if_there(const Comm& comm) const {
+    if (!resume_) return replace_if(overwrite_);
+    const std::optional<std::filesystem::path> unlike = job_.runs.find_unlike(comm, folder_);
+    if (unlike && !overwrite_)
+      throw Refusal(unlike->string() +
+                    ": this run has other settings than the scene; give the scene and --set as "
+                    "before, choose another folder, or add --overwrite");
+    return unlike ? IfThere::replace : IfThere::keep;
+  }
+
   ConvergenceJob job_;
   std::string folder_;
-  bool overwrite_ = false, quiet_ = false;
+  bool resume_ = false, overwrite_ = false, quiet_ = false;
 };
 
 const CommandRegistration<Converge> converge_command{

@@ -84,8 +84,8 @@ Json by_phase(const std::vector<RankRecord>& ranks, ValueOf value) {
   return phases;
 }
 
-void add_costs(const std::vector<RankRecord>& ranks, Json& record) {
-  double cpu_seconds = 0;
+/// `cpu_seconds` is the time of the earlier starts.
+void add_costs(const std::vector<RankRecord>& ranks, double cpu_seconds, Json& record) {
   for (const RankRecord& rank : ranks) cpu_seconds += rank.cpu_seconds;
   record["cpu_seconds"] = cpu_seconds;
   record["seconds"] =
@@ -126,6 +126,8 @@ RunRecord::RunRecord(Simulation& simulation, CheckpointTime checkpoint_time,
     earlier_starts_ = to_text(earlier["starts"]);
   if (earlier.contains("largest_deviation") && earlier["largest_deviation"].is_number())
     deviation_ = earlier["largest_deviation"];
+  if (earlier.contains("cpu_seconds") && earlier["cpu_seconds"].is_number())
+    earlier_cpu_seconds_ = earlier["cpu_seconds"];
   *checks_ = FrameChecks(earlier, first_time_);
   has_new_mesh_ = earlier.contains("mesh_changed");
   const Json::json_pointer time("/progress/time");
@@ -190,7 +192,7 @@ void RunRecord::write(const std::string& status, const std::string& message) {
     record["iterations"] = iterations_;
     record["solver_iterations"] = solver_iterations_;
     record["rebalances"] = simulation_.rebalance_count();
-    add_costs(ranks, record);
+    add_costs(ranks, earlier_cpu_seconds_, record);
     for (const char* phase : phase_names)
       record["starts"].back()["seconds"][phase] = Json(record["seconds"][phase]["mean"]);
     write_file(folder_ / record_file, to_text(record));

@@ -50,6 +50,7 @@ class RunRecord final : public Observer {
   bool is_final_ = false;
   bool has_new_mesh_ = false;
   CpuClock cpu_clock_;
+  double earlier_cpu_seconds_ = 0;
   double first_time_, written_at_ = 0, deviation_ = 0;
   std::string written_status_;
   std::optional<double> written_checkpoint_;

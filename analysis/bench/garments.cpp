@@ -52,10 +52,11 @@ void make_case(const GarmentBench& bench, const std::string& garment, const std:
   };
   const fs::path coarse =
                      simulate("run", "coarse", run_kind, {"--set=cloth.0.membrane=tension-field"}),
-                 dense = simulate("converge", "dense", "convergence",
-                                  {"--set=track.series=" + to_text(to_value(coarse.string())),
-                                   fmt::format("--levels={}", bench.most_levels), "--every=3",
-                                   fmt::format("--scale={}", GarmentBench::wrinkle_scale)});
+                 dense =
+                     simulate("converge", "dense", "convergence",
+                              {"--set=track.series=" + to_text(to_value(coarse.string())),
+                               fmt::format("--levels={}", bench.most_levels), "--every=3",
+                               "--resume", fmt::format("--scale={}", GarmentBench::wrinkle_scale)});
   const auto [level, is_converged] = last_level(dense / "convergence.csv");
   const std::vector<double> times = times_of(*open_series(coarse));
   const double test_time =
@@ -69,7 +70,7 @@ void make_case(const GarmentBench& bench, const std::string& garment, const std:
                   "--format=npz", fmt::format("--{}={}", limit, test_time),
                   "-o",           absolute(output.add(folder + "/frames.npz"))};
       if (side == "dense") words.push_back("--coarse=" + coarse.string());
-      carry_out_once(study, 1, words, output, folder);
+      carry_out_once(study, 1, words, output, folder, scene_arguments(bench, garment, fabric));
     }
   }
   output.write(

@@ -161,11 +161,13 @@ void fail_to_compare(std::span<const Json> outcomes, const std::string& message)
 }
 
 void carry_out_once(const Study& study, int ranks, Words arguments, OutputFolder& output,
-                    const std::string& subfolder) {
+                    const std::string& subfolder, const Words& sources) {
   arguments.emplace_back("--overwrite");
+  Words all = arguments;
+  all.insert(all.end(), sources.begin(), sources.end());
+  const std::string done = to_text(Json(all));
   const fs::path folder = output.path() / subfolder;
-  if (Json::parse(std::ifstream(folder / "command.json"), nullptr, false) ==
-      Json::parse(to_text(Json(arguments))))
+  if (Json::parse(std::ifstream(folder / "command.json"), nullptr, false) == Json::parse(done))
     return;
   const fs::path receipt = output.add(subfolder + "/command.json"),
                  log = output.add(subfolder + "/log.txt");
@@ -177,7 +179,7 @@ void carry_out_once(const Study& study, int ranks, Words arguments, OutputFolder
   if (status != 0)
     throw RunError(status ? last_message(log)
                           : folder.string() + ": this timed out; raise the study's timeout");
-  write_file(receipt, to_text(Json(arguments)));
+  write_file(receipt, done);
 }
 
 }  // namespace weft

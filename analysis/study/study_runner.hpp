@@ -15,9 +15,10 @@ namespace weft {
 Json carry_out(const Study& study, const StudyRun& run, OutputFolder& output, bool retry);
 
 /// Runs another of weft's commands with --overwrite, and keeps its log in a subfolder, unless that
-/// shows that the same command has succeeded. Throws `Error` if it does not succeed.
+/// shows that the same command has succeeded. `sources` says how its input files were made, so that
+/// it runs again when they were made otherwise. Throws `Error` if it does not succeed.
 void carry_out_once(const Study& study, int ranks, Words arguments, OutputFolder& output,
-                    const std::string& subfolder);
+                    const std::string& subfolder, const Words& sources = {});
 
 /// Throws the message, for runs that cannot be compared because some are not done. If one of them
 /// was refused, this is bad input too, and the message also gives the reason.

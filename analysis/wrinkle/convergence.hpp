@@ -5,14 +5,13 @@
 #include <string>
 #include <vector>
 
-#include "io/output/output_folder.hpp"
+#include "analysis/wrinkle/level_runs.hpp"
 
 namespace weft {
 
 struct ConvergenceJob {
-  std::string scene;
-  std::vector<std::string> overrides;
-  int most_levels = 4, reruns = 1, every = 1;
+  LevelRuns runs;
+  int every = 1;
   double tolerance = 0.05, scale = 0;
 };
 
@@ -27,6 +26,8 @@ struct ConvergenceLevel {
   std::array<double, 3> means{}, deviations{};
   double seconds = 0;
   bool is_converged = false;
+  /// The folder of the first run.
+  std::filesystem::path run = {};
 };
 
 /// Says which statistics differ between two levels by more than both their noise and the tolerance.
@@ -35,7 +36,8 @@ std::vector<std::string> unsettled(const ConvergenceLevel& coarser, const Conver
                                    int runs, double tolerance);
 
 /// Collective. Refines a scene until its wrinkles settle, and leaves the runs and convergence.csv
-/// in the folder. It tells of each level, and returns its verdict in a sentence.
+/// in the folder. It goes on from the runs that the folder keeps. It tells of each level, and
+/// returns its verdict in a sentence.
 std::string converge(const ConvergenceJob& job, OutputFolder& output,
                      const std::function<void(const ConvergenceLevel&)>& tell);
 

@@ -24,6 +24,7 @@ def test_it_is_made_once_and_scores_every_kind_of_entry(weft, tmp_path):
     pairs = {name: np.load(bench / f"skirt-wool/pairs/{name}/frames.npz")
              for name in ("train-coarse", "train-dense", "test-coarse", "test-dense")}
     assert [len(each["times"]) for each in pairs.values()] == [4, 4, 3, 3]
+    earlier = {name: each["points"] for name, each in pairs.items()}
     dense = pairs["test-dense"]
     corners = pairs["test-coarse"]["points"][:, dense["coarse_vertices"]]
     on_coarse = (corners * dense["coarse_weights"][..., None]).sum(axis=2)
@@ -44,6 +45,11 @@ def test_it_is_made_once_and_scores_every_kind_of_entry(weft, tmp_path):
     assert (errors["subdivide"], errors["Flat"], errors["mine"]) == (1, 1, 0)
     assert [row["method"] for row in rows if not row["cost"]] == ["mine", "noise floor"]
     assert all(float(row["cost"]) > 0 for row in rows if row["cost"])
+
+    weft(*words, "--set", "world.gravity=[0, 0, -5]")
+    for name, before in earlier.items():
+        assert not np.array_equal(np.load(bench / f"skirt-wool/pairs/{name}/frames.npz")["points"],
+                                  before), name
 
 
 def test_a_folder_without_a_benchmark_is_refused(weft, tmp_path):

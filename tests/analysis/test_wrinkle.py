@@ -6,7 +6,7 @@ import h5py
 import matplotlib.image
 import numpy as np
 import pytest
-from runs import EXACT, frames, points, record, same_run, table
+from runs import EXACT, frames, points, record, same_run, table, tree
 from scipy.interpolate import LinearNDInterpolator
 
 SHAPE = ["Points", "PointData/rest", "CellData/stretch", "Polygons/Connectivity"]
@@ -153,6 +153,34 @@ def test_converge_stops_once_a_buckled_strip_has_settled_and_says_if_not(weft, t
     assert "have not converged" in said
     assert table(tmp_path / "b/convergence.csv")[-1]["converged"] == "false"
     assert "--levels" in weft(*words, tmp_path / "c", "--levels", 0, status=2).stderr
+
+
+@pytest.mark.parametrize("ranks", [1, 2])
+def test_converge_goes_on_from_where_it_stopped(weft, tmp_path, ranks):
+    (tmp_path / "arch.toml").write_text(ARCH.replace("step = 1,", "step = 0.5,"))
+    words = ["converge", tmp_path / "arch.toml", "--scale", 0.3, "--tolerance", 0, "--reruns", 0,
+             "--set", "checkpoint.wall_limit=1e-6", "-o", tmp_path / "a", "--resume"]
+    first = tmp_path / "a/level_0"
+    assert "--resume" in weft(*words, "--levels", 1, ranks=ranks, status=75).stderr
+    before = record(first)["cpu_seconds"]
+    assert "level 1" in weft(*words, "--levels", 1, ranks=ranks, status=75).stderr
+    assert len(record(first)["starts"]) == 2 and record(first)["cpu_seconds"] > before
+    finished = tree(first)
+    weft(*words, "--levels", 1, ranks=ranks)
+    weft(*words, "--levels", 2, ranks=ranks, status=75)
+    weft(*words, "--levels", 2, ranks=ranks)
+    weft(*words[:8], "--levels", 2, "-o", tmp_path / "b", ranks=ranks)
+    resumed, whole = (table(tmp_path / name / "convergence.csv") for name in "ab")
+    for key in ("triangles", "amplitude"):
+        assert [float(row[key]) for row in resumed] == \
+            pytest.approx([float(row[key]) for row in whole], 1e-3)
+
+    other = [*words, "--set", "cloth.0.friction=0.1"]
+    assert "other settings" in weft(*other, ranks=ranks, status=2).stderr
+    assert tree(first) == finished
+    weft(*other, "--overwrite", ranks=ranks, status=75)
+    assert record(first)["scene"]["cloth"][0]["friction"] == 0.1
+    assert not (tmp_path / "a/level_1").exists()
 
 
 def test_the_coarse_motion_alone_decides_two_mesh(weft, coarse, tmp_path):
