@@ -1,7 +1,6 @@
 #include "analysis/wrinkle/appearance.hpp"
 
 #include "analysis/wrinkle/holders.hpp"
-#include "analysis/wrinkle/point_owners.hpp"
 #include "io/series/looks.hpp"
 
 namespace weft {
@@ -30,7 +29,7 @@ std::array<Place, 3> in_one_triangle(Triangles triangles, Holders& holders,
 
 }  // namespace
 
-Appearance::Appearance(const Guide& guide, const SeriesFrame& first)
+Appearance::Appearance(const Comm& comm, const Guide& guide, const SeriesFrame& first)
     : guide_(guide), coarse_{first.cloth.uv, {}} {
   for (std::size_t t = 0; t < coarse_.uv.size(); ++t) {
     if (guide.sources[guide.mesh.triangles[t][1]] != first.cloth.triangles[t][1])
@@ -38,21 +37,17 @@ Appearance::Appearance(const Guide& guide, const SeriesFrame& first)
   }
   if (first.looks.empty() || std::ssize(first.look) != guide.triangle_count()) return;
   coarse_.look.assign(first.look.begin(), first.look.end());
-  files_ = look_files(first.looks);
+  if (comm.is_root()) files_ = look_files(first.looks);
 }
 
-Appearance::OfTriangles Appearance::of(const Comm& comm, const DensePart& part) const {
+Appearance::OfTriangles Appearance::of(const LocalTriangles& local) const {
   if (!has_uv() && !has_looks()) return {};
-  std::vector<std::array<VertexId, 3>> triangles = part.triangles;
-  const std::vector<Place> places =
-      PointOwners(comm, part).fetch(renumber_corners(triangles), [&](std::size_t v) {
-        return part.places[v];
-      });
+  const auto& at = local.corners;
   Holders holders(guide_.mesh);
   OfTriangles dense;
-  for (const auto& [a, b, c] : triangles) {
+  for (const auto& [a, b, c] : local.triangles) {
     const std::array<Place, 3> corners =
-        in_one_triangle(guide_.mesh.triangles, holders, {places[a], places[b], places[c]});
+        in_one_triangle(guide_.mesh.triangles, holders, {at[a].place, at[b].place, at[c].place});
     if (has_looks()) dense.look.push_back(coarse_.look[corners[0].triangle]);
     if (!has_uv()) continue;
     std::ranges::transform(corners, dense.uv.emplace_back().begin(), [&](const Place& place) {

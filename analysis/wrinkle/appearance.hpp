@@ -1,6 +1,6 @@
 #pragma once
 
-#include "framework/interfaces/augmenter.hpp"
+#include "analysis/wrinkle/point_owners.hpp"
 #include "io/series/series.hpp"
 
 namespace weft {
@@ -15,15 +15,15 @@ class Appearance {
   };
 
   /// `first` is the frame that the guide was made from. The guide must outlive this object.
-  Appearance(const Guide& guide, const SeriesFrame& first);
+  Appearance(const Comm& comm, const Guide& guide, const SeriesFrame& first);
 
   bool has_uv() const { return !coarse_.uv.empty(); }
   bool has_looks() const { return !coarse_.look.empty(); }
-  /// The files that a run with these looks has, by name, with their content.
+  /// The files that a run with these looks has, by name, with their content. Only the first rank
+  /// has them.
   const std::map<std::string, std::string>& files() const { return files_; }
 
-  /// Collective. Returns the values of this rank's triangles.
-  OfTriangles of(const Comm& comm, const DensePart& part) const;
+  OfTriangles of(const LocalTriangles& local) const;
 
  private:
   const Guide& guide_;

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "analysis/wrinkle/point_owners.hpp"
 #include "framework/geometry/strain.hpp"
 #include "io/meshes/write_obj.hpp"
 #include "io/png.hpp"
@@ -34,16 +33,15 @@ DenseFrames::DenseFrames(OutputFolder& output, const Guide& guide, const Appeara
 }
 
 /// Against the guide's mesh, which has no seams.
-std::vector<Vec2> DenseFrames::stretches(const DensePart& part) const {
-  std::vector<std::array<VertexId, 3>> triangles = part.triangles;
-  const auto at = PointOwners(comm_, part).fetch(renumber_corners(triangles), [&](std::size_t v) {
-    return std::array{point_at(guide_.mesh, part.places[v]), part.points[v]};
-  });
+std::vector<Vec2> DenseFrames::stretches(const LocalTriangles& local) const {
+  const auto& at = local.corners;
+  std::vector<Vec3> rest(at.size());
+  for (std::size_t v = 0; v < at.size(); ++v) rest[v] = point_at(guide_.mesh, at[v].place);
   std::vector<Vec2> values;
-  values.reserve(triangles.size());
-  for (const auto& [a, b, c] : triangles)
+  values.reserve(local.triangles.size());
+  for (const auto& [a, b, c] : local.triangles)
     values.push_back(
-        Deformation(RestFrame({at[a][0], at[b][0], at[c][0]}), at[a][1], at[b][1], at[c][1])
+        Deformation(RestFrame({rest[a], rest[b], rest[c]}), at[a].point, at[b].point, at[c].point)
             .stretches());
   return values;
 }
@@ -56,7 +54,8 @@ void DenseFrames::append(const SeriesFrame& coarse, const DensePart& part) {
     objects[v] = guide_.objects[guide_.mesh.triangles[part.places[v].triangle][0]];
     rest[v] = point_at(guide_.mesh, part.places[v]);
   }
-  const std::vector<Vec2> stretch = stretches(part);
+  const LocalTriangles local(comm_, part);
+  const std::vector<Vec2> stretch = stretches(local);
   FramePart stored{part.points,
                    part.triangles,
                    is_fixed_,
@@ -65,7 +64,7 @@ void DenseFrames::append(const SeriesFrame& coarse, const DensePart& part) {
                     field("rank", ranks, is_fixed_)},
                    {field("stretch", stretch)}};
   const auto [uv, look] =
-      is_fixed_ && count_ > 0 ? Appearance::OfTriangles{} : appearance_.of(comm_, part);
+      is_fixed_ && count_ > 0 ? Appearance::OfTriangles{} : appearance_.of(local);
   if (appearance_.has_uv()) stored.cell_fields.push_back(field("uv", uv, is_fixed_));
   if (appearance_.has_looks()) stored.cell_fields.push_back(field("look", look, is_fixed_));
   cloth_.append(coarse.time, stored);

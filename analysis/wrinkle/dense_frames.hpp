@@ -21,7 +21,7 @@ class DenseFrames {
   void append(const SeriesFrame& coarse, const DensePart& part);
 
  private:
-  std::vector<Vec2> stretches(const DensePart& part) const;
+  std::vector<Vec2> stretches(const LocalTriangles& local) const;
   void append_body(const SeriesFrame& coarse);
   void append_beside(const SeriesFrame& coarse, const DensePart& part);
   SeriesWriter& writer_for(const std::string& name);

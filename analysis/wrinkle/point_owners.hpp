@@ -56,4 +56,23 @@ inline std::vector<VertexId> renumber_corners(std::span<std::array<VertexId, 3>>
   return points;
 }
 
+/// This rank's triangles of a dense frame, with their corners, whichever rank has those.
+struct LocalTriangles {
+  struct Corner {
+    Place place;
+    Vec3 point;
+  };
+
+  /// Collective.
+  LocalTriangles(const Comm& comm, const DensePart& part)
+      : triangles(part.triangles),
+        corners(PointOwners(comm, part).fetch(renumber_corners(triangles), [&](std::size_t v) {
+          return Corner{part.places[v], part.points[v]};
+        })) {}
+
+  /// They index `corners`.
+  std::vector<std::array<VertexId, 3>> triangles;
+  std::vector<Corner> corners;
+};
+
 }  // namespace weft

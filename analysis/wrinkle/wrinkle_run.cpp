@@ -34,7 +34,7 @@ double area_of(const Mesh& mesh) {
 /// The coarse animation and its body, as one rank reads them. Throws `InputError`.
 class CoarseAnimation {
  public:
-  explicit CoarseAnimation(const WrinkleJob& job)
+  CoarseAnimation(const Comm& comm, const WrinkleJob& job)
       : job_(job),
         series_(open_series(
             job.series,
@@ -61,7 +61,7 @@ class CoarseAnimation {
           "{}: the rest shape is {:.3g} times the size of the first frame; give both in metres",
           origin, ratio));
     if (first_.cloth.uv.empty() && !job.rest.empty()) first_.cloth.uv = rest.uv;
-    appearance.emplace(guide, first_);
+    appearance.emplace(comm, guide, first_);
   }
 
   std::int64_t frame_count() const { return series_->frame_count(); }
@@ -161,7 +161,7 @@ std::string add_wrinkles(const Comm& comm, const WrinkleJob& job) {
   std::unique_ptr<CoarseAnimation> animation;
   collectively(comm, [&] {
     settings = read_wrinkle_settings(job.method, job.overrides, job.series);
-    animation = std::make_unique<CoarseAnimation>(job);
+    animation = std::make_unique<CoarseAnimation>(comm, job);
   });
   const std::int64_t count = comm.min(animation->frame_count());
   check_each_frame(comm, count, [&](std::int64_t number) { animation->read(number); });

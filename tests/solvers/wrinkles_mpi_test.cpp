@@ -6,6 +6,7 @@
 #include "framework/geometry/shapes.hpp"
 #include "framework/geometry/transform.hpp"
 #include "solvers/wrinkles/height_patterns.hpp"
+#include "tests/support/bodies.hpp"
 #include "tests/support/guides.hpp"
 #include "tests/support/random.hpp"
 
@@ -139,6 +140,29 @@ TEST(TensionField, ItsWrinklesStayPutAndEndAtHeldVertices) {
     EXPECT_LT(norm(turn * before.points[v] - after.points[v]), 0.1 * height);
     EXPECT_TRUE(before.points[v].y < 0.0999 || before.points[v].z == 0);
   }
+}
+
+TEST(TensionField, ABandThatIsTightAroundABodyStaysSmooth) {
+  constexpr double radius = 0.1;
+  // The band is shortened along its axis. The body lies 0.1 mm under it.
+  const auto relief = [&](double hoop_stretch, bool has_body) {
+    const double worn = hoop_stretch * radius;
+    const DensePart part =
+        Wrinkler(Comm::world(), guide_of(tube_mesh(radius, 0.2, 9, 24)), "tension-field")
+            .next(
+                [&](const Vec3& p) {
+                  return Vec3{0.8 * p.x, hoop_stretch * p.y, hoop_stretch * p.z};
+                },
+                has_body ? tube_mesh(worn - 1e-4, 0.2, 9, 24) : Mesh{});
+    const auto from_axis = [](const Vec3& p) { return std::hypot(p.y, p.z); };
+    const auto [lowest, highest] = std::ranges::minmax(part.points, {}, from_axis);
+    return from_axis(highest) - from_axis(lowest);
+  };
+  const double slack = relief(1, false);
+  EXPECT_GT(slack, 0.003);
+  EXPECT_GT(relief(1, true), 0.8 * slack);
+  EXPECT_GT(relief(1.05, false), 0.8 * slack);
+  EXPECT_LT(relief(1.05, true), 0.15 * slack);
 }
 
 TEST(Subdivide, ComesCloserToASphereThanItsCoarseMesh) {

@@ -10,8 +10,8 @@
 namespace weft {
 namespace {
 
-// Over the least radius: how far the kernel reaches past a fold, and the height of white in a map.
-constexpr double blend = 0.25, full_height = 20;
+// The height of white in a map, over the least radius.
+constexpr double full_height = 20;
 // To one spacing: the segments along a fold, and the edges of the mesh across it.
 constexpr double segments_per_spacing = 6, edges_per_spacing = 10;
 
@@ -56,8 +56,6 @@ class Curves final : public Augmenter {
       laws.push_back({options_.min_radius > 0 ? options_.min_radius : tightest_radius(fabric),
                       options_.threshold, fabric.thickness, fabric.poisson, options_.tension});
     }
-    const double least_radius = std::ranges::min(laws, {}, &FoldLaw::min_radius).min_radius;
-    for (FoldLaw& law : laws) law.blend = blend * least_radius;
     parts_ = std::make_unique<Parts>(comm, guide, std::move(laws), options_);
     require_sensible_sizes(guide);
   }
@@ -73,8 +71,7 @@ class Curves final : public Augmenter {
     const GuideSurface surface(charts.guide(), frame.x, options_.rounding);
     std::vector<CurveSegment> segments;
     for (const WrinkleCurve& curve : set.curves()) add_segments(curve, surface, segments);
-    const Skeleton skeleton(charts, frame.x, segments, blend * parts_->tracer.least_radius(),
-                            parts_->tracer.least_radius());
+    const Skeleton skeleton(charts, frame.x, segments, tracer.blend(), tracer.least_radius());
 
     DensePart part = refiner.refine(surface, skeleton);
     part.points.reserve(part.places.size());

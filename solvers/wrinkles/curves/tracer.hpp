@@ -11,15 +11,19 @@ namespace weft {
 /// Traces curves across the compression, in the rest shape.
 class Tracer {
  public:
-  /// There is a law for each of the guide's triangles.
+  /// There is a law for each of the guide's triangles. All get the same `blend`.
   Tracer(const Charts& charts, const StretchField& field, std::vector<FoldLaw> laws)
       : charts_(charts),
         field_(field),
         laws_(std::move(laws)),
-        least_radius_(std::ranges::min(laws_, {}, &FoldLaw::min_radius).min_radius) {}
+        least_radius_(std::ranges::min(laws_, {}, &FoldLaw::min_radius).min_radius) {
+    for (FoldLaw& law : laws_) law.blend = blend();
+  }
 
   const FoldLaw& law_at(const Place& place) const { return laws_[place.triangle]; }
   double least_radius() const { return least_radius_; }
+  /// How far the kernel of the folds reaches past their radius.
+  double blend() const { return least_radius_ / 4; }
   Demand demand_at(const Place& place) const { return law_at(place).demand(field_.at(place)); }
   /// The last change of strain at a place, over the compression there.
   double relative_change_at(const Place& place) const {

@@ -12,6 +12,9 @@ constexpr double edges_per_wave = 5;
 // Where the waves of a triangle's corners cancel to about the root of this, a wrinkle branches or
 // ends.
 constexpr double branch_core = 0.15;
+// Cloth that presses on the body with this many times its weight has wrinkles of half the height.
+// The number is fitted to dense simulations of cotton garments.
+constexpr double flattening_pressure = 8;
 
 /// Wrinkles from an amplitude and a complex phase on the coarse mesh, after Chen, Chen, Kaufman,
 /// Skouras and Vouga (2021) and Chen, Kaufman, Skouras and Vouga (2023).
@@ -37,22 +40,29 @@ class TensionFieldWrinkles final : public Augmenter {
     const GuideSurface surface(charts_->guide(), frame.x, options_.rounding);
     waves_ = find_waves(*charts_, frame.x, std::ldexp(edges_per_wave, -options_.refine));
     phases_->update(frame.x, waves_);
-    find_lifts(frame);
+    lay_on_body(frame);
     VertexField x(dense_->model().owned_count());
     for (std::size_t v = 0; v < x.size(); ++v) x[v] = wrinkled(surface, dense_->places()[v]);
     return dense_->part(x);
   }
 
  private:
-  /// Near the body a wrinkle stands on its troughs.
-  void find_lifts(const GuideFrame& frame) {
+  /// Near the body a wrinkle stands on its troughs. Cloth that is pulled tight around the body, as
+  /// a waistband is, cannot rise, however much the coarse mesh has shortened there.
+  void lay_on_body(const GuideFrame& frame) {
     const std::vector<Vec3> normals = vertex_normals(charts_->guide().mesh.triangles, frame.x);
     lifts_.assign(waves_.size(), 0);
     for (std::size_t v = 0; v < waves_.size(); ++v) {
-      const auto [place, distance] = frame.body.closest(frame.x[v], waves_[v].amplitude);
-      if (distance < waves_[v].amplitude)
-        lifts_[v] = (waves_[v].amplitude - distance) *
-                    dot(normals[v], unit_or_zero(frame.x[v] - point_at(frame.body.mesh(), place)));
+      Wave& wave = waves_[v];
+      const auto [place, distance] = frame.body.closest(frame.x[v], wave.amplitude);
+      if (distance >= wave.amplitude) continue;
+      const double side = dot(normals[v],
+                              unit_or_zero(frame.x[v] - point_at(frame.body.mesh(), place))),
+                   pressure = std::max(0.0, side * wave.pressure) * (1 - distance / wave.amplitude),
+                   share = 1 / (1 + std::pow(pressure / flattening_pressure, 2));
+      wave.amplitude *= share;
+      wave.lean *= share * share;
+      lifts_[v] = std::max(0.0, wave.amplitude - distance) * side;
     }
   }
 

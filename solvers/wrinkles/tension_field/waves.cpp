@@ -21,6 +21,8 @@ struct Patch {
   /// The stiffness, in N/m^3, with which the cloth's weight and the curvature of the crests resist
   /// a rise. The weight alone allows waves of 2 pi bending lengths.
   double support = 0;
+  /// See `Wave::pressure`.
+  double pressure = 0;
   Mat3 strain;
 
   void add(double weight, const Patch& b) {
@@ -29,6 +31,7 @@ struct Patch {
              bending + weight * b.bending,
              poisson + weight * b.poisson,
              support + weight * b.support,
+             pressure + weight * b.pressure,
              strain + weight * b.strain};
   }
   double edge() const { return std::sqrt(2 * area / std::sqrt(3.0)); }
@@ -48,7 +51,8 @@ std::vector<Patch> measure_patches(const Charts& charts, std::span<const Vec3> x
     const auto [c, s] = f.principal_direction();
     const auto [longer, shorter] = f.stretches();
     const Vec3 along = unit_or_zero(c * f.u + s * f.v), across = unit_or_zero(c * f.v - s * f.u);
-    const double bending = std::max(1e-20, fabric.bending_stiffness());
+    const double bending = std::max(1e-20, fabric.bending_stiffness()),
+                 weight = Fabric::standard_gravity * fabric.area_density();
     const Vec3 slopes = charts.weight_change(t, {c, s}),
                cross_slopes = charts.weight_change(t, {-s, c});
     const double area = norm(area_vector(guide.rest[t])),
@@ -57,12 +61,10 @@ std::vector<Patch> measure_patches(const Charts& charts, std::span<const Vec3> x
                  curvature = dot(along, blend(guide.mesh.triangles, normals, {t, slopes}));
     for (int i = 0; i < 3; ++i) {
       sums[corners[i]].add(
-          area / 3,
-          {0, young, bending, fabric.poisson,
-           young * curvature * curvature +
-               bending *
-                   std::pow(Fabric::standard_gravity * fabric.area_density() / bending, 4.0 / 3),
-           (longer - 1) * outer(along, along) + (shorter - 1) * outer(across, across)});
+          area / 3, {0, young, bending, fabric.poisson,
+                     young * curvature * curvature + bending * std::pow(weight / bending, 4.0 / 3),
+                     tension * curvature / weight,
+                     (longer - 1) * outer(along, along) + (shorter - 1) * outer(across, across)});
       for (int j = 0; j < 3; ++j)
         entries.emplace_back(
             corners[i], corners[j],
@@ -163,9 +165,10 @@ std::vector<Wave> find_waves(const Charts& charts, std::span<const Vec3> x, doub
   // These are sums: of the wavelengths that are known, of their count, and of the compression's
   // tensor.
   std::vector<double> lengths = wavenumbers(guide, patches, std::move(entries)), counts(x.size()),
-                      compressions(x.size());
+                      compressions(x.size()), pressures(x.size());
   std::vector<Mat3> directions(x.size());
   for (std::size_t v = 0; v < x.size(); ++v) {
+    pressures[v] = patches[v].pressure;
     counts[v] = lengths[v] > 0 ? 1 : 0;
     if (lengths[v] > 0) lengths[v] = whole_turn / lengths[v];
     if (normals[v] == Vec3{}) continue;
@@ -182,6 +185,7 @@ std::vector<Wave> find_waves(const Charts& charts, std::span<const Vec3> x, doub
   }
   std::vector<double> valences(x.size(), 1);
   gather_neighbours(edges, valences);
+  gather_neighbours(edges, pressures);
   gather_neighbours(edges, compressions);
   std::ranges::transform(compressions, valences, compressions.begin(), std::divides());
   for (const VertexId v : guide.held) compressions[v] = 0;
@@ -196,7 +200,7 @@ std::vector<Wave> find_waves(const Charts& charts, std::span<const Vec3> x, doub
     const double slope = slope_for(
         std::max(0.0, compressions[v] - 2 * patch.bending * number * number / patch.young - 1e-9));
     waves[v] = {number * in_plane(directions[v], normals[v]).second, slope / number,
-                lean_for(slope) / number};
+                lean_for(slope) / number, pressures[v] / valences[v]};
   }
   return waves;
 }

@@ -11,6 +11,9 @@ struct Wave {
   /// means nothing.
   Vec3 vector;
   double amplitude = 0, lean = 0;
+  /// The pressure that tension along a curved crest puts on what lies behind the cloth, over the
+  /// cloth's weight. It is negative if the crest pulls towards the front.
+  double pressure = 0;
 };
 
 /// The edges of the guide, each once.
