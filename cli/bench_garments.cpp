@@ -21,6 +21,8 @@ class BenchGarments final : public Command {
         {"--garment", &garments_, "shirt, skirt or trousers (all). May be repeated."},
         {"--fabric", &fabrics_, "A preset (cotton and wool). May be repeated."},
         {"--levels", &bench_.most_levels, "The most times that a reference is refined (3)."},
+        {"--no-rerun", &bench_.has_no_rerun,
+         "Makes each reference only once. That halves the time, and leaves out the noise floor."},
         {"--set", &bench_.overrides, "Changes a key of each scene. May be repeated."},
         {"--ranks", &bench_.ranks, "The ranks of each run (1)."},
         {"--launcher", &launcher_,

@@ -89,7 +89,7 @@ void add_rows(const GarmentCase& garment, std::span<const Wrinkled> all, const f
   auto summary = read_number_table(report / "summary.csv");
   const double coarse = seconds_of(garment.coarse), dense = seconds_of(garment.reference);
   // The methods' rows are followed by that of the rerun.
-  for (std::size_t k = 0; k <= all.size(); ++k) {
+  for (std::size_t k = 0; k < all.size() + (garment.rerun.empty() ? 0 : 1); ++k) {
     Words& row =
         table.rows.emplace_back(Words{garment.name, k < all.size() ? all[k].name : "noise floor",
                                       garment.is_converged ? "yes" : "no"});
@@ -119,14 +119,13 @@ TextTable score_on_garments(std::span<const GarmentCase> cases, const WrinkleEnt
     Words words{"compare",
                 "--reference",
                 garment.reference,
-                "--noise",
-                garment.rerun,
                 "-o",
                 report,
                 "--common",
                 fmt::format("--from={}", garment.test_time),
                 fmt::format("--every={}", entries.every),
                 fmt::format("--scale={}", GarmentBench::wrinkle_scale)};
+    if (!garment.rerun.empty()) words.insert(words.end(), {"--noise", garment.rerun});
     for (const Wrinkled& each : all)
       words.insert(words.end(), {each.series, "--name=" + each.name});
     carry_out_once({}, 1, words, output, name);

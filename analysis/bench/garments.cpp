@@ -52,11 +52,11 @@ void make_case(const GarmentBench& bench, const std::string& garment, const std:
   };
   const fs::path coarse =
                      simulate("run", "coarse", run_kind, {"--set=cloth.0.membrane=tension-field"}),
-                 dense =
-                     simulate("converge", "dense", "convergence",
-                              {"--set=track.series=" + to_text(to_value(coarse.string())),
-                               fmt::format("--levels={}", bench.most_levels), "--every=3",
-                               "--resume", fmt::format("--scale={}", GarmentBench::wrinkle_scale)});
+                 dense = simulate("converge", "dense", "convergence",
+                                  {"--set=track.series=" + to_text(to_value(coarse.string())),
+                                   fmt::format("--levels={}", bench.most_levels), "--every=3",
+                                   bench.has_no_rerun ? "--reruns=0" : "--reruns=1", "--resume",
+                                   fmt::format("--scale={}", GarmentBench::wrinkle_scale)});
   const auto [level, is_converged] = last_level(dense / "convergence.csv");
   const std::vector<double> times = times_of(*open_series(coarse));
   const double test_time =
@@ -73,9 +73,10 @@ void make_case(const GarmentBench& bench, const std::string& garment, const std:
       carry_out_once(study, 1, words, output, folder, scene_arguments(bench, garment, fabric));
     }
   }
-  output.write(
-      name + "/" + case_file,
-      to_text(Json{{"level", level}, {"converged", is_converged}, {"test_time", test_time}}));
+  output.write(name + "/" + case_file, to_text(Json{{"level", level},
+                                                    {"converged", is_converged},
+                                                    {"has_rerun", !bench.has_no_rerun},
+                                                    {"test_time", test_time}}));
 }
 
 }  // namespace
@@ -100,8 +101,8 @@ std::vector<GarmentCase> garment_cases(const fs::path& folder) {
       const fs::path whole = absolute(inner),
                      reference = whole / fmt::format("dense/level_{}", level);
       cases.push_back({inner.filename(), whole / "coarse", reference,
-                       reference.string() + "_rerun_1", level, notes.at("converged"),
-                       notes.at("test_time")});
+                       notes.value("has_rerun", true) ? reference.string() + "_rerun_1" : "", level,
+                       notes.at("converged"), notes.at("test_time")});
     } catch (const Json::exception&) {
       throw InputError((inner / case_file).string() +
                        ": this is damaged; make the benchmark again");

@@ -16,13 +16,15 @@ struct GarmentBench {
   /// Changes to each scene, as "dotted.key=value".
   Words overrides;
   int most_levels = 3, ranks = 1;
+  bool has_no_rerun = false;
   Words launcher{"mpirun", "-n"};
 };
 
 /// One case of a benchmark that has been made.
 struct GarmentCase {
   std::string name;
-  /// The coarse run, the finest dense run that tracks it, and a perturbed rerun of that.
+  /// The coarse run, the finest dense run that tracks it, and a perturbed rerun of that, which may
+  /// be empty.
   std::filesystem::path coarse, reference, rerun;
   /// How often the reference is refined, and whether it has converged.
   int level = 0;

@@ -46,10 +46,12 @@ def test_it_is_made_once_and_scores_every_kind_of_entry(weft, tmp_path):
     assert [row["method"] for row in rows if not row["cost"]] == ["mine", "noise floor"]
     assert all(float(row["cost"]) > 0 for row in rows if row["cost"])
 
-    weft(*words, "--set", "world.gravity=[0, 0, -5]")
+    weft(*words, "--set", "world.gravity=[0, 0, -5]", "--no-rerun")
     for name, before in earlier.items():
         assert not np.array_equal(np.load(bench / f"skirt-wool/pairs/{name}/frames.npz")["points"],
                                   before), name
+    weft("bench", "wrinkles", bench, "-o", tmp_path / "alone", "--method", "subdivide")
+    assert [row["method"] for row in table(tmp_path / "alone/scores.csv")] == ["subdivide"]
 
 
 def test_a_folder_without_a_benchmark_is_refused(weft, tmp_path):
