@@ -142,6 +142,20 @@ TEST(TensionField, ItsWrinklesStayPutAndEndAtHeldVertices) {
   }
 }
 
+TEST(TensionField, CrestsCrossABorderButDoNotRunAlongOne) {
+  Wrinkler wrinkler(Comm::world(), guide_of(sheet_mesh(0.4, 0.2, 17, 9)), "tension-field");
+  const DensePart part = wrinkler.next(squeezed);
+  double along = 0, crossing = 0;
+  for (std::size_t v = 0; v < part.points.size(); ++v) {
+    const Vec3 rest = point_at(wrinkler.guide.mesh, part.places[v]);
+    const double height = std::abs(part.points[v].z);
+    if (std::abs(rest.x) > 0.1999 && std::abs(rest.y) < 0.07) along = std::max(along, height);
+    if (std::abs(rest.y) > 0.0999) crossing = std::max(crossing, height);
+  }
+  EXPECT_GT(crossing, 0.005);
+  EXPECT_LT(along, 1e-9);
+}
+
 TEST(TensionField, ABandThatIsTightAroundABodyStaysSmooth) {
   constexpr double radius = 0.1;
   // The band is shortened along its axis. The body lies 0.1 mm under it.

@@ -125,6 +125,23 @@ std::pair<Vec2, Vec3> in_plane(const Mat3& tensor, const Vec3& normal) {
   return {{mean + spread, mean - spread}, std::cos(angle) * v - std::sin(angle) * u};
 }
 
+/// Returns, for each vertex, the projection on the direction across the border there. It is zero
+/// inside the cloth.
+std::vector<Mat3> across_borders(const Guide& guide, std::span<const Vec3> x,
+                                 std::span<const Vec3> normals) {
+  std::vector<Mat3> projections(x.size());
+  for (std::int32_t side = 0; side < 3 * guide.triangle_count(); ++side) {
+    if (guide.adjacency.twins[side] >= 0) continue;
+    const auto& corners = guide.mesh.triangles[side / 3];
+    const VertexId a = corners[side % 3], b = corners[(side + 1) % 3];
+    for (const VertexId v : {a, b}) {
+      const Vec3 out = unit_or_zero(cross(x[b] - x[a], normals[v]));
+      projections[v] += 0.5 * outer(out, out);
+    }
+  }
+  return projections;
+}
+
 /// The lean, times the wavenumber, that goes with a steepest slope.
 double lean_for(double slope) { return std::min(slope * slope / 8, 0.3); }
 
@@ -190,17 +207,22 @@ std::vector<Wave> find_waves(const Charts& charts, std::span<const Vec3> x, doub
   std::ranges::transform(compressions, valences, compressions.begin(), std::divides());
   for (const VertexId v : guide.held) compressions[v] = 0;
 
+  const std::vector<Mat3> borders = across_borders(guide, x, normals);
   std::vector<Wave> waves(x.size());
   for (std::size_t v = 0; v < x.size(); ++v) {
     if (normals[v] == Vec3{}) continue;
     const Patch& patch = patches[v];
     const double shortest = shortest_share * patch.edge() * (1 - compressions[v]),
                  number = whole_turn / std::max(shortest, lengths[v] / std::max(1.0, counts[v]));
-    // The cloth bears a little compression before it buckles.
-    const double slope = slope_for(
-        std::max(0.0, compressions[v] - 2 * patch.bending * number * number / patch.young - 1e-9));
-    waves[v] = {number * in_plane(directions[v], normals[v]).second, slope / number,
-                lean_for(slope) / number, pressures[v] / valences[v]};
+    const Vec3 across = in_plane(directions[v], normals[v]).second;
+    // The cloth bears a little compression before it buckles. Nothing pushes across a free border,
+    // so crests that run along one die out there.
+    const double slope =
+        std::max(0.0, 1 - dot(across, borders[v] * across)) *
+        slope_for(std::max(
+            0.0, compressions[v] - 2 * patch.bending * number * number / patch.young - 1e-9));
+    waves[v] = {number * across, slope / number, lean_for(slope) / number,
+                pressures[v] / valences[v]};
   }
   return waves;
 }
