@@ -9,6 +9,9 @@ constexpr double energy_noise = 1e-13;
 constexpr double least_fraction = 1e-11;
 // If a shorter share of a move raises the energy, a few contacts are not to blame.
 constexpr double least_to_relieve = 0.4;
+// A move is long if it takes a vertex past this many times the spacing of the mesh. Its opening is
+// this share of it, which is a power of two so that scaling is exact.
+constexpr double long_stride = 16, opening_share = 0.125;
 
 }  // namespace
 
@@ -31,7 +34,7 @@ double Descent::energy() {
 }
 
 bool Descent::aim() {
-  allowed_.reset();
+  extent_.reset();
   bool driving = false;
   aimed_.take().for_each(model_.vertex_count(), [&](LocalIndex v) { move_[v] = {}; });
   for (LocalIndex i = 0; i < std::ssize(x_) && is_driving_; ++i) {
@@ -52,23 +55,49 @@ void Descent::aim_at_all() {
   }
 }
 
-double Descent::longest_move() {
-  double longest2 = 0;
+Descent::Extent Descent::measure_move() const {
+  std::array worst{0.0, 0.0, -potential_.own_bound(x_, move_)};
   potential_.active().for_each(model_.owned_count(), [&](LocalIndex v) {
-    longest2 = std::max(longest2, squared_norm(move_[v]));
+    const double length2 = squared_norm(move_[v]), spacing = model_.spacing(v);
+    worst[0] = std::max(worst[0], length2);
+    if (spacing > 0) worst[1] = std::max(worst[1], length2 / (spacing * spacing));
   });
-  std::array worst{longest2, -potential_.own_bound(x_, move_)};
   model_.comm.max_each(worst);
-  allowed_ = -worst[1];
-  return std::sqrt(worst[0]);
+  return {std::sqrt(worst[0]), std::sqrt(worst[1]), -worst[2]};
+}
+
+double Descent::longest_move() { return extent_.emplace(measure_move()).length; }
+
+void Descent::scale_move(double scale) {
+  if (scale == scale_) return;
+  const double factor = scale / std::exchange(scale_, scale);
+  for (Vec3& each : move_) each = factor * each;
+}
+
+MoveBound Descent::bound_move(double stride) {
+  double scale = 1;
+  while (std::isfinite(stride) && scale * stride > long_stride) scale *= opening_share;
+  for (;; scale /= opening_share) {
+    scale_move(scale);
+    pairs_.vouch_for(x_);
+    const MoveBound bound = potential_.dynamics().response.bound(x_, move_);
+    if (scale == 1 || bound.fraction < 1 || bound.jammed) return bound;
+  }
 }
 
 double Descent::line_search(bool may_rise, int most_halvings) {
   has_moved_ = false;
-  const double allowed = allowed_ ? *allowed_ : model_.comm.min(potential_.own_bound(x_, move_));
-  allowed_.reset();
-  pairs_.vouch_for(x_);
-  MoveBound bound = potential_.dynamics().response.bound(x_, move_);
+  const Extent extent = extent_ ? *extent_ : measure_move();
+  extent_.reset();
+  const MoveBound bound = bound_move(extent.stride);
+  const double share = scale_ * search_within(bound, std::min(1.0, extent.allowed / scale_),
+                                              may_rise, most_halvings);
+  progress_ *= scale_;
+  scale_move(1);
+  return share;
+}
+
+double Descent::search_within(MoveBound bound, double allowed, bool may_rise, int most_halvings) {
   const bool is_cut_by_energy = allowed < bound.fraction;
   bound.fraction = std::min(bound.fraction, allowed);
   if (bound.fraction < 1) ++(is_cut_by_energy ? cuts_.by_strain_limit : cuts_.by_contact);
@@ -101,7 +130,7 @@ double Descent::line_search(bool may_rise, int most_halvings) {
 
 double Descent::take_move() {
   const double allowed = model_.comm.min(potential_.own_bound(x_, move_));
-  allowed_.reset();
+  extent_.reset();
   pairs_.vouch_for(x_);
   progress_ = std::min(allowed, potential_.dynamics().response.bound(x_, move_).fraction);
   if (progress_ < 1) ++cuts_.by_contact;
@@ -138,6 +167,7 @@ double Descent::trial_energy(bool is_allowed) {
 
 bool Descent::try_move(const VertexField& move, double fraction, double share, bool may_rise,
                        bool is_allowed) {
+  share *= scale_;
   tried_.take().for_each(model_.vertex_count(), [&](LocalIndex i) {
     // A driven vertex that this move leaves alone must not jump to its target unchecked.
     const bool arrives = share == 1 && is_driving_ && model_.is_driven(i) && move_[i] != Vec3{};

@@ -80,6 +80,22 @@ class Descent {
   }
 
  private:
+  struct Extent {
+    /// The longest move of a vertex, in metres and over the spacing of the mesh there.
+    double length, stride;
+    /// The share of the move that the energies allow.
+    double allowed;
+  };
+
+  Extent measure_move() const;
+  /// Makes `move_` this share of the move that was asked for.
+  void scale_move(double scale);
+  /// Asks the response how much of `move_` is safe. The pairs along a long move through crumpled
+  /// cloth could fill the memory, so its opening is checked first. If that is blocked, `move_` is
+  /// left scaled to it.
+  MoveBound bound_move(double stride);
+  /// The line search on `move_` as it is scaled.
+  double search_within(MoveBound bound, double allowed, bool may_rise, int most_halvings);
   /// Takes a fraction of a move that the response has made safe, unless the energy would rise. That
   /// is `share` of the move that was asked for, all of which puts driven vertices exactly on their
   /// targets. A rank whose energies do not allow the move passes `is_allowed` as false.
@@ -101,8 +117,10 @@ class Descent {
   double energy_ = HUGE_VAL;
   /// This rank's part of a newer value than `energy_`, until the next reduction.
   std::optional<Sum> own_energy_;
-  /// The share of the move that the energies allow, once `longest_move` has found it.
-  std::optional<double> allowed_;
+  /// That of the move, once `longest_move` has found it.
+  std::optional<Extent> extent_;
+  /// See `scale_move`. It is 1 outside a line search.
+  double scale_ = 1;
   /// The share of the last move that contact allowed as it was, and that of the first that is left.
   double progress_ = 1, lag_share_ = 1;
   /// The first move, at the vertices of yielding bodies.
