@@ -67,7 +67,7 @@ void resume_run(const Comm& comm, const fs::path& folder, WallClock::time_point 
 std::optional<fs::path> LevelRuns::find_unlike(const Comm& comm, const fs::path& folder) const {
   for (int level = 0; level <= most_levels; ++level) {
     for (int rerun = 0; rerun <= reruns; ++rerun) {
-      const fs::path run = folder / run_name(level, rerun);
+      fs::path run = folder / run_name(level, rerun);
       if (!record_shows(comm, run, [](const Json&) { return true; })) continue;
       const Json wanted =
           Json::parse(to_text(to_json(scene_at(comm, *this, level, rerun).resolved)));
