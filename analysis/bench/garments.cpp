@@ -4,8 +4,10 @@
 
 #include "analysis/resources.hpp"
 #include "analysis/study/study_runner.hpp"
+#include "framework/interfaces/object_kind.hpp"
 #include "io/files.hpp"
 #include "io/output/earlier_output.hpp"
+#include "io/scenes/read_scene.hpp"
 #include "io/scenes/toml_value.hpp"
 #include "io/series/series.hpp"
 
@@ -18,14 +20,17 @@ constexpr const char* case_file = "case.json";
 // The share of the frames that is for training.
 constexpr double training_share = 2.0 / 3;
 
+/// Throws `Error` if the scene is bad, so that a slip of typing costs no earlier result.
 Words scene_arguments(const GarmentBench& bench, const std::string& garment,
                       const std::string& fabric) {
-  Words words{resource("configs/garments/" + garment + ".toml"),
-              "--set=cloth.0.fabric=" + to_text(to_value(fabric))};
+  Words settings{"cloth.0.fabric=" + to_text(to_value(fabric))};
   if (!bench.clip.empty())
-    words.push_back("--set=obstacle.0.clip=" +
-                    to_text(to_value(absolute(fs::path(bench.clip)).string())));
-  for (const std::string& setting : bench.overrides) words.push_back("--set=" + setting);
+    settings.push_back("obstacle.0.clip=" +
+                       to_text(to_value(absolute(fs::path(bench.clip)).string())));
+  settings.insert(settings.end(), bench.overrides.begin(), bench.overrides.end());
+  Words words{resource("configs/garments/" + garment + ".toml")};
+  build_model(Comm::self(), read_scene(Comm::self(), words[0], settings));
+  for (const std::string& setting : settings) words.push_back("--set=" + setting);
   return words;
 }
 
@@ -40,10 +45,13 @@ void make_case(const GarmentBench& bench, const std::string& garment, const std:
                OutputFolder& output) {
   const std::string name = garment + "-" + fabric;
   const Study study{{}, {}, 0, bench.launcher};
+  const Words scene = scene_arguments(bench, garment, fabric);
+  // Until the case is whole again, its runs may be of different scenes, and must not be scored.
+  fs::remove(output.add(name + "/" + case_file));
   const auto simulate = [&](const char* command, const std::string& part, const char* kind,
                             const Words& more) {
     const fs::path folder = absolute(output.add_folder(name + "/" + part, kind));
-    Words words = scene_arguments(bench, garment, fabric);
+    Words words = scene;
     words.insert(words.begin(), command);
     words.insert(words.end(), more.begin(), more.end());
     words.insert(words.end(), {"-o", folder});
@@ -70,7 +78,7 @@ void make_case(const GarmentBench& bench, const std::string& garment, const std:
                   "--format=npz", fmt::format("--{}={}", limit, test_time),
                   "-o",           absolute(output.add(folder + "/frames.npz"))};
       if (side == "dense") words.push_back("--coarse=" + coarse.string());
-      carry_out_once(study, 1, words, output, folder, scene_arguments(bench, garment, fabric));
+      carry_out_once(study, 1, words, output, folder, scene);
     }
   }
   output.write(name + "/" + case_file, to_text(Json{{"level", level},

@@ -4,7 +4,6 @@
 
 #include "analysis/runs/stored_record.hpp"
 #include "framework/parallel/long_phase.hpp"
-#include "io/output/earlier_output.hpp"
 #include "io/scenes/read_scene.hpp"
 #include "io/series/run_files.hpp"
 #include "objects/cloth/adapt/adapt_spec.hpp"

@@ -4,7 +4,7 @@ import sys
 
 import numpy as np
 import pytest
-from runs import table
+from runs import table, tree
 
 FLAT = """import weft
 class Flat(weft.Augmenter):
@@ -52,6 +52,13 @@ def test_it_is_made_once_and_scores_every_kind_of_entry(weft, tmp_path):
                                   before), name
     weft("bench", "wrinkles", bench, "-o", tmp_path / "alone", "--method", "subdivide")
     assert [row["method"] for row in table(tmp_path / "alone/scores.csv")] == ["subdivide"]
+
+    made = tree(bench)
+    for slip in (["--set", "time.duraton=1"], ["--clip", tmp_path / "none.bvh"]):
+        weft(*words, *slip, status=2)
+        assert tree(bench) == made
+    assert "stopped" in weft(*words, "--set", "checkpoint.wall_limit=1e-6", status=1).stderr
+    assert "no benchmark" in weft("bench", "wrinkles", bench, "-o", tmp_path / "x", status=2).stderr
 
 
 def test_a_folder_without_a_benchmark_is_refused(weft, tmp_path):
