@@ -20,7 +20,8 @@ constexpr const char* case_file = "case.json";
 // The share of the frames that is for training.
 constexpr double training_share = 2.0 / 3;
 
-/// Throws `Error` if the scene is bad, so that a slip of typing costs no earlier result.
+/// Returns the scene file and the settings of a case. It builds the model once and throws `Error`
+/// if that fails, so that a mistyped setting costs no earlier result.
 Words scene_arguments(const GarmentBench& bench, const std::string& garment,
                       const std::string& fabric) {
   Words settings{"cloth.0.fabric=" + to_text(to_value(fabric))};

@@ -120,8 +120,7 @@ RunStatus read_status(const fs::path& folder) {
     // A kill may come between a checkpoint and the record that tells of it.
     status.checkpoint_time = checkpoint_time(folder / checkpoint_file);
     status.tightest_contact = progress.at("tightest_contact");
-    for (const Json& start : record.at("starts"))
-      status.wall_seconds += start.at("wall_seconds").get<double>();
+    status.wall_seconds = total_wall_seconds(record);
     status.silent_seconds = seconds_since_change(folder);
     for (const auto& [phase, seconds] : record.at("seconds").items()) {
       const double share =

@@ -27,6 +27,12 @@ Json read_record(const std::filesystem::path& folder) {
   return record;
 }
 
+double total_wall_seconds(const Json& record) {
+  double seconds = 0;
+  for (const Json& start : record.at("starts")) seconds += start.at("wall_seconds").get<double>();
+  return seconds;
+}
+
 void refuse_record(const std::filesystem::path& folder) {
   throw InputError((folder / "run.json").string() +
                    ": this is damaged, or not from weft; copy it again, or remove it and have "

@@ -10,6 +10,9 @@ namespace weft {
 /// A run's run.json. Throws `InputError`.
 Json read_record(const std::filesystem::path& folder);
 
+/// Returns the wall time of a run over all of its starts. Call it within `with_record`.
+double total_wall_seconds(const Json& record);
+
 [[noreturn]] void refuse_record(const std::filesystem::path& folder);
 
 /// Returns `use(record)`, and words the error if that misses a key or meets a wrong type.

@@ -31,15 +31,12 @@ std::array<double, 3> statistics_of(const Comm& comm, const std::filesystem::pat
   return {sums[1] > 0 ? sums[0] / sums[1] : 0, sums[1] / sums[3], sums[2] / sums[3]};
 }
 
-/// Collective. Enters the run's size and time.
+/// Collective. Fills in the level's triangles and seconds from its first run.
 void describe(const Comm& comm, ConvergenceLevel& level) {
   on_root(comm, [&] {
     const std::unique_ptr<Series> series = open_series(level.run);
     level.triangles = std::ssize(series->frame(series->frame_count() - 1).cloth.triangles);
-    with_record(level.run, [&](const Json& record) {
-      for (const Json& start : record.at("starts"))
-        level.seconds += start.at("wall_seconds").get<double>();
-    });
+    level.seconds = with_record(level.run, total_wall_seconds);
   });
   level.triangles = comm.max(level.triangles);
   level.seconds = comm.max(level.seconds);

@@ -47,7 +47,7 @@ Scene scene_at(const Comm& comm, const LevelRuns& job, int level, int rerun) {
   return read_scene(comm, job.scene, overrides);
 }
 
-/// Collective. Asks a question about the record of the run in a folder. With none it is false.
+/// Collective. Asks a question about a run's record. A folder with no record gives false.
 template <class Question>
 bool record_shows(const Comm& comm, const fs::path& folder, Question question) {
   bool answer = false;
@@ -64,10 +64,11 @@ void resume_run(const Comm& comm, const fs::path& folder, WallClock::time_point 
 }  // namespace
 
 std::optional<fs::path> LevelRuns::find_unlike(const Comm& comm, const fs::path& folder) const {
+  std::error_code error;
   for (int level = 0; level <= most_levels; ++level) {
     for (int rerun = 0; rerun <= reruns; ++rerun) {
       fs::path run = folder / run_name(level, rerun);
-      if (!record_shows(comm, run, [](const Json&) { return true; })) continue;
+      if (!comm.any(comm.is_root() && exists(run / record_file, error))) continue;
       const Json wanted =
           Json::parse(to_text(to_json(scene_at(comm, *this, level, rerun).resolved)));
       if (record_shows(comm, run, [&](const Json& record) {

@@ -48,7 +48,7 @@ class TensionFieldWrinkles final : public Augmenter {
 
  private:
   /// Near the body a wrinkle stands on its troughs. Cloth that is pulled tight around the body, as
-  /// a waistband is, cannot rise, however much the coarse mesh has shortened there.
+  /// a waistband is, gets lower wrinkles than the coarse mesh's compression calls for.
   void lay_on_body(const GuideFrame& frame) {
     const std::vector<Vec3> normals = vertex_normals(charts_->guide().mesh.triangles, frame.x);
     lifts_.assign(waves_.size(), 0);
