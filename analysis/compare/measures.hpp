@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/compare/curvature.hpp"
 #include "analysis/compare/relief.hpp"
 
 namespace weft {

@@ -7,15 +7,15 @@
 namespace weft {
 namespace {
 
-Mesh oriented(Mesh mesh) {
-  orient(mesh);
+Mesh oriented(Mesh mesh, std::vector<std::int32_t>& twins) {
+  twins = orient(mesh).twins;
   return mesh;
 }
 
 }  // namespace
 
 Shape::Shape(const SeriesFrame& frame)
-    : search(oriented(frame.cloth)),
+    : search(oriented(frame.cloth, twins)),
       rest(frame.rest),
       objects(frame.objects()),
       normals(vertex_normals(mesh().triangles, mesh().points)) {
@@ -50,21 +50,6 @@ Vec3 gradient_on(const std::array<Vec3, 3>& corners, const Vec3& values) {
              ? cross((values.y - values.x) * v - (values.z - values.x) * u, normal) /
                    squared_norm(normal)
              : Vec3{};
-}
-
-std::vector<double> curvatures_of(const Shape& shape) {
-  std::vector<double> curvatures(shape.faces.size());
-  for (std::int64_t t = 0; t < std::ssize(curvatures); ++t) {
-    if (shape.areas[t] == 0) continue;
-    const auto x = corners_of(shape.mesh().triangles, shape.mesh().points, t);
-    const Mat3 normals{corners_of(shape.mesh().triangles, shape.normals, t)};
-    const Vec3 u = perpendicular(shape.faces[t]), v = cross(shape.faces[t], u),
-               of_u = gradient_on(x, normals * u), of_v = gradient_on(x, normals * v);
-    curvatures[t] = (std::abs(dot(of_u, u) + dot(of_v, v)) +
-                     std::hypot(dot(of_u, u) - dot(of_v, v), dot(of_u, v) + dot(of_v, u))) /
-                    2;
-  }
-  return curvatures;
 }
 
 double degrees_between(const Vec3& a, const Vec3& b) {

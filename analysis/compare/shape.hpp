@@ -25,6 +25,8 @@ class Shape {
     std::int32_t hint_ = 0;
   };
 
+  /// As in `Adjacency`.
+  std::vector<std::int32_t> twins;
   MeshSearch search;
   /// The rest positions. They are empty if the frame has no rest shape.
   std::vector<Vec3> rest;
@@ -40,9 +42,6 @@ class Shape {
   /// It is made when it is first needed.
   mutable std::unique_ptr<RestSearch> rest_search_;
 };
-
-/// Returns each triangle's largest absolute principal curvature in 1/m, from its vertex normals.
-std::vector<double> curvatures_of(const Shape& shape);
 
 /// Returns the gradient of a linear function on a triangle, or zero if the triangle has no area.
 Vec3 gradient_on(const std::array<Vec3, 3>& corners, const Vec3& values);

@@ -162,6 +162,31 @@ TEST(Compare, CylindersHaveTheirCurvaturesAndNoWrinkles) {
   EXPECT_LT(measures.amplitude, 0.005);
 }
 
+TEST(Compare, CurvatureDoesNotDependOnTheShapeOfTheTriangles) {
+  Random random(3);
+  const auto irregular = [&](const Vec3& p) {
+    return Vec3{4 * (p.x + 0.005 * random.number()), p.y + 0.005 * random.number(), 0};
+  };
+  // This is the median, since the triangles along a border are flatter.
+  const auto curvature = [&](const Deform& deform) {
+    std::vector<double> all =
+        curvatures_of(Shape(frame_of(50, [&](const Vec3& p) { return deform(irregular(p)); })));
+    std::ranges::sort(all);
+    return all[all.size() / 2];
+  };
+  EXPECT_NEAR(curvature([](const Vec3& p) { return rolled(1)({p.y, p.x, 0}); }), 1, 0.01);
+  EXPECT_NEAR(curvature([](const Vec3& p) { return unit_or_zero(p + Vec3{0, 0, 10}); }), 1, 0.01);
+}
+
+TEST(Compare, AWaveOfSixEdgesKeepsItsCurvature) {
+  const double length = 0.1, amplitude = 2e-4,
+               mean = 2 / pi * amplitude * std::pow(2 * pi / length, 2);
+  for (const double degrees : {0, 20, 45}) {
+    const Specimen specimen(frame_of(61, wave(length, amplitude, degrees)), 0.4, false);
+    EXPECT_NEAR(measure_alone(specimen).curvature / mean, 1, 0.15);
+  }
+}
+
 TEST(Compare, ASineWaveHasItsWavelengthAmplitudeAndDirection) {
   const Measures measures =
       measure(frame_of(121, wave(0.1, 0.004, 10)), frame_of(81, wave(0.15, 0.002, 40)));
