@@ -20,7 +20,9 @@ MeshShare share_guide(const Comm& comm, const Guide& guide) {
   return share;
 }
 
-Fabric elastic(Fabric fabric) {
+Fabric elastic(Fabric fabric, double membrane_share) {
+  fabric.young.warp *= membrane_share;
+  fabric.young.weft *= membrane_share;
   fabric.strain_limit = fabric.damping = fabric.yield_curvature = 0;
   fabric.bending_friction = fabric.bending_friction_weft = 0;
   // The guide does not know which way the threads run.
@@ -32,15 +34,16 @@ Fabric elastic(Fabric fabric) {
   return fabric;
 }
 
-Scene scene_of(const Guide& guide, int level) {
+Scene scene_of(const Guide& guide, int level, double membrane_share) {
   Scene scene;
   scene.parallel.reproducible = true;
   ClothSpec& cloth = scene.cloths.emplace_back();
   cloth.place = "--set: refine";
   cloth.shape = [&guide](const Comm& comm) { return share_guide(comm, guide); };
   cloth.refine = level;
-  cloth.fabric = elastic(guide.fabric);
-  for (const Fabric& fabric : guide.fabrics) cloth.panels.push_back({"", elastic(fabric), {}});
+  cloth.fabric = elastic(guide.fabric, membrane_share);
+  for (const Fabric& fabric : guide.fabrics)
+    cloth.panels.push_back({"", elastic(fabric, membrane_share), {}});
   cloth.membrane = [] { return make_plugin<Membrane>("isotropic"); };
   cloth.bending = [] { return make_plugin<Bending>("averaged"); };
   cloth.copies.resize(1);
@@ -60,8 +63,8 @@ std::array<Vec3, 3> corner_weights(TriangleId id, int level) {
 
 }  // namespace
 
-DenseMesh::DenseMesh(const Comm& comm, const Guide& guide, int level)
-    : model_(build_model(comm, scene_of(guide, level))),
+DenseMesh::DenseMesh(const Comm& comm, const Guide& guide, int level, double membrane_share)
+    : model_(build_model(comm, scene_of(guide, level, membrane_share))),
       places_(model_.vertex_count()),
       route_(vertex_route(model_, Held::own)) {
   const LocalMesh& mesh = model_.mesh;

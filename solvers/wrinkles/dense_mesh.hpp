@@ -20,8 +20,9 @@ class DenseMesh {
                "Each triangle is split in four this many times.");
   }
 
-  /// Collective. Its fabrics are the guide's, but elastic and isotropic.
-  DenseMesh(const Comm& comm, const Guide& guide, int level);
+  /// Collective. Its fabrics are the guide's, but elastic and isotropic, with a share of their
+  /// stiffness against stretching.
+  DenseMesh(const Comm& comm, const Guide& guide, int level, double membrane_share = 1);
 
   const Model& model() const { return model_; }
   /// Returns the place of each local vertex on the guide.

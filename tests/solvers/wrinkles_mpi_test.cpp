@@ -5,7 +5,9 @@
 #include "framework/geometry/body.hpp"
 #include "framework/geometry/shapes.hpp"
 #include "framework/geometry/transform.hpp"
+#include "solvers/wrinkles/dense_mesh.hpp"
 #include "solvers/wrinkles/height_patterns.hpp"
+#include "solvers/wrinkles/two_mesh/prolongation.hpp"
 #include "tests/support/bodies.hpp"
 #include "tests/support/guides.hpp"
 #include "tests/support/random.hpp"
@@ -46,6 +48,21 @@ TEST(TwoMesh, ACompressedStripBucklesKeepsItsLengthAndFollowsTheCoarseOne) {
   EXPECT_GT(std::ranges::max(part.points, {}, &Vec3::z).z, 2e-3);
   EXPECT_NEAR(length, 0.1, 1e-3);
   for (const Vec3& moment : moments) EXPECT_LT(norm(moment), 1e-10);
+}
+
+TEST(TwoMesh, AFieldKeepsItsValuesOnTheWayToTheNextLevel) {
+  const Guide guide = guide_of(tube_mesh(0.1, 0.2, 4, 7));
+  const DenseMesh coarser(Comm::world(), guide, 1), finer(Comm::world(), guide, 2);
+  const auto positions = [&](const DenseMesh& dense) {
+    VertexField x;
+    for (LocalIndex v = 0; v < dense.model().owned_count(); ++v)
+      x.push_back(point_at(guide.mesh, dense.places()[v]));
+    return x;
+  };
+  const VertexField found = Prolongation(coarser.model(), finer.model())(positions(coarser)),
+                    expected = positions(finer);
+  ASSERT_EQ(found.size(), expected.size());
+  for (std::size_t v = 0; v < found.size(); ++v) EXPECT_LT(norm(found[v] - expected[v]), 1e-15);
 }
 
 TEST(WrinkleMesh, StaysWithinItsReachAndOffANearBody) {
