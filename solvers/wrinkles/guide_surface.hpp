@@ -23,6 +23,7 @@ class GuideSurface {
         rounding_(rounding) {}
 
   std::span<const Vec3> x() const { return x_; }
+  std::span<const Vec3> normals() const { return normals_; }
   Vec3 flat_point(const Place& place) const { return blend(triangles_, x_, place); }
   Vec3 point(const Place& place) const {
     const Vec3 flat = flat_point(place);

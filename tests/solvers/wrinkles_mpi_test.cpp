@@ -1,6 +1,8 @@
 #include <gtest/gtest.h>
 
+#include <map>
 #include <numbers>
+#include <numeric>
 
 #include "framework/geometry/body.hpp"
 #include "framework/geometry/shapes.hpp"
@@ -194,6 +196,36 @@ TEST(TensionField, ABandThatIsTightAroundABodyStaysSmooth) {
   EXPECT_GT(relief(1, true), 0.8 * slack);
   EXPECT_GT(relief(1.05, false), 0.8 * slack);
   EXPECT_LT(relief(1.05, true), 0.15 * slack);
+}
+
+TEST(TensionField, ACrushedTubeGetsStaggeredFoldsAndAGentlyShortenedOneRings) {
+  constexpr double radius = 0.1;
+  // Returns the variance of the height around the tube's middle over its whole mean square, and the
+  // area.
+  const auto crush = [&](double length_share) {
+    Wrinkler wrinkler(Comm::world(), guide_of(tube_mesh(radius, 0.4, 17, 24)), "tension-field",
+                      "refine = 4");
+    const DensePart part =
+        wrinkler.next([&](const Vec3& p) { return Vec3{length_share * p.x, p.y, p.z}; });
+    std::map<long, std::vector<double>> rings;
+    for (std::size_t v = 0; v < part.points.size(); ++v) {
+      const double along = point_at(wrinkler.guide.mesh, part.places[v]).x;
+      if (std::abs(along) < 0.1)
+        rings[std::lround(1e5 * along)].push_back(std::hypot(part.points[v].y, part.points[v].z) -
+                                                  radius);
+    }
+    double squares = 0, ring_squares = 0;
+    for (const auto& [along, heights] : rings) {
+      squares += std::inner_product(heights.begin(), heights.end(), heights.begin(), 0.0);
+      ring_squares += std::pow(std::reduce(heights.begin(), heights.end()), 2) /
+                      static_cast<double>(heights.size());
+    }
+    return std::pair{1 - ring_squares / squares, area_of(part)};
+  };
+  EXPECT_LT(crush(0.98).first, 0.1);
+  const auto [staggered, area] = crush(0.75);
+  EXPECT_GT(staggered, 0.5);
+  EXPECT_NEAR(area / (2 * std::numbers::pi * radius * 0.4), 1, 0.06);
 }
 
 TEST(Subdivide, ComesCloserToASphereThanItsCoarseMesh) {

@@ -14,6 +14,13 @@ constexpr double most_compression = 0.5;
 // This share of the tension acts across the crests too, which evens out the guide's noise.
 constexpr double cross_tension = 0.02;
 constexpr int smoothing_passes = 2;
+// The rest are chosen by eye, against dense simulations of garments. A crest is half broken at this
+// steepest slope, or if following the surface would strain it by this much more than it is
+// stretched.
+constexpr double breaking_slope = 0.6, breaking_strain = 0.01;
+// Of a wave that is wholly broken: the share of its length that the second takes up, and the parts
+// of the two wave vectors along the old crests, over the old wavenumber.
+constexpr double second_share = 0.6, first_skew = 0.15, second_skew = -0.25;
 
 /// Means over the triangles at a vertex.
 struct Patch {
@@ -21,8 +28,8 @@ struct Patch {
   /// The stiffness, in N/m^3, with which the cloth's weight and the curvature of the crests resist
   /// a rise. The weight alone allows waves of 2 pi bending lengths.
   double support = 0;
-  /// See `Wave::pressure`.
-  double pressure = 0;
+  /// See `Wave`. This curvature has a sign.
+  double pressure = 0, curvature = 0;
   Mat3 strain;
 
   void add(double weight, const Patch& b) {
@@ -32,6 +39,7 @@ struct Patch {
              poisson + weight * b.poisson,
              support + weight * b.support,
              pressure + weight * b.pressure,
+             curvature + weight * b.curvature,
              strain + weight * b.strain};
   }
   double edge() const { return std::sqrt(2 * area / std::sqrt(3.0)); }
@@ -63,7 +71,7 @@ std::vector<Patch> measure_patches(const Charts& charts, std::span<const Vec3> x
       sums[corners[i]].add(
           area / 3, {0, young, bending, fabric.poisson,
                      young * curvature * curvature + bending * std::pow(weight / bending, 4.0 / 3),
-                     tension * curvature / weight,
+                     tension * curvature / weight, curvature,
                      (longer - 1) * outer(along, along) + (shorter - 1) * outer(across, across)});
       for (int j = 0; j < 3; ++j)
         entries.emplace_back(
@@ -173,16 +181,17 @@ std::vector<std::array<VertexId, 2>> edges_of(const Guide& guide) {
   return edges;
 }
 
-std::vector<Wave> find_waves(const Charts& charts, std::span<const Vec3> x, double shortest_share) {
+std::vector<Wave> find_waves(const Charts& charts, std::span<const Vec3> x,
+                             std::span<const Vec3> normals, double shortest_share) {
   const Guide& guide = charts.guide();
-  const std::vector<Vec3> normals = vertex_normals(guide.mesh.triangles, x);
   Entries entries;
   const std::vector<Patch> patches = measure_patches(charts, x, normals, entries);
 
   // These are sums: of the wavelengths that are known, of their count, and of the compression's
   // tensor.
   std::vector<double> lengths = wavenumbers(guide, patches, std::move(entries)), counts(x.size()),
-                      compressions(x.size()), pressures(x.size());
+                      compressions(x.size()), pressures(x.size()), curvatures(x.size()),
+                      stretches(x.size());
   std::vector<Mat3> directions(x.size());
   for (std::size_t v = 0; v < x.size(); ++v) {
     pressures[v] = patches[v].pressure;
@@ -190,7 +199,9 @@ std::vector<Wave> find_waves(const Charts& charts, std::span<const Vec3> x, doub
     if (lengths[v] > 0) lengths[v] = whole_turn / lengths[v];
     if (normals[v] == Vec3{}) continue;
     const auto [strains, across] = in_plane(patches[v].strain, normals[v]);
-    const double natural_width = std::max(0.5, 1 - patches[v].poisson * std::max(0.0, strains.x));
+    curvatures[v] = std::abs(patches[v].curvature);
+    stretches[v] = std::max(0.0, strains.x);
+    const double natural_width = std::max(0.5, 1 - patches[v].poisson * stretches[v]);
     compressions[v] = std::clamp(1 - (1 + strains.y) / natural_width, 0.0, most_compression);
     directions[v] = -1.0 * (strains.x - strains.y) * outer(across, across);
   }
@@ -202,9 +213,10 @@ std::vector<Wave> find_waves(const Charts& charts, std::span<const Vec3> x, doub
   }
   std::vector<double> valences(x.size(), 1);
   gather_neighbours(edges, valences);
-  gather_neighbours(edges, pressures);
-  gather_neighbours(edges, compressions);
-  std::ranges::transform(compressions, valences, compressions.begin(), std::divides());
+  for (std::vector<double>* const values : {&compressions, &pressures, &curvatures, &stretches}) {
+    gather_neighbours(edges, *values);
+    std::ranges::transform(*values, valences, values->begin(), std::divides());
+  }
   for (const VertexId v : guide.held) compressions[v] = 0;
 
   const std::vector<Mat3> borders = across_borders(guide, x, normals);
@@ -222,9 +234,26 @@ std::vector<Wave> find_waves(const Charts& charts, std::span<const Vec3> x, doub
         slope_for(std::max(
             0.0, compressions[v] - 2 * patch.bending * number * number / patch.young - 1e-9));
     waves[v] = {number * across, slope / number, lean_for(slope) / number,
-                pressures[v] / valences[v]};
+                pressures[v],    curvatures[v],  stretches[v]};
   }
   return waves;
+}
+
+Wave split_off(Wave& wave, const Vec3& normal) {
+  const double strain = wave.amplitude * wave.curvature,
+               steepness = std::pow(wave.amplitude * norm(wave.vector) / breaking_slope, 4),
+               broken =
+                   strain / (strain + wave.stretch + breaking_strain) * steepness / (1 + steepness),
+               share = second_share * broken;
+  const Vec3 along = cross(normal, wave.vector);
+  // The length that a wave takes up goes with the square of its slope.
+  const Wave second{second_wavenumber * wave.vector + second_skew * along,
+                    wave.amplitude * std::sqrt(share) / second_wavenumber,
+                    wave.lean * share / second_wavenumber};
+  wave.vector += first_skew * broken * along;
+  wave.amplitude *= std::sqrt(1 - share);
+  wave.lean *= 1 - share;
+  return second;
 }
 
 }  // namespace weft

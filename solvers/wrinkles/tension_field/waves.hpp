@@ -14,6 +14,8 @@ struct Wave {
   /// The pressure that tension along a curved crest puts on what lies behind the cloth, over the
   /// cloth's weight. It is negative if the crest pulls towards the front.
   double pressure = 0;
+  /// Along the crests: the size of the curvature in 1/m, and the strain, which is 0 in slack cloth.
+  double curvature = 0, stretch = 0;
 };
 
 /// The edges of the guide, each once.
@@ -22,6 +24,16 @@ std::vector<std::array<VertexId, 2>> edges_of(const Guide& guide);
 /// Finds the wrinkles that take up the length which the guide has lost in a frame. Their wavelength
 /// is that at which bending costs as much as the tension and the curvature along their crests do.
 /// One wave takes at least `shortest_share` of the length of the guide's edges at rest.
-std::vector<Wave> find_waves(const Charts& charts, std::span<const Vec3> x, double shortest_share);
+std::vector<Wave> find_waves(const Charts& charts, std::span<const Vec3> x,
+                             std::span<const Vec3> normals, double shortest_share);
+
+/// A second wave has this share of the wavenumber of the first.
+constexpr double second_wavenumber = 0.6;
+
+/// A steep crest cannot follow a curved surface for long, since its top would stretch and its
+/// troughs shrink. There this function moves part of a wave's length into a longer one, which
+/// crosses it at a small angle, and returns that. Their sum has short, staggered folds, as on a
+/// crushed tube.
+Wave split_off(Wave& wave, const Vec3& normal);
 
 }  // namespace weft
