@@ -42,11 +42,9 @@ std::pair<int, bool> last_level(const fs::path& table) {
   return {std::stoi(row), row.find(",true,") != std::string::npos};
 }
 
-void make_case(const GarmentBench& bench, const std::string& garment, const std::string& fabric,
+void make_case(const GarmentBench& bench, const std::string& name, const Words& scene,
                OutputFolder& output) {
-  const std::string name = garment + "-" + fabric;
   const Study study{{}, {}, 0, bench.launcher};
-  const Words scene = scene_arguments(bench, garment, fabric);
   // Until the case is whole again, its runs may be of different scenes, and must not be scored.
   fs::remove(output.add(name + "/" + case_file));
   const auto simulate = [&](const char* command, const std::string& part, const char* kind,
@@ -91,11 +89,15 @@ void make_case(const GarmentBench& bench, const std::string& garment, const std:
 }  // namespace
 
 void make_garment_bench(const GarmentBench& bench, OutputFolder& output) {
+  // All scenes are checked first, since a case may take hours.
+  std::vector<std::tuple<std::string, std::string, Words>> cases;
   for (const std::string& garment : bench.garments) {
-    for (const std::string& fabric : bench.fabrics) {
-      fmt::print("{} in {}\n", garment, fabric);
-      make_case(bench, garment, fabric, output);
-    }
+    for (const std::string& fabric : bench.fabrics)
+      cases.emplace_back(garment, fabric, scene_arguments(bench, garment, fabric));
+  }
+  for (const auto& [garment, fabric, scene] : cases) {
+    fmt::print("{} in {}\n", garment, fabric);
+    make_case(bench, fmt::format("{}-{}", garment, fabric), scene, output);
   }
 }
 

@@ -61,6 +61,14 @@ def test_it_is_made_once_and_scores_every_kind_of_entry(weft, tmp_path):
     assert "no benchmark" in weft("bench", "wrinkles", bench, "-o", tmp_path / "x", status=2).stderr
 
 
+def test_a_setting_that_suits_only_the_first_garment_is_refused_before_any_run(weft, tmp_path):
+    result = weft("bench", "garments", "-o", tmp_path / "bench", "--garment", "shirt", "--garment",
+                  "skirt", "--fabric", "wool", "--set", 'cloth.0.pin=[{group="left-front"}]',
+                  status=2)
+    assert "no panel or group 'left-front'" in result.stderr
+    assert not (tmp_path / "bench/shirt-wool").exists()
+
+
 def test_a_folder_without_a_benchmark_is_refused(weft, tmp_path):
     result = weft("bench", "wrinkles", tmp_path, "-o", tmp_path / "scores", status=2)
     assert "weft bench garments" in result.stderr
