@@ -20,7 +20,7 @@ constexpr int smoothing_passes = 2;
 constexpr double breaking_slope = 0.6, breaking_strain = 0.01;
 // Of a wave that is wholly broken: the share of its length that the second takes up, and the parts
 // of the two wave vectors along the old crests, over the old wavenumber.
-constexpr double second_share = 0.6, first_skew = 0.15, second_skew = -0.25;
+constexpr double second_share = 0.6, first_skew = 0.07, second_skew = -0.12;
 
 /// Means over the triangles at a vertex.
 struct Patch {
