@@ -183,14 +183,15 @@ def test_converge_goes_on_from_where_it_stopped(weft, tmp_path, ranks):
     assert not (tmp_path / "a/level_1").exists()
 
 
-def test_the_coarse_motion_alone_decides_two_mesh(weft, coarse, tmp_path):
+def test_the_coarse_motion_alone_decides_two_mesh_on_any_ranks(weft, coarse, tmp_path):
     before = (coarse / "cloth.vtkhdf").read_bytes()
     windy = shutil.copytree(coarse, tmp_path / "windy")
     changed = record(coarse)
     changed["scene"]["world"].update(gravity=[5, 0, 0], wind=[0, 9, 0])
     (windy / "run.json").write_text(json.dumps(changed))
-    for name, run in [("a", coarse), ("b", windy)]:
-        weft("wrinkle", run, "--method", "two-mesh", "-o", tmp_path / name, "--set", "refine=1")
+    for name, run, ranks in [("a", coarse, 1), ("b", windy, 2)]:
+        weft("wrinkle", run, "--method", "two-mesh", "-o", tmp_path / name, "--set", "refine=2",
+             "--set", "steps=24", ranks=ranks)
     assert frames(tmp_path / "a", arrays=["Points"]) == frames(tmp_path / "b", arrays=["Points"])
     assert (coarse / "cloth.vtkhdf").read_bytes() == before
 

@@ -14,9 +14,9 @@ constexpr double most_compression = 0.5;
 // This share of the tension acts across the crests too, which evens out the guide's noise.
 constexpr double cross_tension = 0.02;
 constexpr int smoothing_passes = 2;
-// The rest are chosen by eye, against dense simulations of garments. A crest is half broken at this
-// steepest slope, or if following the surface would strain it by this much more than it is
-// stretched.
+// The constants of `split_off` are chosen by eye, against dense simulations of garments. A crest
+// breaks into short folds once its slope passes the first of these, and the strain of following the
+// surface passes its own stretch by the second.
 constexpr double breaking_slope = 0.6, breaking_strain = 0.01;
 // Of a wave that is wholly broken: the share of its length that the second takes up, and the parts
 // of the two wave vectors along the old crests, over the old wavenumber.

@@ -23,6 +23,7 @@ Prolongation::Prolongation(const Model& coarser, const Model& finer)
   const auto is_kept = [&](LocalIndex v) {
     return finer.mesh.vertices[v].id < coarser.mesh_vertex_count;
   };
+  // The only kept neighbours of a new vertex are the ends of its edge, and a kept one has none.
   for (const auto& triangle : finer.mesh.triangles) {
     for (const LocalIndex parent : triangle.vertices) {
       if (!is_kept(parent)) continue;
