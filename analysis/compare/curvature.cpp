@@ -5,8 +5,8 @@
 namespace weft {
 namespace {
 
-// A triangle counts as at least this share of its longest side wide, so slivers do not stall the
-// solve.
+// In the solve, a triangle's width is at least this share of its longest side, so that slivers do
+// not stall it.
 constexpr double least_width = 1e-3;
 constexpr double solve_tolerance = 1e-6;
 constexpr int most_iterations = 300;
@@ -14,12 +14,12 @@ constexpr int most_iterations = 300;
 /// A triangle's curvature is the sum over its sides of tilt * length * across * across' / area,
 /// where the tilt is the angle from the triangle's normal to that at the middle of the side.
 struct Side {
-  /// Its unit normal in the triangle's plane.
+  /// The unit vector that points out of the triangle across this side, in the triangle's plane.
   Vec3 across;
   double length = 0;
   /// Half of the dihedral angle, which is the tilt before the normal turns.
   double tilt = 0;
-  /// The number of its edge. A turn about that adds to the tilt with this sign.
+  /// The number of the side's edge, and the sign with which that edge's turn adds to the tilt.
   std::int32_t edge = 0;
   double sign = 1;
 };

@@ -25,7 +25,7 @@ class Shape {
     std::int32_t hint_ = 0;
   };
 
-  /// As in `Adjacency`.
+  /// See `Adjacency::twins`. It must be declared before `search`, whose initialiser fills it.
   std::vector<std::int32_t> twins;
   MeshSearch search;
   /// The rest positions. They are empty if the frame has no rest shape.

@@ -10,8 +10,8 @@ namespace {
 
 // Of the noise that lets flat cloth buckle, over its thickness.
 constexpr double noise_share = 0.01;
-// Each level's membrane is this share as stiff as that of the next. Large triangles would otherwise
-// lock.
+// Each level's membrane is this share as stiff as that of the next finer one, since large
+// triangles would otherwise lock.
 constexpr double softening = 0.25;
 
 /// One level of refinement, with what it remembers from frame to frame.
@@ -68,8 +68,8 @@ class TwoMesh final : public Augmenter {
   }
 
  private:
-  /// Takes the offsets from the coarse triangles that the level before has found, and returns this
-  /// level's.
+  /// Returns the offsets of a level's vertices from the coarse triangles. `inherited` has those of
+  /// the level before, interpolated to this one.
   VertexField relax(Level& level, std::span<const Vec3> coarse, std::span<const Mat3> turns,
                     const VertexField& inherited) const {
     const DenseMesh& dense = level.mesh.dense();
