@@ -30,8 +30,13 @@ struct Lever {
   Vec3 gradient;
 };
 
-/// Adds the product of a matrix with `x` to `result`, both by owned vertex.
-using WideTerm = std::function<void(std::span<const Vec3> x, std::span<Vec3> result)>;
+/// A part of a matrix that is known only by its products.
+struct WideTerm {
+  /// Collective. Adds the product with `x` to `result`, both by owned vertex.
+  std::function<void(std::span<const Vec3> x, std::span<Vec3> result)> add_product;
+  /// The owned vertices whose rows and columns matter. A solver passes over these in each product.
+  std::span<const LocalIndex> vertices;
+};
 
 /// The pairs of vertices that the energies couple, as `Energy::declare` lists them.
 struct HessianPattern {
@@ -78,7 +83,7 @@ struct Linearization {
   /// and the plan that updates them. The integrator sets both.
   std::vector<Address> guests;
   const Halo* guest_halo = nullptr;
-  /// Parts of the Hessian that couple too many vertices to be stored. Each is collective. A solver
+  /// Parts of the Hessian that couple too many vertices to be stored. A solver
   /// may leave them out, so the rest of the Hessian must be no softer without them.
   std::vector<WideTerm> wide_terms;
   /// Only the rows of these vertices are valid.

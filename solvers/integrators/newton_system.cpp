@@ -41,7 +41,7 @@ void NewtonSystem::start_from_guess(std::span<const Vec3> move) {
     if (!system.wide_terms.empty()) {
       std::vector<Vec3> reversed = guess_;
       for (Vec3& value : reversed) value = -value;
-      for (const WideTerm& add_product : system.wide_terms) add_product(reversed, change_);
+      for (const WideTerm& term : system.wide_terms) term.add_product(reversed, change_);
     }
   }
   for (const LocalIndex i : rows_.free_rows()) residual_[i] = change_[i] - system.gradient[i];
@@ -64,7 +64,8 @@ void NewtonSystem::begin(const Linearization& system, std::span<const Vec3> x,
   if (!bodies_) return;
   bodies_->eliminate(rows_, guess_, residual_);
   rows_.add_wide_term(
-      [this](std::span<const Vec3> in, std::span<Vec3> out) { bodies_->add_product(in, out); });
+      {[this](std::span<const Vec3> in, std::span<Vec3> out) { bodies_->add_product(in, out); },
+       rows_.free_rows()});
 }
 
 std::vector<Vec3> NewtonSystem::product_with(std::vector<Vec3> direction) const {

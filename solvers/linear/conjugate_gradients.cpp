@@ -73,7 +73,7 @@ SolveReport ConjugateGradients::iterate(SystemRows& system, std::span<const Vec3
               : system.subtract_product(direction, product);
     for (Vec3& entry : product) entry = -entry;
     if (!mirrored_) {
-      for (const auto& add_product : system.wide_terms()) add_product(direction, product);
+      for (const WideTerm& term : system.wide_terms()) term.add_product(direction, product);
     }
     Sum curvature = model.new_sum();
     for (const LocalIndex i : system.free_rows()) curvature += dot(direction[i], product[i]);

@@ -89,21 +89,23 @@ double SsorOperator::transform(std::span<const Vec3> rhs, std::span<Float4> resu
   return unit;
 }
 
-/// They are not preconditioned.
-void SsorOperator::add_wide_terms() {
-  for (const Row& row : rows_) {
-    const Float4 value = backward_[row.vertex];
-    wide_input_[row.vertex] = scales_[row.vertex] * Vec3{value[0], value[1], value[2]};
-    wide_product_[row.vertex] = {};
+/// It is not preconditioned.
+void SsorOperator::add_wide_term(const WideTerm& term) {
+  const auto is_free = [&](LocalIndex v) { return scales_[v][0].x != 0; };
+  for (const LocalIndex v : term.vertices) {
+    const Float4 value = backward_[v];
+    if (is_free(v)) wide_input_[v] = scales_[v] * Vec3{value[0], value[1], value[2]};
+    wide_product_[v] = {};
   }
-  for (const auto& add_product : system_->wide_terms()) add_product(wide_input_, wide_product_);
-  for (const Row& row : rows_)
-    forward_[row.vertex] += to_floats(wide_product_[row.vertex] * scales_[row.vertex]);
+  term.add_product(wide_input_, wide_product_);
+  for (const LocalIndex v : term.vertices) {
+    if (is_free(v)) forward_[v] += to_floats(wide_product_[v] * scales_[v]);
+  }
 }
 
 void SsorOperator::apply(std::span<const Float4> in, std::span<Float4> out) {
   sweep_backward(in);
-  if (!system_->wide_terms().empty()) add_wide_terms();
+  for (const WideTerm& term : system_->wide_terms()) add_wide_term(term);
   for (const auto& [block, row] : with_late_)
     forward_[row] += product(block, backward_[block.column()]);
   sweep_forward([out, t = backward_.data()](std::size_t i, LocalIndex vertex, Float4 value) {

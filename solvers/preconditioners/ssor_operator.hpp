@@ -65,7 +65,7 @@ class SsorOperator {
   void sort_out(LocalIndex vertex, std::size_t first, LocalIndex owned_count);
   void sweep_backward(std::span<const Float4> in);
   void sweep_backward(std::span<const Float4> in, const Stage& stage);
-  void add_wide_terms();
+  void add_wide_term(const WideTerm& term);
   template <class Done>
   void sweep_forward(Done&& done);
   template <class Done>

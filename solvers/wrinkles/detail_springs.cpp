@@ -1,20 +1,51 @@
 #include "solvers/wrinkles/detail_springs.hpp"
 
+#include <numbers>
+#include <numeric>
+
 #include "solvers/preconditioners/packed_block.hpp"
 
 namespace weft {
+namespace {
 
-void DetailSprings::narrow(const ActiveSet& active) {
-  rows_.clear();
-  active.for_each(static_cast<LocalIndex>(averages_.ties().size()), [&](LocalIndex v) {
-    const auto& [place, mass] = averages_.ties()[v];
-    if (mass == 0) return;
-    Row row{to_floats(stiffness_ * mass * place.weights), {}, v};
-    row.weights[3] = static_cast<float>(stiffness_ * mass);
+// The stiffness of each patch is then right to about a tenth, which hardly slows Newton's method.
+constexpr double samples_per_patch = 128;
+
+}  // namespace
+
+DetailSprings::DetailSprings(Comm comm, const LocalAverages& averages, const PatchAverages& patches,
+                             double stiffness, std::span<const VertexId> ids)
+    : comm_(std::move(comm)), averages_(averages), patches_(patches), stiffness_(stiffness) {
+  const std::vector<double>& masses = patches.masses();
+  const double least_mass = std::accumulate(masses.begin(), masses.end(), 0.0) /
+                            (samples_per_patch * static_cast<double>(masses.size()));
+  for (LocalIndex v = 0; v < std::ssize(ids); ++v) {
+    const auto& [place, mass] = averages.ties()[v];
+    // Multiples of the golden ratio spread the sample more evenly than random numbers would.
+    const double lot = std::fmod(static_cast<double>(ids[v]) * std::numbers::phi, 1.0);
+    if (mass == 0 || mass <= lot * least_mass) continue;
+    const double spring = stiffness * std::max(mass, least_mass);
+    Row row{to_floats(spring * place.weights), {}, v};
+    row.weights[3] = static_cast<float>(spring);
     for (int k = 0; k < 3; ++k)
-      row.corners[k] = static_cast<std::int32_t>(averages_.triangles()[place.triangle][k]);
+      row.corners[k] = static_cast<std::int32_t>(averages.triangles()[place.triangle][k]);
+    sample_.push_back(row);
+  }
+}
+
+void DetailSprings::add_to(Linearization& sum) {
+  rows_.clear();
+  vertices_.clear();
+  for (const Row& row : sample_) {
+    if (!sum.active.has(row.vertex)) continue;
     rows_.push_back(row);
-  });
+    vertices_.push_back(row.vertex);
+    sum.elastic.diagonal(row.vertex) += Mat3::identity(row.weights[3]);
+  }
+  sum.wide_terms.push_back({[this](std::span<const Vec3> move, std::span<Vec3> result) {
+                              subtract_springs(move, result);
+                            },
+                            vertices_});
 }
 
 void DetailSprings::subtract_springs(std::span<const Vec3> move, std::span<Vec3> result) {

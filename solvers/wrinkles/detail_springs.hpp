@@ -1,26 +1,27 @@
 #pragma once
 
-#include "framework/algebra/active_set.hpp"
+#include "framework/algebra/linearization.hpp"
 #include "framework/core/lanes.hpp"
 #include "solvers/wrinkles/local_averages.hpp"
 #include "solvers/wrinkles/patch_averages.hpp"
 
 namespace weft {
 
-/// The difference between a spring on each dense vertex and springs on the averages over patches,
-/// as a matrix. It is the part of the first that resists the detail within the patches. A linear
-/// solver applies it in each iteration, so it works in single precision and on the active set only.
+/// The Hessian of springs on the averages over patches, in two parts. The first is a spring on each
+/// dense vertex, which a matrix can hold. The second is a wide term, which takes out again the part
+/// of those springs that resists the detail within the patches.
+///
+/// A linear solver applies the second in each iteration. So it works in single precision, and on a
+/// fine mesh both parts use a sample of the vertices, which bear the mass of the others.
 class DetailSprings {
  public:
-  /// The stiffness is per unit of mass. The averages and the patches must outlive this object.
+  /// The stiffness is per unit of mass. The sample follows from `ids`, the permanent ids of the
+  /// owned dense vertices. The averages and the patches must outlive this object.
   DetailSprings(Comm comm, const LocalAverages& averages, const PatchAverages& patches,
-                double stiffness)
-      : comm_(std::move(comm)), averages_(averages), patches_(patches), stiffness_(stiffness) {}
+                double stiffness, std::span<const VertexId> ids);
 
-  /// Keeps only the rows and columns of the active vertices.
-  void narrow(const ActiveSet& active);
-  /// Collective. Subtracts the matrix times `move` from `result`.
-  void subtract_springs(std::span<const Vec3> move, std::span<Vec3> result);
+  /// Adds both parts, for the vertices in the active set. They are good until the next call.
+  void add_to(Linearization& sum);
 
  private:
   struct Row {
@@ -30,11 +31,16 @@ class DetailSprings {
     LocalIndex vertex;
   };
 
+  void subtract_springs(std::span<const Vec3> move, std::span<Vec3> result);
+
   Comm comm_;
   const LocalAverages& averages_;
   const PatchAverages& patches_;
   double stiffness_;
+  std::vector<Row> sample_;
+  /// The rows of the sample that are active, and their vertices.
   std::vector<Row> rows_;
+  std::vector<LocalIndex> vertices_;
   /// Work space, by coarse vertex.
   std::vector<Float4> coarse_;
 };

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "framework/algebra/movers.hpp"
 #include "framework/core/text.hpp"
 #include "framework/geometry/mesh_search.hpp"
 #include "framework/model/schedule.hpp"
@@ -39,10 +40,15 @@ class Tracking final : public Energy {
     const double natural = usual_spacing * model.scene.cloths[cloth].fabric.bending_length();
     patches_.emplace(coarse, averages_->masses(),
                      std::max(1e-12, spec.spacing > 0 ? spec.spacing : natural));
-    detail_.emplace(model.comm, *averages_, *patches_, stiffness_);
+    offsets_.emplace(*averages_);
+    std::vector<VertexId> ids(model.owned_count());
+    for (LocalIndex v = 0; v < model.owned_count(); ++v) ids[v] = model.mesh.vertices[v].id;
+    detail_.emplace(model.comm, *averages_, *patches_, stiffness_, ids);
   }
 
   std::string name() const override { return "tracking"; }
+
+  void narrow(const ActiveSet& active) override { movers_.narrow(active); }
 
   void begin_step(const StepStart& start) override {
     collectively(model_.comm, [&] { coarse_ = series_->positions(start.end_time); });
@@ -57,16 +63,13 @@ class Tracking final : public Energy {
   void linearize(std::span<const Vec3> x, Linearization& sum) override {
     if (coarse_.empty()) return;
     const std::vector<Vec3> errors = patches_->spread(errors_at(x));
+    const bool has_wide_term = sum.wanted == Wanted::hessian && !model_.scene.parallel.reproducible;
     sum.active.for_each(model_.owned_count(), [&](LocalIndex v) {
       sum.gradient[v] += stiffness_of(v) * averages_->interpolated(errors, v);
-      sum.elastic.diagonal(v) += Mat3::identity(stiffness_of(v));
+      // A spring on each vertex is no softer than the springs on the averages.
+      if (!has_wide_term) sum.elastic.diagonal(v) += Mat3::identity(stiffness_of(v));
     });
-    if (sum.wanted != Wanted::hessian || model_.scene.parallel.reproducible) return;
-    // That is a spring on each vertex, which would hold the detail back too.
-    detail_->narrow(sum.active);
-    sum.wide_terms.emplace_back([this](std::span<const Vec3> move, std::span<Vec3> result) {
-      detail_->subtract_springs(move, result);
-    });
+    if (has_wide_term) detail_->add_to(sum);
   }
 
  private:
@@ -91,12 +94,14 @@ class Tracking final : public Energy {
   double stiffness_of(LocalIndex v) const { return stiffness_ * averages_->ties()[v].mass; }
 
   /// Collective. Returns the error of each patch. There are none before the first step.
-  std::vector<Vec3> errors_at(std::span<const Vec3> x) const {
+  std::vector<Vec3> errors_at(std::span<const Vec3> x) {
     if (coarse_.empty()) return {};
-    VertexField offsets(model_.owned_count());
-    for (std::size_t v = 0; v < offsets.size(); ++v)
-      offsets[v] = x[v] - averages_->interpolated(coarse_, v);
-    return patches_->of(averages_->of(offsets));
+    const ActiveSet moved = movers_.take();
+    if (moved.is_whole) offsets_->clear();
+    moved.for_each(model_.owned_count(), [&](LocalIndex v) {
+      offsets_->set(v, x[v] - averages_->interpolated(coarse_, v));
+    });
+    return patches_->of(offsets_->averages());
   }
 
   const Model& model_;
@@ -106,6 +111,9 @@ class Tracking final : public Energy {
   std::unique_ptr<LocalAverages> averages_;
   std::optional<PatchAverages> patches_;
   std::optional<DetailSprings> detail_;
+  /// Of the offsets from the coarse cloth, at the last evaluation.
+  std::optional<RunningAverages> offsets_;
+  Movers movers_;
   /// At the end of the present step.
   std::vector<Vec3> coarse_;
 };
