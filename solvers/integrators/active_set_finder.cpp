@@ -68,6 +68,13 @@ std::optional<ActiveSet> ActiveSetFinder::around(const ActiveSet& present,
   return ActiveSet{false, given_};
 }
 
+double ActiveSetFinder::iteration_cost() const {
+  // However small a set is, an iteration takes about as long as one on this many vertices.
+  constexpr double overhead = 500, most = 0.125;
+  return std::min(most,
+                  std::max(given_share_, overhead / static_cast<double>(model_.mesh_vertex_count)));
+}
+
 void ActiveSetFinder::add_ring() {
   incidence_.select(
       {false, flags_}, cells_.size(), [&](std::size_t cell) { return cells_[cell]; }, touched_);

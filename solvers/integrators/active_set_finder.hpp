@@ -21,6 +21,10 @@ class ActiveSetFinder {
   std::optional<ActiveSet> around(const ActiveSet& present, std::span<const Vec3> move,
                                   double least_move, std::span<const double> residuals,
                                   double least_residual, const NewtonSystem& solver);
+  /// What an iteration on the last set counts for against the limit on iterations, in which one on
+  /// the whole cloth counts 1. A fine mesh has more folds that converge one after another, but each
+  /// is a smaller share of it.
+  double iteration_cost() const;
 
  private:
   void add_ring();

@@ -22,8 +22,6 @@ constexpr double local_factor = 3, upsetting_factor = 20;
 // A smaller cloth is quick anyway, so it gets no local repairs and no rough solves. It gets no
 // active set and no damper either, unless its obstacles bring the scene to this size.
 constexpr VertexId fewest_to_economise = 1000;
-// What an iteration on part of the cloth counts for, against the limit on iterations.
-constexpr double partial_cost = 0.125;
 constexpr int steered_halvings = 6;
 // A vertex of a yielding body is solved for if it would move by this share of the limit on its own.
 constexpr double dent_share = 0.02;
@@ -110,7 +108,7 @@ StepResult iterate(IncrementalPotential& potential, NewtonSystem& solver, Active
       if (!potential.active().is_whole) continue;
     }
     ++iteration;
-    spent += whole ? 1 : partial_cost;
+    spent += whole ? 1 : finder.iteration_cost();
     {
       const auto timer = potential.dynamics().profile.time(Phase::solve);
       const int before = solver.iterations();

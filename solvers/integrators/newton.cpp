@@ -32,7 +32,7 @@ class Newton final : public Integrator {
                "Bound on each vertex's last Newton move, over the step.");
     schema.add("max_iterations", &Options::max_iterations, at_least(1),
                "A step that needs more is retried as two halves. One on part of the cloth counts "
-               "an eighth.");
+               "an eighth, or on a fine mesh as little as its share of the vertices.");
     schema.add("load_steps", &Options::load_steps, between(1, 1e4),
                "In statics, the first step raises gravity and the loads in this many stages.");
     declare_solver(schema);

@@ -108,6 +108,58 @@ TEST(ActiveSetFinder, ADescentThatNarrowsToOneCornerEndsWhereTheWholeIsAtRest) {
   for (const Vec3& left : move) EXPECT_LT(norm(left), limit);
 }
 
+/// A spring on the first vertex, whose far end goes round a circle from one iteration to the next.
+struct RestlessSpring final : Energy {
+  const Model& model;
+  Vec3 end{1e-3, 0, 0};
+  VertexField start;
+
+  RestlessSpring(const Model& owner, VertexField x) : model(owner), start(std::move(x)) {}
+  std::string name() const override { return ""; }
+  bool refresh(std::span<const Vec3> /*x*/) override {
+    end = {-end.y, end.x, 0};
+    return true;
+  }
+  void add_value(std::span<const Vec3> x, Sum& sum) override {
+    for (LocalIndex v = 0; v < model.owned_count(); ++v) {
+      if (model.mesh.vertices[v].id == 0) sum += squared_norm(x[v] - start[v] - end) / 2;
+    }
+  }
+  void linearize(std::span<const Vec3> x, Linearization& sum) override {
+    for (LocalIndex v = 0; v < model.owned_count(); ++v) {
+      if (model.mesh.vertices[v].id != 0) continue;
+      sum.gradient[v] += x[v] - start[v] - end;
+      sum.elastic.diagonal(v) += Mat3::identity();
+    }
+  }
+};
+
+TEST(ActiveSetFinder, OneSpotThatNeverSettlesGetsMoreIterationsOnAFinerMeshAndThenFails) {
+  const auto iterations_on = [](const std::string& vertices) {
+    const auto simulation = simulate(
+        Comm::world(), "world.gravity = [0, 0, 0]\n[[cloth]]\ngrid = { size = [1, 1], vertices = " +
+                           vertices + " }");
+    const Model& model = simulation->model();
+    State& state = simulation->state();
+    const VertexField start = state.x;
+    std::vector<std::unique_ptr<Energy>> energies;
+    energies.push_back(std::make_unique<RestlessSpring>(model, start));
+    Dynamics dynamics = simulation->dynamics();
+    dynamics.energies = energies;
+    IncrementalPotential potential(dynamics);
+    potential.begin({state, 0.01, 100, {{1, start}}}, 1e4, start);
+    NewtonSystem solver(model, make_plugin<LinearSolver>("auto"),
+                        make_plugin<Preconditioner>("ssor"));
+    ActiveSetFinder finder(model);
+    const StepResult result = minimize(potential, solver, finder, state.x, start, {1e-5, 3, 0.01});
+    EXPECT_EQ(result.failure, "Newton's method did not converge");
+    return result.iterations;
+  };
+  // The first iteration is on the whole cloth, and leaves the worth of two for the others.
+  EXPECT_EQ(iterations_on("[40, 40]"), 1 + 2 * 8);
+  EXPECT_NEAR(iterations_on("[100, 100]"), 1 + 2 * 20, 1);
+}
+
 TEST(Damper, EndsASwingAtTheTrueMinimumAndLeavesASteadyApproachAlone) {
   const auto simulation = simulate(Comm::world(), touching_scene);
   const Model& model = simulation->model();
