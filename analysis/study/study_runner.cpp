@@ -165,10 +165,12 @@ void carry_out_once(const Study& study, int ranks, Words arguments, OutputFolder
   arguments.emplace_back("--overwrite");
   Words all = arguments;
   all.insert(all.end(), sources.begin(), sources.end());
-  const std::string done = to_text(Json(all));
+  const std::string done = to_text(Json(all)), stopped = to_text(Json{{"stopped", all}});
   const fs::path folder = output.path() / subfolder;
-  if (Json::parse(std::ifstream(folder / "command.json"), nullptr, false) == Json::parse(done))
-    return;
+  const Json earlier = Json::parse(std::ifstream(folder / "command.json"), nullptr, false);
+  if (earlier == Json::parse(done)) return;
+  if (earlier == Json::parse(stopped) && arguments.front() == "run")
+    arguments = {"resume", absolute(folder)};
   const fs::path receipt = output.add(subfolder + "/command.json"),
                  log = output.add(subfolder + "/log.txt");
   fs::remove(receipt);
@@ -176,6 +178,11 @@ void carry_out_once(const Study& study, int ranks, Words arguments, OutputFolder
   std::fflush(stdout);
   const std::optional<int> status = launch(study, command_for(study, ranks, arguments), log);
   if (status == static_cast<int>(ExitStatus::bad_input)) throw InputError(last_message(log));
+  if (status == static_cast<int>(ExitStatus::resumable)) {
+    write_file(receipt, stopped);
+    throw Error(ExitStatus::resumable,
+                folder.string() + ": this has stopped early; give the same command to go on");
+  }
   if (status != 0)
     throw RunError(status ? last_message(log)
                           : folder.string() + ": this timed out; raise the study's timeout");

@@ -57,7 +57,9 @@ def test_it_is_made_once_and_scores_every_kind_of_entry(weft, tmp_path):
     for slip in (["--set", "time.duraton=1"], ["--clip", tmp_path / "none.bvh"]):
         weft(*words, *slip, status=2)
         assert tree(bench) == made
-    assert "stopped" in weft(*words, "--set", "checkpoint.wall_limit=1e-6", status=1).stderr
+    for command in ("run", "resume"):
+        result = weft(*words, "--set", "checkpoint.wall_limit=1e-6", status=75)
+        assert f"{command} coarse" in result.stdout and "same command" in result.stderr
     assert "no benchmark" in weft("bench", "wrinkles", bench, "-o", tmp_path / "x", status=2).stderr
 
 
