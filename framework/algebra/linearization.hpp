@@ -2,6 +2,7 @@
 
 #include <array>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "framework/algebra/active_set.hpp"
@@ -34,8 +35,8 @@ struct Lever {
 struct WideTerm {
   /// Collective. Adds the product with `x` to `result`, both by owned vertex.
   std::function<void(std::span<const Vec3> x, std::span<Vec3> result)> add_product;
-  /// The owned vertices whose rows and columns matter. A solver passes over these in each product.
-  std::span<const LocalIndex> vertices;
+  /// If the term acts on only some owned vertices, listing them makes each product cheaper.
+  std::optional<std::span<const LocalIndex>> vertices = {};
 };
 
 /// The pairs of vertices that the energies couple, as `Energy::declare` lists them.
@@ -83,8 +84,8 @@ struct Linearization {
   /// and the plan that updates them. The integrator sets both.
   std::vector<Address> guests;
   const Halo* guest_halo = nullptr;
-  /// Parts of the Hessian that couple too many vertices to be stored. A solver
-  /// may leave them out, so the rest of the Hessian must be no softer without them.
+  /// Parts of the Hessian that couple too many vertices to be stored. A solver may leave them out,
+  /// so the rest of the Hessian must be no softer without them.
   std::vector<WideTerm> wide_terms;
   /// Only the rows of these vertices are valid.
   ActiveSet active;

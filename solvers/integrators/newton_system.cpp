@@ -64,8 +64,7 @@ void NewtonSystem::begin(const Linearization& system, std::span<const Vec3> x,
   if (!bodies_) return;
   bodies_->eliminate(rows_, guess_, residual_);
   rows_.add_wide_term(
-      {[this](std::span<const Vec3> in, std::span<Vec3> out) { bodies_->add_product(in, out); },
-       rows_.free_rows()});
+      {[this](std::span<const Vec3> in, std::span<Vec3> out) { bodies_->add_product(in, out); }});
 }
 
 std::vector<Vec3> NewtonSystem::product_with(std::vector<Vec3> direction) const {

@@ -91,14 +91,15 @@ double SsorOperator::transform(std::span<const Vec3> rhs, std::span<Float4> resu
 
 /// It is not preconditioned.
 void SsorOperator::add_wide_term(const WideTerm& term) {
+  const std::span<const LocalIndex> vertices = term.vertices.value_or(system_->free_rows());
   const auto is_free = [&](LocalIndex v) { return scales_[v][0].x != 0; };
-  for (const LocalIndex v : term.vertices) {
+  for (const LocalIndex v : vertices) {
     const Float4 value = backward_[v];
     if (is_free(v)) wide_input_[v] = scales_[v] * Vec3{value[0], value[1], value[2]};
     wide_product_[v] = {};
   }
   term.add_product(wide_input_, wide_product_);
-  for (const LocalIndex v : term.vertices) {
+  for (const LocalIndex v : vertices) {
     if (is_free(v)) forward_[v] += to_floats(wide_product_[v] * scales_[v]);
   }
 }

@@ -1,8 +1,8 @@
 #include "solvers/wrinkles/detail_springs.hpp"
 
-#include <numbers>
 #include <numeric>
 
+#include "framework/model/fabric.hpp"
 #include "solvers/preconditioners/packed_block.hpp"
 
 namespace weft {
@@ -11,20 +11,34 @@ namespace {
 // The stiffness of each patch is then right to about a tenth, which hardly slows Newton's method.
 constexpr double samples_per_patch = 128;
 
+/// The most mass that one vertex of the sample may stand for. Under an even load q, a plate on
+/// supports s apart sags by about q s^4 / (250 D). That must be under a tenth of what the springs
+/// give, or moves would overshoot.
+double bearable_mass(const DetailSprings::DenseVertex& vertex, double stiffness) {
+  return vertex.area_density *
+         std::sqrt(25 * Fabric::standard_gravity * std::pow(vertex.bending_length, 3) / stiffness);
+}
+
+/// A number in [0, 1). Multiples of the golden ratio spread more evenly than random numbers would.
+double lot_of(VertexId id) {
+  return 0x1p-53 * static_cast<double>(static_cast<std::uint64_t>(id) * 0x9E3779B97F4A7C15U >> 11U);
+}
+
 }  // namespace
 
 DetailSprings::DetailSprings(Comm comm, const LocalAverages& averages, const PatchAverages& patches,
-                             double stiffness, std::span<const VertexId> ids)
+                             double stiffness, std::span<const DenseVertex> dense)
     : comm_(std::move(comm)), averages_(averages), patches_(patches), stiffness_(stiffness) {
   const std::vector<double>& masses = patches.masses();
-  const double least_mass = std::accumulate(masses.begin(), masses.end(), 0.0) /
-                            (samples_per_patch * static_cast<double>(masses.size()));
-  for (LocalIndex v = 0; v < std::ssize(ids); ++v) {
+  const double share_of_patch = std::accumulate(masses.begin(), masses.end(), 0.0) /
+                                (samples_per_patch * static_cast<double>(masses.size()));
+  for (LocalIndex v = 0; v < std::ssize(dense); ++v) {
     const auto& [place, mass] = averages.ties()[v];
-    // Multiples of the golden ratio spread the sample more evenly than random numbers would.
-    const double lot = std::fmod(static_cast<double>(ids[v]) * std::numbers::phi, 1.0);
-    if (mass == 0 || mass <= lot * least_mass) continue;
-    const double spring = stiffness * std::max(mass, least_mass);
+    if (mass == 0) continue;
+    const double borne =
+        std::max(mass, std::min(share_of_patch, bearable_mass(dense[v], stiffness)));
+    if (mass <= lot_of(dense[v].id) * borne) continue;
+    const double spring = stiffness * borne;
     Row row{to_floats(spring * place.weights), {}, v};
     row.weights[3] = static_cast<float>(spring);
     for (int k = 0; k < 3; ++k)

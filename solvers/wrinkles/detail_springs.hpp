@@ -15,10 +15,16 @@ namespace weft {
 /// fine mesh both parts use a sample of the vertices, which bear the mass of the others.
 class DetailSprings {
  public:
-  /// The stiffness is per unit of mass. The sample follows from `ids`, the permanent ids of the
-  /// owned dense vertices. The averages and the patches must outlive this object.
+  /// What decides whether an owned dense vertex is in the sample.
+  struct DenseVertex {
+    VertexId id;
+    /// Of its fabric, in kg/m^2 and metres.
+    double area_density, bending_length;
+  };
+
+  /// The stiffness is per unit of mass. The averages and the patches must outlive this object.
   DetailSprings(Comm comm, const LocalAverages& averages, const PatchAverages& patches,
-                double stiffness, std::span<const VertexId> ids);
+                double stiffness, std::span<const DenseVertex> dense);
 
   /// Adds both parts, for the vertices in the active set. They are good until the next call.
   void add_to(Linearization& sum);

@@ -41,9 +41,13 @@ class Tracking final : public Energy {
     patches_.emplace(coarse, averages_->masses(),
                      std::max(1e-12, spec.spacing > 0 ? spec.spacing : natural));
     offsets_.emplace(*averages_);
-    std::vector<VertexId> ids(model.owned_count());
-    for (LocalIndex v = 0; v < model.owned_count(); ++v) ids[v] = model.mesh.vertices[v].id;
-    detail_.emplace(model.comm, *averages_, *patches_, stiffness_, ids);
+    std::vector<DetailSprings::DenseVertex> dense(model.owned_count());
+    for (LocalIndex v = 0; v < model.owned_count(); ++v) {
+      if (averages_->ties()[v].mass == 0) continue;
+      const Fabric& fabric = model.fabric_of(v);
+      dense[v] = {model.mesh.vertices[v].id, fabric.area_density(), fabric.bending_length()};
+    }
+    detail_.emplace(model.comm, *averages_, *patches_, stiffness_, dense);
   }
 
   std::string name() const override { return "tracking"; }

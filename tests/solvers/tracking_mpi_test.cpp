@@ -13,15 +13,15 @@ constexpr double stiffness = 2500;
 
 /// Dense vertices at random places on a coarse sheet, of which about half are active.
 struct Tied {
-  explicit Tied(std::int32_t count) : ids(count) {
+  explicit Tied(std::int32_t count, double bending_length = 1) {
     std::vector<LocalAverages::Tie> ties;
     for (std::int32_t v = 0; v < count; ++v) {
       const double u = std::abs(random.number()) / 2, w = std::abs(random.number()) / 2;
       // Some vertices belong to another cloth, and so have no mass here.
       ties.push_back({{v % 50, {1 - u - w, u, w}}, v % 7 == 0 ? 0 : 1e-3 * (2 + random.number())});
       flags.push_back(comm.rank() != 1 && random.number() > 0 ? 1 : 0);
+      dense.push_back({VertexId{count} * comm.rank() + v, 1, bending_length});
     }
-    std::iota(ids.begin(), ids.end(), VertexId{count} * comm.rank());
     averages.emplace(comm, coarse, ties);
     patches.emplace(coarse, averages->masses(), 0.4);
   }
@@ -38,21 +38,23 @@ struct Tied {
   /// The same as a linear solver finds it, and the number of vertices that it passes over.
   std::pair<std::vector<Vec3>, std::size_t> solvers_product(std::span<const Vec3> move,
                                                             const ActiveSet& active) const {
-    Linearization system(HessianPattern(static_cast<LocalIndex>(ids.size()), 1, true));
+    Linearization system(HessianPattern(static_cast<LocalIndex>(dense.size()), 1, true));
     system.clear(active);
-    DetailSprings springs(comm, *averages, *patches, stiffness, ids);
+    DetailSprings springs(comm, *averages, *patches, stiffness, dense);
     springs.add_to(system);
     std::vector<Vec3> product(move.size());
     const WideTerm& term = system.wide_terms.at(0);
     term.add_product(move, product);
-    for (const LocalIndex v : term.vertices) product[v] += system.elastic.diagonal(v) * move[v];
-    return {product, term.vertices.size()};
+    const std::span<const LocalIndex> vertices =
+        term.vertices.value_or(std::span<const LocalIndex>());
+    for (const LocalIndex v : vertices) product[v] += system.elastic.diagonal(v) * move[v];
+    return {product, vertices.size()};
   }
 
   Comm comm = Comm::world();
   Mesh coarse = sheet_mesh(1, 1, 6, 6);
   Random random{1U + comm.rank()};
-  std::vector<VertexId> ids;
+  std::vector<DetailSprings::DenseVertex> dense;
   std::vector<std::uint8_t> flags;
   std::optional<LocalAverages> averages;
   std::optional<PatchAverages> patches;
@@ -91,6 +93,12 @@ TEST(Tracking, ASampleOfAFineMeshResistsItsAveragesAndNotItsDetail) {
   const double of_detail = curvature(rough, cloth.solvers_product(rough, {}).first);
   EXPECT_GE(of_detail, 0);
   EXPECT_LT(of_detail, 0.05 * wanted);
+}
+
+TEST(Tracking, ClothThatWouldSagBetweenSamplesHasASpringOnEveryVertex) {
+  constexpr std::int32_t count = 7000;
+  const Tied limp(count, 1e-3);
+  EXPECT_EQ(limp.solvers_product(std::vector<Vec3>(count), {}).second, count * 6 / 7);
 }
 
 TEST(Tracking, RunningAveragesHaveTheBitsOfFreshOnes) {
