@@ -89,7 +89,7 @@ double SsorOperator::transform(std::span<const Vec3> rhs, std::span<Float4> resu
   return unit;
 }
 
-/// It is not preconditioned.
+/// A wide term is not preconditioned.
 void SsorOperator::add_wide_term(const WideTerm& term) {
   const std::span<const LocalIndex> vertices = term.vertices.value_or(system_->free_rows());
   const auto is_free = [&](LocalIndex v) { return scales_[v][0].x != 0; };

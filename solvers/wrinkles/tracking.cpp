@@ -115,7 +115,7 @@ class Tracking final : public Energy {
   std::unique_ptr<LocalAverages> averages_;
   std::optional<PatchAverages> patches_;
   std::optional<DetailSprings> detail_;
-  /// Of the offsets from the coarse cloth, at the last evaluation.
+  /// The averages of the vertices' offsets from the coarse cloth, at the last evaluation.
   std::optional<RunningAverages> offsets_;
   Movers movers_;
   /// At the end of the present step.
