@@ -11,6 +11,10 @@
 namespace weft {
 namespace {
 
+// The error of linear triangles falls by no more than this factor from one level to the next. A
+// change that falls faster is luck, as when two levels lie on either side of a peak.
+constexpr double fastest_decay = 4;
+
 /// Collective. The ranks take frames in turn. A frame's wavelength counts by its amplitude.
 std::array<double, 3> statistics_of(const Comm& comm, const std::filesystem::path& run, int every,
                                     double& scale) {
@@ -69,16 +73,19 @@ ConvergenceLevel run_level(const ConvergenceJob& job, int number, double& scale,
 
 }  // namespace
 
-std::vector<std::string> unsettled(const ConvergenceLevel& coarser, const ConvergenceLevel& finer,
-                                   int runs, double tolerance) {
+std::vector<std::string> unsettled(std::span<const ConvergenceLevel> levels, int runs,
+                                   double tolerance) {
+  const ConvergenceLevel &finer = levels.back(), &coarser = levels[levels.size() - 2],
+                         &before = levels.size() > 2 ? levels[levels.size() - 3] : coarser;
+  // A flat cloth has only the curvature of its perturbation, which grows with each level.
+  if (!coarser.has_wrinkles() && !finer.has_wrinkles()) return {};
   std::vector<std::string> names;
   for (std::size_t k = 0; k < finer.means.size(); ++k) {
     const double noise =
-        2 * std::hypot(coarser.deviations[k], finer.deviations[k]) / std::sqrt(runs);
-    // A flat cloth has only the curvature of its perturbation, which grows with each level.
-    const bool is_flat = coarser.means[1] == 0 && finer.means[1] == 0;
-    if (!is_flat &&
-        std::abs(finer.means[k] - coarser.means[k]) > std::max(noise, tolerance * finer.means[k]))
+                     2 * std::hypot(coarser.deviations[k], finer.deviations[k]) / std::sqrt(runs),
+                 change = std::max(std::abs(finer.means[k] - coarser.means[k]),
+                                   std::abs(coarser.means[k] - before.means[k]) / fastest_decay);
+    if (change > std::max(noise, tolerance * finer.means[k]))
       names.emplace_back(ConvergenceLevel::names[k]);
   }
   return names;
@@ -94,27 +101,29 @@ std::string converge(const ConvergenceJob& job, OutputFolder& output,
                                   fmt::join(ConvergenceLevel::names, ","),
                                   fmt::join(ConvergenceLevel::names, "_noise,"));
   double scale = job.scale;
-  ConvergenceLevel last;
+  std::vector<ConvergenceLevel> levels;
   Words moving;
-  for (int number = 0; number <= job.runs.most_levels && !last.is_converged; ++number) {
-    ConvergenceLevel level = run_level(job, number, scale, output, started);
-    moving = unsettled(last, level, job.runs.reruns + 1, job.tolerance);
+  for (int number = 0; number <= job.runs.most_levels; ++number) {
+    ConvergenceLevel& level = levels.emplace_back(run_level(job, number, scale, output, started));
+    if (number > 0) moving = unsettled(levels, job.runs.reruns + 1, job.tolerance);
     // Meshes that are too coarse to wrinkle agree too, so flat cloth goes on to the last level.
     level.is_converged =
-        number > 0 && moving.empty() && (level.means[1] > 0 || number == job.runs.most_levels);
+        number > 0 && moving.empty() && (level.has_wrinkles() || number == job.runs.most_levels);
     table += fmt::format("{},{},{:.6g},{},{:.3g},{:.4g}\n", number, level.triangles,
                          fmt::join(level.means, ","), level.is_converged,
                          fmt::join(level.deviations, ","), level.seconds);
     on_root(output.comm(), [&] { output.write("convergence.csv", table); });
-    tell(last = level);
+    tell(level);
+    if (level.is_converged) break;
   }
+  const ConvergenceLevel& last = levels.back();
   const std::string run = last.run.string();
   if (!last.is_converged)
     return fmt::format(
-        "The wrinkles have not converged: between the last two levels, the {} still changed. Raise "
+        "The wrinkles have not converged: over the last levels, the {} still changed. Raise "
         "--levels, and add --resume. The finest run is {}.",
         fmt::join(moving, " and the "), run);
-  if (last.means[1] == 0)
+  if (!last.has_wrinkles())
     return fmt::format("The cloth has no wrinkles at the last two levels. The finest run is {}.",
                        run);
   return fmt::format("The wrinkles have converged at {} triangles. The reference is {}.",

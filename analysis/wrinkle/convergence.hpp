@@ -2,6 +2,7 @@
 
 #include <array>
 #include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -28,12 +29,15 @@ struct ConvergenceLevel {
   bool is_converged = false;
   /// The folder of the first run.
   std::filesystem::path run = {};
+
+  bool has_wrinkles() const { return means[1] > 0; }
 };
 
-/// Says which statistics differ between two levels by more than both their noise and the tolerance.
-/// Each level has had `runs` runs.
-std::vector<std::string> unsettled(const ConvergenceLevel& coarser, const ConvergenceLevel& finer,
-                                   int runs, double tolerance);
+/// Says which statistics change between the last two levels by more than both their noise and the
+/// tolerance. A change counts as at least a quarter of the one before it. There must be two levels
+/// or more, each of which has had `runs` runs.
+std::vector<std::string> unsettled(std::span<const ConvergenceLevel> levels, int runs,
+                                   double tolerance);
 
 /// Collective. Refines a scene until its wrinkles settle, and leaves the runs and convergence.csv
 /// in the folder. It goes on from the runs that the folder keeps. It tells of each level, and

@@ -104,10 +104,24 @@ TEST(Compare, AnIntervalHoldsTheTrueMeanAndWidensWithTheReruns) {
 
 TEST(Converge, ALevelHasSettledIfItsChangeIsWithinTheNoiseOrTheTolerance) {
   const ConvergenceLevel coarser{1, 0, {0.05, 0.003, 40}, {0, 0, 0}};
-  EXPECT_TRUE(unsettled(coarser, {2, 0, {0.049, 0.0031, 41}, {0, 0, 0}}, 2, 0.05).empty());
-  EXPECT_TRUE(unsettled(coarser, {2, 0, {0.04, 0.003, 40}, {0.01, 0, 0}}, 2, 0.05).empty());
-  EXPECT_EQ(unsettled(coarser, {2, 0, {0.04, 0.003, 50}, {0.001, 0, 1}}, 2, 0.05),
+  const auto unsettled_in = [&](const ConvergenceLevel& finer) {
+    return unsettled(std::array{coarser, finer}, 2, 0.05);
+  };
+  EXPECT_TRUE(unsettled_in({2, 0, {0.049, 0.0031, 41}, {0, 0, 0}}).empty());
+  EXPECT_TRUE(unsettled_in({2, 0, {0.04, 0.003, 40}, {0.01, 0, 0}}).empty());
+  EXPECT_EQ(unsettled_in({2, 0, {0.04, 0.003, 50}, {0.001, 0, 1}}),
             (std::vector<std::string>{"wavelength", "curvature"}));
+}
+
+TEST(Converge, TwoLevelsOnEitherSideOfAPeakHaveNotSettled) {
+  const auto unsettled_with = [](std::initializer_list<double> curvatures) {
+    std::vector<ConvergenceLevel> levels;
+    for (const double curvature : curvatures) levels.push_back({0, 0, {0.05, 0.003, curvature}});
+    return unsettled(levels, 1, 0.05);
+  };
+  EXPECT_EQ(unsettled_with({30, 56, 56}), std::vector<std::string>{"curvature"});
+  EXPECT_TRUE(unsettled_with({30, 56, 56, 55}).empty());
+  EXPECT_TRUE(unsettled_with({50, 54, 55}).empty());
 }
 
 TEST(Compare, TheClosestPointIsThatOfAllTriangles) {
