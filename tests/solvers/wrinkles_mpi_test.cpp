@@ -198,34 +198,47 @@ TEST(TensionField, ABandThatIsTightAroundABodyStaysSmooth) {
   EXPECT_LT(relief(1.05, true), 0.15 * slack);
 }
 
-TEST(TensionField, ACrushedTubeGetsStaggeredFoldsAndAGentlyShortenedOneRings) {
+TEST(TensionField, ASlackTubeGetsStaggeredRidgesAndATautOneRings) {
   constexpr double radius = 0.1;
-  // Returns the variance of the height around the tube's middle over its whole mean square, and the
-  // area.
-  const auto crush = [&](double length_share) {
+  struct Folds {
+    /// The variance of the height around the tube's middle, over its whole mean square.
+    double staggering;
+    /// It is positive where crests are narrower than troughs.
+    double skewness;
+    double area;
+  };
+  const auto crush = [&](double length_share, double width_share) {
     Wrinkler wrinkler(Comm::world(), guide_of(tube_mesh(radius, 0.4, 17, 24)), "tension-field",
                       "refine = 4");
-    const DensePart part =
-        wrinkler.next([&](const Vec3& p) { return Vec3{length_share * p.x, p.y, p.z}; });
+    const DensePart part = wrinkler.next([&](const Vec3& p) {
+      return Vec3{length_share * p.x, width_share * p.y, width_share * p.z};
+    });
     std::map<long, std::vector<double>> rings;
     for (std::size_t v = 0; v < part.points.size(); ++v) {
       const double along = point_at(wrinkler.guide.mesh, part.places[v]).x;
       if (std::abs(along) < 0.1)
         rings[std::lround(1e5 * along)].push_back(std::hypot(part.points[v].y, part.points[v].z) -
-                                                  radius);
+                                                  width_share * radius);
     }
-    double squares = 0, ring_squares = 0;
+    double count = 0, squares = 0, cubes = 0, ring_squares = 0;
     for (const auto& [along, heights] : rings) {
-      squares += std::inner_product(heights.begin(), heights.end(), heights.begin(), 0.0);
+      for (const double height : heights) {
+        ++count;
+        squares += height * height;
+        cubes += height * height * height;
+      }
       ring_squares += std::pow(std::reduce(heights.begin(), heights.end()), 2) /
                       static_cast<double>(heights.size());
     }
-    return std::pair{1 - ring_squares / squares, area_of(part)};
+    return Folds{1 - ring_squares / squares, cubes / count / std::pow(squares / count, 1.5),
+                 area_of(part)};
   };
-  EXPECT_LT(crush(0.98).first, 0.1);
-  const auto [staggered, area] = crush(0.75);
-  EXPECT_GT(staggered, 0.5);
-  EXPECT_NEAR(area / (2 * std::numbers::pi * radius * 0.4), 1, 0.06);
+  EXPECT_LT(crush(0.93, 1.1).staggering, 0.1);
+  EXPECT_GT(crush(0.98, 1).staggering, 0.5);
+  const Folds crushed = crush(0.75, 1);
+  EXPECT_GT(crushed.staggering, 0.5);
+  EXPECT_GT(crushed.skewness, 0.3);
+  EXPECT_NEAR(crushed.area / (2 * std::numbers::pi * radius * 0.4), 1, 0.06);
 }
 
 TEST(Subdivide, ComesCloserToASphereThanItsCoarseMesh) {

@@ -20,7 +20,7 @@ Vec3 WaveField::offset(const GuideSurface& surface, const Place& place) const {
   const auto& corners = triangles_[place.triangle];
   const Vec3 flat = surface.flat_point(place), &first = waves_[corners[0]].vector;
   std::complex<double> phase;
-  double weights = 0, amplitude = 0;
+  double weights = 0, amplitude = 0, peak = 0;
   Vec3 lean;
   for (int k = 0; k < 3; ++k) {
     const VertexId v = corners[k];
@@ -32,12 +32,15 @@ Vec3 WaveField::offset(const GuideSurface& surface, const Place& place) const {
     phase += weight * (is_opposed ? std::conj(here) : here);
     weights += weight;
     amplitude += place.weights[k] * wave.amplitude;
+    peak += place.weights[k] * wave.peak;
     lean += (is_opposed ? -1 : 1) * place.weights[k] * wave.lean * unit_or_zero(wave.vector);
   }
   if (weights == 0) return {};
   phase /= weights;
   phase *= std::sqrt((1 + branch_core) / (std::norm(phase) + branch_core));
-  return amplitude * phase.real() * surface.normal(place) + (phase * phase).imag() * lean;
+  const std::complex<double> doubled = phase * phase;
+  return (amplitude * phase.real() + peak * doubled.real()) * surface.normal(place) +
+         doubled.imag() * lean;
 }
 
 }  // namespace weft

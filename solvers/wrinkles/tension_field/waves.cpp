@@ -15,12 +15,14 @@ constexpr double most_compression = 0.5;
 constexpr double cross_tension = 0.02;
 constexpr int smoothing_passes = 2;
 // The constants of `split_off` are chosen by eye, against dense simulations of garments. A crest
-// breaks into short folds once its slope passes the first of these, and the strain of following the
-// surface passes its own stretch by the second.
-constexpr double breaking_slope = 0.6, breaking_strain = 0.01;
+// breaks into short folds once the strain of following the surface passes its own stretch by this
+// much.
+constexpr double breaking_strain = 0.006;
 // Of a wave that is wholly broken: the share of its length that the second takes up, and the parts
 // of the two wave vectors along the old crests, over the old wavenumber.
-constexpr double second_share = 0.6, first_skew = 0.07, second_skew = -0.12;
+constexpr double second_share = 0.6, first_skew = 0.08, second_skew = -0.14;
+// The peak of a wave that is wholly broken, over its amplitude.
+constexpr double broken_peak = 0.4;
 
 /// Means over the triangles at a vertex.
 struct Patch {
@@ -240,19 +242,20 @@ std::vector<Wave> find_waves(const Charts& charts, std::span<const Vec3> x,
 }
 
 Wave split_off(Wave& wave, const Vec3& normal) {
-  const double strain = wave.amplitude * wave.curvature,
-               steepness = std::pow(wave.amplitude * norm(wave.vector) / breaking_slope, 4),
-               broken =
-                   strain / (strain + wave.stretch + breaking_strain) * steepness / (1 + steepness),
-               share = second_share * broken;
+  const double excess = wave.amplitude * wave.curvature / (wave.stretch + breaking_strain),
+               broken = excess * excess / (1 + excess * excess), share = second_share * broken,
+               peak = broken_peak * broken;
   const Vec3 along = cross(normal, wave.vector);
-  // The length that a wave takes up goes with the square of its slope.
-  const Wave second{second_wavenumber * wave.vector + second_skew * along,
-                    wave.amplitude * std::sqrt(share) / second_wavenumber,
-                    wave.lean * share / second_wavenumber};
+  // The length that a wave takes up goes with the mean square of its slope, which is kept.
+  const double amplitude = wave.amplitude / std::sqrt(1 + 4 * peak * peak),
+               lean = (1 - broken) * wave.lean;
+  Wave second{second_wavenumber * wave.vector + second_skew * along,
+              amplitude * std::sqrt(share) / second_wavenumber, lean * share / second_wavenumber};
+  second.peak = peak * second.amplitude;
   wave.vector += first_skew * broken * along;
-  wave.amplitude *= std::sqrt(1 - share);
-  wave.lean *= 1 - share;
+  wave.amplitude = amplitude * std::sqrt(1 - share);
+  wave.lean = lean * (1 - share);
+  wave.peak = peak * wave.amplitude;
   return second;
 }
 
