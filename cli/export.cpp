@@ -8,6 +8,7 @@
 #include "analysis/export/obj_frames.hpp"
 #include "analysis/export/parts.hpp"
 #include "analysis/export/resampled.hpp"
+#include "analysis/runs/yielding_objects.hpp"
 #include "cli/command.hpp"
 #include "framework/core/setting.hpp"
 #include "framework/core/text.hpp"
@@ -209,14 +210,16 @@ class Export final : public Command {
                                                                 ? nullptr
                                                                 : open_series(coarse_, options_);
     check_output_file(output_, overwrite_, inputs);
-    const CoarseMap map = coarse ? map_to_coarse(*series, path_, *coarse, coarse_) : CoarseMap{};
+    NpzExtras extras{coarse ? map_to_coarse(*series, path_, *coarse, coarse_) : CoarseMap{}};
+    if (format_ == "npz" && part_ == "cloth") {
+      extras.poses = body_poses(path_, *series);
+      extras.yielding = yielding_objects(path_);
+    }
 
     make_folder(parent());
     if (is_mesh_format()) return write_frame(output_, series->frame(series->frame_count() - 1));
-    if (format_ == "map") return write_file(output_, map_csv(map));
-    format_ == "npz" ? write_npz(output_, *series, map,
-                                 part_ == "cloth" ? body_poses(path_, *series) : BodyPoses{})
-                     : write_gltf(output_, *series);
+    if (format_ == "map") return write_file(output_, map_csv(extras.map));
+    format_ == "npz" ? write_npz(output_, *series, extras) : write_gltf(output_, *series);
   }
 
   void write_frame(const fs::path& file, const SeriesFrame& frame) const {

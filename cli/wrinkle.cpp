@@ -10,19 +10,19 @@ namespace {
 class Wrinkle final : public Command {
  public:
   std::vector<Argument> arguments() override {
-    return {
-        {"SERIES", &job_.series, series_help, true},
-        {"--method", &job_.method, "One of those that 'weft list wrinkle' prints.", true},
-        {"-o,--output", &job_.folder, "The run directory.", true},
-        {"--rest", &job_.rest,
-         "A mesh of the rest shape or bind pose (a run's own, or else the first frame)."},
-        {"--body", &job_.body, "A mesh or a series that wrinkles stay out of (a run's obstacles)."},
-        {"--set", &job_.overrides,
-         "Changes a parameter of the method, or fabric, clearance, held or patterns. May be "
-         "repeated."},
-        {"--frame-rate", &job_.frame_rate, "For frames without times, in Hz (25)."},
-        overwrite_argument(job_.overwrite, "a run that is in the directory"),
-        {"-q,--quiet", &quiet_, "Prints errors only."}};
+    return {{"SERIES", &job_.series, series_help, true},
+            {"--method", &job_.method, "One of those that 'weft list wrinkle' prints.", true},
+            {"-o,--output", &job_.folder, "The run directory.", true},
+            {"--rest", &job_.rest,
+             "A mesh of the rest shape or bind pose (the series' own, or else the first frame)."},
+            {"--body", &job_.body,
+             "A mesh or a series that wrinkles stay out of (the series' obstacles)."},
+            {"--set", &job_.overrides,
+             "Changes a parameter of the method, or fabric, clearance, held or patterns. May be "
+             "repeated."},
+            {"--frame-rate", &job_.frame_rate, "For frames without times, in Hz (25)."},
+            overwrite_argument(job_.overwrite, "a run that is in the directory"),
+            {"-q,--quiet", &quiet_, "Prints errors only."}};
   }
 
   ExitStatus run(const Comm& comm) override {

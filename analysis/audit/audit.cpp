@@ -136,25 +136,34 @@ void inspect_hair(const SeriesFrame& frame, FrameAudit& audit) {
   inspect(flat.points, segments, frame.obstacles, audit);
 }
 
+/// The two meshes have as many triangles.
 double largest_stretch(const Mesh& mesh, const Mesh& rest) {
   double largest = 0;
-  if (mesh.triangles != rest.triangles) return largest;
-  for (const auto& [a, b, c] : mesh.triangles) {
-    const RestFrame frame({rest.points[a], rest.points[b], rest.points[c]});
+  for (std::int64_t t = 0; t < std::ssize(mesh.triangles); ++t) {
+    const auto [a, b, c] = corners_of(mesh.triangles, mesh.points, t);
     const double stretch =
-        Deformation(frame, mesh.points[a], mesh.points[b], mesh.points[c]).stretches().x;
+        Deformation(RestFrame(corners_of(rest.triangles, rest.points, t)), a, b, c).stretches().x;
     if (std::isfinite(stretch)) largest = std::max(largest, stretch);
   }
   return largest;
 }
 
+double stretch_in(const SeriesFrame& frame, const Mesh& first) {
+  const Mesh& cloth = frame.cloth;
+  if (!frame.stretch.empty()) return std::ranges::max(frame.stretch);
+  if (frame.panels && frame.panels->triangles.size() == cloth.triangles.size())
+    return largest_stretch(cloth, *frame.panels);
+  if (frame.rest.size() == cloth.points.size())
+    return largest_stretch(cloth, {frame.rest, cloth.triangles, {}});
+  return cloth.triangles == first.triangles ? largest_stretch(cloth, first) : 0;
+}
+
 }  // namespace
 
-FrameAudit audit_frame(const SeriesFrame& frame, const Mesh& rest) {
+FrameAudit audit_frame(const SeriesFrame& frame, const Mesh& first) {
   FrameAudit audit;
   audit.time = frame.time;
-  audit.stretch =
-      frame.stretch.empty() ? largest_stretch(frame.cloth, rest) : std::ranges::max(frame.stretch);
+  audit.stretch = stretch_in(frame, first);
   const std::vector<Edge> edges = edges_of(frame.cloth);
   const StitchLines lines(frame);
   inspect(frame.cloth.points, edges, frame.cloth, audit, &lines);

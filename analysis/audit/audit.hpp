@@ -22,8 +22,8 @@ struct FrameAudit {
 };
 
 /// Checks a frame with exact predicates, independently of the simulator's collision code. If the
-/// frame stores no stretches, they are measured from `rest`.
-FrameAudit audit_frame(const SeriesFrame& frame, const Mesh& rest);
+/// frame stores no stretches, they are measured from its rest shape, or else from `first`.
+FrameAudit audit_frame(const SeriesFrame& frame, const Mesh& first);
 
 /// Collective. The ranks take frames in turn. The first rank gets all the results, in order.
 std::vector<FrameAudit> audit_series(const Comm& comm, const std::filesystem::path& path,

@@ -4,9 +4,8 @@
 
 #include <algorithm>
 
-#include "analysis/runs/stored_record.hpp"
+#include "analysis/runs/yielding_objects.hpp"
 #include "framework/core/error.hpp"
-#include "io/series/run_files.hpp"
 
 namespace weft {
 namespace {
@@ -34,18 +33,6 @@ double size_of(const Contestant& contestant) {
     throw InputError(contestant.path +
                      ": its first frame has no surface; give a series of triangles");
   return size;
-}
-
-std::set<int> yielding_objects(const std::filesystem::path& run) {
-  std::set<int> objects;
-  if (std::error_code error; !exists(run / record_file, error)) return objects;
-  const Json record = read_record(run),
-             obstacles = record.value(Json::json_pointer("/scene/obstacle"), Json::array());
-  const auto first = std::ssize(record.value("objects", Json::array())) - std::ssize(obstacles);
-  for (int k = 0; k < std::ssize(obstacles); ++k) {
-    if (obstacles[k].value("yields", false)) objects.insert(static_cast<int>(first) + k);
-  }
-  return objects;
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/series/npz.hpp"
+#include "io/series/write_npz.hpp"
 
 namespace weft {
 

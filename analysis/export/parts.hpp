@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "io/series/npz.hpp"
+#include "io/series/write_npz.hpp"
 
 namespace weft {
 

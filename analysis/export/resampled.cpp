@@ -32,7 +32,8 @@ class Resampled final : public Series {
             .object = target_.object,
             .rest = target_.rest,
             .panels = target_.panels,
-            .obstacle_object = std::move(frame.obstacle_object)};
+            .obstacle_object = std::move(frame.obstacle_object),
+            .stitched = target_.stitched};
   }
 
  private:

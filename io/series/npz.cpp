@@ -8,8 +8,6 @@
 #include <optional>
 
 #include "framework/core/error.hpp"
-#include "framework/core/text.hpp"
-#include "io/meshes/read_mesh.hpp"
 #include "io/series/npy.hpp"
 
 namespace weft {
@@ -17,11 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 using Names = std::vector<std::string>;
-
-const Names point_names{"points", "vertices", "positions", "verts"},
-    triangle_names{"triangles", "faces"};
-
-std::string suffix_of(std::int64_t frame) { return fmt::format("_{:04}", frame); }
+using Sizes = std::vector<std::int64_t>;
 
 std::vector<Vec3> vectors_of(NpyArray& array, std::int64_t first, std::int64_t count) {
   const std::vector<double> values = array.read(3 * first, 3 * count);
@@ -34,143 +28,191 @@ std::vector<Vec3> vectors_of(NpyArray& array, std::int64_t first, std::int64_t c
   return vectors;
 }
 
+[[noreturn]] void refuse_shape(const NpyArray& array, const std::string& wanted) {
+  array.fail(
+      fmt::format("its shape is ({}); give one of ({})", fmt::join(array.shape(), ", "), wanted));
+}
+
 std::vector<Vec3> rows_of(NpyArray& array) {
-  if (array.shape().size() != 2 || array.shape()[1] != 3)
-    array.fail(
-        fmt::format("its shape is ({}); give one of (rows, 3)", fmt::join(array.shape(), ", ")));
+  if (array.shape().size() != 2 || array.shape()[1] != 3) refuse_shape(array, "rows, 3");
   return vectors_of(array, 0, array.shape()[0]);
 }
 
-/// Either one array of all frames, or arrays with a frame's number after their names.
+std::vector<std::array<VertexId, 3>> triangles_of(NpyArray& array, std::size_t vertex_count) {
+  std::vector<std::array<VertexId, 3>> triangles;
+  for (const Vec3& row : rows_of(array)) {
+    auto& corners = triangles.emplace_back();
+    for (int k = 0; k < 3; ++k) {
+      if (row[k] < 0 || row[k] >= static_cast<double>(vertex_count) || row[k] != std::floor(row[k]))
+        array.fail(fmt::format("row {} names vertex {:g}; number the {} vertices from 0",
+                               triangles.size() - 1, row[k], vertex_count));
+      corners[k] = static_cast<VertexId>(row[k]);
+    }
+  }
+  if (triangles.empty()) array.fail("it is empty; give the mesh's triangles");
+  return triangles;
+}
+
+std::vector<double> object_numbers_of(NpyArray& array) {
+  std::vector<double> numbers = array.read_all();
+  for (const double number : numbers) {
+    if (!(number >= 0 && number < 1e9) || number != std::floor(number))
+      array.fail(fmt::format("it holds {:g}; number the objects from 0", number));
+  }
+  return numbers;
+}
+
+/// The points of a mesh through the frames: either one array of them all, or arrays with a frame's
+/// number after their names.
+class PointFrames {
+ public:
+  /// The file must outlive this object.
+  PointFrames(const NpzFile& file, Names names)
+      : file_(file), names_(std::move(names)), stacked_(file.find(names_)) {
+    if (!stacked_) {
+      while (file.find(names_, npz_suffix(count_))) ++count_;
+      return;
+    }
+    const Sizes& shape = stacked_->shape();
+    if (shape.size() < 2 || shape.size() > 3 || shape.back() != 3 || shape[shape.size() - 2] == 0)
+      refuse_shape(*stacked_, "frames, vertices, 3");
+    count_ = shape.size() == 3 ? shape[0] : 1;
+  }
+
+  bool is_missing() const { return !stacked_ && count_ == 0; }
+  std::int64_t count() const { return count_; }
+
+  std::vector<Vec3> at(std::int64_t frame) const {
+    if (!stacked_) {
+      std::optional<NpyArray> points = find(names_, frame);
+      return points ? rows_of(*points) : std::vector<Vec3>();
+    }
+    const std::int64_t rows = stacked_->shape()[stacked_->shape().size() - 2];
+    return vectors_of(*stacked_, frame * rows, rows);
+  }
+
+  /// Finds an array that goes with the mesh of a frame.
+  std::optional<NpyArray> find(const Names& names, std::int64_t frame) const {
+    return file_.find(names, stacked_ ? "" : npz_suffix(frame));
+  }
+
+  /// One array of triangles may also serve all frames.
+  std::optional<NpyArray> find_triangles(const Names& names, std::int64_t frame) const {
+    std::optional<NpyArray> own = find(names, frame);
+    return own ? std::move(own) : file_.find(names);
+  }
+
+ private:
+  const NpzFile& file_;
+  Names names_;
+  mutable std::optional<NpyArray> stacked_;
+  std::int64_t count_ = 0;
+};
+
+void require_row_for_each_vertex(const NpyArray& array, std::size_t rows, const Mesh& mesh) {
+  if (rows != mesh.points.size())
+    array.fail(fmt::format("it has {} rows; give one for each of the {} vertices", rows,
+                           mesh.points.size()));
+}
+
+std::shared_ptr<const Mesh> panels_of(NpyArray& corners, std::int64_t triangle_count) {
+  if (corners.shape() != Sizes{triangle_count, 3, 3})
+    refuse_shape(corners, fmt::format("{} triangles, 3, 3", triangle_count));
+  Mesh panels{vectors_of(corners, 0, 3 * triangle_count), {}, {}};
+  for (VertexId t = 0; t < triangle_count; ++t)
+    panels.triangles.push_back({3 * t, 3 * t + 1, 3 * t + 2});
+  return std::make_shared<const Mesh>(std::move(panels));
+}
+
+/// Other programs give this name to arrays with indices of their own, which are left alone.
+void read_uv(NpyArray& array, Mesh& mesh) {
+  if (array.shape() != Sizes{std::ssize(mesh.triangles), 3, 2}) return;
+  const std::vector<double> uv = array.read_all();
+  for (std::size_t k = 0; k < uv.size(); k += 6) {
+    if (!std::ranges::all_of(std::span(uv).subspan(k, 6),
+                             [](double x) { return std::isfinite(x); }))
+      array.fail(fmt::format("row {} is not finite; correct it", k / 6));
+    mesh.uv.push_back({{{uv[k], uv[k + 1]}, {uv[k + 2], uv[k + 3]}, {uv[k + 4], uv[k + 5]}}});
+  }
+}
+
 class NpzSeries final : public Series {
  public:
-  NpzSeries(fs::path path, const SeriesOptions& options)
-      : path_(std::move(path)), options_(options), file_(path_) {
-    stacked_ = file_.find(point_names, "");
-    if (stacked_) {
-      const std::vector<std::int64_t>& shape = stacked_->shape();
-      if (shape.size() < 2 || shape.size() > 3 || shape.back() != 3 || shape[shape.size() - 2] == 0)
-        stacked_->fail(fmt::format("its shape is ({}); give one of (frames, vertices, 3)",
-                                   fmt::join(shape, ", ")));
-      count_ = shape.size() == 3 ? shape[0] : 1;
-    } else {
-      while (file_.find(point_names, suffix_of(count_))) ++count_;
-      if (count_ == 0)
-        throw InputError(path_.string() +
-                         ": there is no array 'points'; add one of shape (frames, vertices, 3)");
-    }
-    if (std::optional<NpyArray> times = file_.find({"times"}, "")) {
+  NpzSeries(const fs::path& path, SeriesOptions options)
+      : options_(std::move(options)),
+        file_(path),
+        cloth_(file_, {"points", "vertices", "positions", "verts"}),
+        body_(file_, {"body_points"}) {
+    const std::int64_t count = cloth_.count();
+    if (cloth_.is_missing())
+      throw InputError(path.string() +
+                       ": there is no array 'points'; add one of shape (frames, vertices, 3)");
+    if (!body_.is_missing() && body_.count() != 1 && body_.count() != count)
+      throw InputError(
+          fmt::format("{}: 'body_points' has {} frames, and the cloth has {}; give as many, or one",
+                      path.string(), body_.count(), count));
+    if (std::optional<NpyArray> times = file_.find({"times"})) {
       times_ = times->read_all();
-      if (std::ssize(times_) != count_ ||
+      if (std::ssize(times_) != count ||
           !std::ranges::all_of(times_, [](double t) { return std::isfinite(t); }) ||
           std::ranges::adjacent_find(times_, std::greater_equal{}) != times_.end())
-        times->fail(fmt::format("give {} rising times, one for each frame", count_));
+        times->fail(fmt::format("give {} rising times, one for each frame", count));
     }
   }
 
-  std::int64_t frame_count() const override { return count_; }
+  std::int64_t frame_count() const override { return cloth_.count(); }
   double time(std::int64_t number) const override {
     return times_.empty() ? static_cast<double>(number) / options_.frame_rate : times_[number];
   }
 
   SeriesFrame frame(std::int64_t number) const override {
-    const std::string suffix = stacked_ ? "" : suffix_of(number);
     SeriesFrame frame;
     frame.time = time(number);
-    if (stacked_) {
-      const std::int64_t count = stacked_->shape()[stacked_->shape().size() - 2];
-      frame.cloth.points = vectors_of(*stacked_, number * count, count);
-    } else if (std::optional<NpyArray> points = file_.find(point_names, suffix)) {
-      frame.cloth.points = rows_of(*points);
-    }
-    read_triangles(suffix, frame.cloth);
-    const auto require_count = [&](const NpyArray& array, std::size_t count) {
-      if (count != frame.cloth.points.size())
-        array.fail(fmt::format("it has {} rows; give one for each of the {} vertices", count,
-                               frame.cloth.points.size()));
-    };
-    if (std::optional<NpyArray> rest = file_.find({"rest"}, suffix))
-      require_count(*rest, (frame.rest = rows_of(*rest)).size());
-    if (std::optional<NpyArray> object = file_.find({"object"}, suffix))
-      require_count(*object, (frame.object = object->read_all()).size());
+    read_cloth(number, frame);
+    if (!body_.is_missing()) read_body(std::min(number, body_.count() - 1), frame);
     return frame;
   }
 
  private:
-  void read_triangles(const std::string& suffix, Mesh& mesh) const {
-    std::optional<NpyArray> triangles = file_.find(triangle_names, suffix);
-    if (!triangles) triangles = file_.find(triangle_names, "");
-    if (!triangles) {
-      mesh.triangles = mesh_for_points(path_, mesh.points.size(), options_).triangles;
-      return;
+  void read_cloth(std::int64_t number, SeriesFrame& frame) const {
+    Mesh& mesh = frame.cloth;
+    mesh.points = cloth_.at(number);
+    std::optional<NpyArray> triangles = cloth_.find_triangles({"triangles", "faces"}, number);
+    mesh.triangles = triangles
+                         ? triangles_of(*triangles, mesh.points.size())
+                         : mesh_for_points(file_.path(), mesh.points.size(), options_).triangles;
+    if (std::optional<NpyArray> rest = cloth_.find({"rest"}, number))
+      require_row_for_each_vertex(*rest, (frame.rest = rows_of(*rest)).size(), mesh);
+    for (const auto& [name, field] :
+         {std::pair{"object", &frame.object}, {"stitched", &frame.stitched}}) {
+      if (std::optional<NpyArray> array = cloth_.find({name}, number))
+        require_row_for_each_vertex(*array, (*field = array->read_all()).size(), mesh);
     }
-    for (const Vec3& row : rows_of(*triangles)) {
-      auto& corners = mesh.triangles.emplace_back();
-      for (int k = 0; k < 3; ++k) {
-        if (row[k] < 0 || row[k] >= static_cast<double>(mesh.points.size()) ||
-            row[k] != std::floor(row[k]))
-          triangles->fail(fmt::format("row {} names vertex {:g}; number the {} vertices from 0",
-                                      mesh.triangles.size() - 1, row[k], mesh.points.size()));
-        corners[k] = static_cast<VertexId>(row[k]);
-      }
-    }
-    if (mesh.triangles.empty()) triangles->fail("it is empty; give the mesh's triangles");
+    for (double& flag : frame.stitched) flag = flag != 0 ? 1 : 0;
+    if (std::optional<NpyArray> corners = cloth_.find({"rest_corners"}, number))
+      frame.panels = panels_of(*corners, std::ssize(mesh.triangles));
+    if (std::optional<NpyArray> uv = cloth_.find({"uv"}, number)) read_uv(*uv, mesh);
   }
 
-  fs::path path_;
+  void read_body(std::int64_t number, SeriesFrame& frame) const {
+    Mesh& mesh = frame.obstacles;
+    mesh.points = body_.at(number);
+    std::optional<NpyArray> triangles = body_.find_triangles({"body_triangles"}, number);
+    if (!triangles)
+      throw InputError(file_.path().string() +
+                       ": there is no array 'body_triangles' to go with 'body_points'; add one of "
+                       "shape (triangles, 3)");
+    mesh.triangles = triangles_of(*triangles, mesh.points.size());
+    if (std::optional<NpyArray> object = body_.find({"body_object"}, number))
+      require_row_for_each_vertex(
+          *object, (frame.obstacle_object = object_numbers_of(*object)).size(), mesh);
+  }
+
   SeriesOptions options_;
   NpzFile file_;
-  mutable std::optional<NpyArray> stacked_;
-  std::int64_t count_ = 0;
+  PointFrames cloth_, body_;
   std::vector<double> times_;
 };
-
-template <class Row>
-void write_rows(NpzWriter& file, const std::string& name, const std::vector<Row>& rows) {
-  if (rows.empty()) return;
-  file.begin_array(name, !std::is_same_v<Row, Vec3>, {rows.size(), 3});
-  file.write(rows);
-}
-
-void write_frames_of(NpzWriter& file, const std::string& name, std::size_t count,
-                     const std::function<std::vector<Vec3>(std::size_t)>& rows_of_frame) {
-  for (std::size_t k = 0; k < count; ++k) {
-    const std::vector<Vec3> rows = rows_of_frame(k);
-    if (k == 0) file.begin_array(name, false, {count, rows.size(), 3});
-    file.write(rows);
-  }
-}
-
-void write_body(NpzWriter& file, const Series& series, const BodyPoses& poses) {
-  const auto count = static_cast<std::size_t>(series.frame_count());
-  const Mesh first = series.frame(0).obstacles;
-  if (first.points.empty()) return;
-  write_rows(file, "body_triangles", first.triangles);
-  write_frames_of(file, "body_points", count, [&](std::size_t k) {
-    return series.frame(static_cast<std::int64_t>(k)).obstacles.points;
-  });
-  if (poses.parents.empty()) return;
-  file.begin_array("body_parents", true, {poses.parents.size()});
-  file.write(poses.parents);
-  write_frames_of(file, "body_joints", count, [&](std::size_t k) { return poses.joints[k]; });
-  write_frames_of(file, "body_pose", count, [&](std::size_t k) { return poses.turns[k]; });
-}
-
-void write_mesh(NpzWriter& file, const SeriesFrame& frame, const std::string& suffix) {
-  write_rows(file, "triangles" + suffix, frame.cloth.triangles);
-  write_rows(file, "rest" + suffix, frame.rest);
-  const auto write_corners = [&](const std::string& name, const auto& rows, std::size_t width) {
-    file.begin_array(name + suffix, false, {frame.cloth.triangles.size(), 3, width});
-    file.write(rows);
-  };
-  if (frame.panels && frame.panels->points.size() == 3 * frame.cloth.triangles.size())
-    write_corners("rest_corners", frame.panels->points, 3);
-  if (!frame.cloth.uv.empty()) write_corners("uv", frame.cloth.uv, 2);
-  if (frame.object.empty()) return;
-  const std::vector<std::int32_t> objects = frame.objects();
-  file.begin_array("object" + suffix, true, {objects.size()});
-  file.write(std::vector<std::int64_t>(objects.begin(), objects.end()));
-}
 
 }  // namespace
 
@@ -178,28 +220,14 @@ std::unique_ptr<Series> open_npz(const fs::path& path, const SeriesOptions& opti
   return std::make_unique<NpzSeries>(path, options);
 }
 
-void write_npz(const fs::path& path, const Series& series, const CoarseMap& map,
-               const BodyPoses& poses) {
-  NpzWriter file(path);
-  const std::vector<double> times = times_of(series);
-  file.begin_array("times", false, {times.size()});
-  file.write(times);
-  write_rows(file, "coarse_vertices", map.vertices);
-  write_rows(file, "coarse_weights", map.weights);
-  const bool is_stacked = !first_change_of_mesh(series);
-  for (std::int64_t k = 0; k < std::ssize(times); ++k) {
-    const SeriesFrame frame = series.frame(k);
-    if (!is_stacked) {
-      write_mesh(file, frame, suffix_of(k));
-      file.begin_array("points" + suffix_of(k), false, {frame.cloth.points.size(), 3});
-    } else if (k == 0) {
-      write_mesh(file, frame, "");
-      file.begin_array("points", false, {times.size(), frame.cloth.points.size(), 3});
-    }
-    file.write(frame.cloth.points);
-  }
-  write_body(file, series, poses);
-  file.finish();
+std::set<int> yielding_in_npz(const fs::path& path) {
+  const NpzFile file(path);
+  std::optional<NpyArray> array = file.find({"body_yielding"});
+  if (!array) return {};
+  const std::vector<double> objects = object_numbers_of(*array);
+  return {objects.begin(), objects.end()};
 }
+
+std::string npz_suffix(std::int64_t frame) { return fmt::format("_{:04}", frame); }
 
 }  // namespace weft

@@ -151,10 +151,10 @@ std::vector<double> times_of(const Series& series) {
   return times;
 }
 
-std::optional<std::int64_t> first_change_of_mesh(const Series& series) {
-  const Mesh first = series.frame(0).cloth;
+std::optional<std::int64_t> first_change_of_mesh(const Series& series, Mesh SeriesFrame::* mesh) {
+  const Mesh first = series.frame(0).*mesh;
   for (std::int64_t k = 1; k < series.frame_count(); ++k) {
-    if (!is_same_mesh(first, series.frame(k).cloth)) return k;
+    if (!is_same_mesh(first, series.frame(k).*mesh)) return k;
   }
   return std::nullopt;
 }

@@ -83,7 +83,8 @@ std::vector<double> times_of(const Series& series);
 inline bool is_same_mesh(const Mesh& a, const Mesh& b) {
   return a.points.size() == b.points.size() && a.triangles == b.triangles;
 }
-/// The first frame whose cloth has other vertices or triangles than frame 0.
-std::optional<std::int64_t> first_change_of_mesh(const Series& series);
+/// The first frame whose cloth, or other mesh, has other vertices or triangles than frame 0.
+std::optional<std::int64_t> first_change_of_mesh(const Series& series,
+                                                 Mesh SeriesFrame::* mesh = &SeriesFrame::cloth);
 
 }  // namespace weft

@@ -87,6 +87,11 @@ def test_the_same_frames_score_alike_as_a_run_and_as_arrays(weft, tmp_path):
     assert run | {"series": ""} == arrays | {"series": ""}
     assert run["intersections"] == "0" and float(reference["inside_share"]) == 0
 
+    weft("export", tmp_path / "100", "--format", "npz", "-o", tmp_path / "reference.npz")
+    weft("compare", tmp_path / "5000", "--reference", tmp_path / "reference.npz", "--every", 9,
+         "-o", tmp_path / "again", WEFT_PYTHON="false")
+    assert table(tmp_path / "again/summary.csv")[0] == run and float(run["inside_share"]) > 0
+
 
 def test_times_and_sizes_that_do_not_match_are_named(weft, tmp_path):
     words = ["--reference", squares(tmp_path / "ref.npz", [0, 0, 0]), "-o", tmp_path / "out"]

@@ -6,6 +6,7 @@ import pytest
 from runs import points, run_in_blender
 
 TRIANGLE = {"points": np.eye(3)[None], "triangles": np.array([[0, 1, 2]])}
+BODY = {"body_points": 2 * np.eye(3), "body_triangles": [[0, 1, 2]]}
 
 
 def as_npz(weft, series, path):
@@ -53,13 +54,39 @@ def test_npz_files_as_people_save_them(weft, tmp_path):
         assert (data["points"] == frames).all() and (data["triangles"] == faces).all()
 
 
+def test_one_body_serves_all_frames_and_a_body_may_change_its_mesh(weft, tmp_path):
+    cloth = {**TRIANGLE, "points": [np.eye(3)] * 2, "uv": np.zeros((7, 2))}
+    np.savez(tmp_path / "still.npz", **cloth, **BODY)
+    data = as_npz(weft, tmp_path / "still.npz", tmp_path / "a.npz")
+    assert np.array_equal(data["body_points"], [2 * np.eye(3)] * 2)
+    changing = {"body_points_0000": 2 * np.eye(3), "body_triangles_0000": [[0, 1, 2]],
+                "body_points_0001": 3 * np.eye(4, 3), "body_triangles_0001": [[0, 1, 3]]}
+    np.savez(tmp_path / "changing.npz", **cloth, **changing)
+    data = as_npz(weft, tmp_path / "changing.npz", tmp_path / "b.npz")
+    assert all(np.array_equal(data[name], array) for name, array in changing.items())
+
+
+def test_stretch_is_measured_from_the_rest_shape_of_a_file(weft, tmp_path):
+    for rests, stretch in [({}, 1), ({"rest": np.eye(3) / 2}, 2),
+                           ({"rest": np.eye(3), "rest_corners": np.eye(3)[None] / 3}, 3)]:
+        np.savez(tmp_path / "a.npz", **TRIANGLE, **rests)
+        audit = json.loads(weft("audit", tmp_path / "a.npz", "--json").stdout)
+        assert audit["frames"][0]["stretch"] == pytest.approx(stretch)
+
+
 @pytest.mark.parametrize("change, words", [
     ({"triangles": [[1, 2, 3]]}, "'triangles': row 0 names vertex 3"),
     ({"points": np.full((1, 3, 3), np.nan)}, "'points': row 0 is not finite"),
     ({"points": np.zeros((3, 2))}, "give one of (frames, vertices, 3)"),
     ({"points": np.array([None], object)}, "cannot read this type"),
     ({"times": [0, 1]}, "give 1 rising times"),
-], ids=range(5))
+    ({"rest_corners": np.zeros((2, 3, 3))}, "give one of (1 triangles, 3, 3)"),
+    ({"uv": np.full((1, 3, 2), np.inf)}, "'uv': row 0 is not finite"),
+    ({"body_points": np.eye(3)}, "there is no array 'body_triangles'"),
+    ({**BODY, "body_points": np.zeros((2, 3, 3))}, "has 2 frames, and the cloth has 1"),
+    ({**BODY, "body_triangles": [[0, 1, 3]]}, "'body_triangles': row 0 names vertex 3"),
+    ({**BODY, "body_object": [0, 0, np.nan]}, "number the objects from 0"),
+], ids=range(11))
 def test_a_bad_npz_file_is_named(weft, tmp_path, change, words):
     np.savez(tmp_path / "bad.npz", **{**TRIANGLE, **change})
     assert words in weft("audit", tmp_path / "bad.npz", status=2).stderr

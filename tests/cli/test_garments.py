@@ -91,6 +91,28 @@ def test_an_npz_file_has_the_flat_rest_shape_and_the_body(weft, folder, tmp_path
     assert (data["body_points"][4] == points(folder / "whole", 4, "obstacles")).all()
 
 
+def test_an_npz_file_reads_back_whole(weft, folder, tmp_path):
+    run, file = folder / "whole", tmp_path / "all.npz"
+    weft("export", run, "--format", "npz", "-o", file)
+    weft("export", file, "--format", "npz", "-o", tmp_path / "again.npz")
+    first, again = np.load(file), np.load(tmp_path / "again.npz")
+    assert sorted(first) == sorted(again) and all((first[k] == again[k]).all() for k in first)
+
+    stored, read = (json.loads(weft("audit", path, "--json").stdout) for path in (run, file))
+    for theirs, ours in zip(stored["frames"], read["frames"], strict=True):
+        assert (ours["intersections"], ours["smallest_gap"]) == (0, theirs["smallest_gap"])
+    assert read["frames"][0]["stretch"] == pytest.approx(stored["frames"][0]["stretch"])
+
+
+def test_an_npz_file_gets_the_wrinkles_of_its_run(weft, folder, tmp_path):
+    weft("export", folder / "whole", "--format", "npz", "-o", tmp_path / "all.npz")
+    for series, name in [(folder / "whole", "run"), (tmp_path / "all.npz", "file")]:
+        weft("wrinkle", series, "--method=tension-field", "--set=refine=2", "--set=fabric=silk",
+             "--set=held=[]", "-o", tmp_path / name)
+    for part in ["cloth", "obstacles"]:
+        assert np.array_equal(points(tmp_path / "file", 4, part), points(tmp_path / "run", 4, part))
+
+
 def test_obj_and_gltf_keep_the_texture_and_the_body(weft, folder, tmp_path):
     for kind in ["obj", "gltf"]:
         weft("export", folder / "whole", "--format", kind, "--part", "all", "-o",

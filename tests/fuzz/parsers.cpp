@@ -104,7 +104,9 @@ void series(const fs::path& path) {
   write_file(path.parent_path() / "rest.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
   const auto frames = open_series(path, SeriesOptions{25, {path.parent_path() / "rest.obj"}});
   require_sound(frames->frame(0).cloth);
-  require_sound(frames->frame(frames->frame_count() - 1).cloth);
+  const SeriesFrame last = frames->frame(frames->frame_count() - 1);
+  require_sound(last.cloth);
+  if (!last.obstacles.points.empty()) require_sound(last.obstacles);
 }
 
 /// Packs the npy files that lie beside it. It is made here, since a mutation would spoil its
@@ -123,7 +125,8 @@ fs::path archive_of(const fs::path& path, const Words& names) {
   return path;
 }
 
-const Words series_arrays{"points.npy", "triangles.npy", "times.npy"},
+const Words series_arrays{"points.npy", "triangles.npy",   "times.npy",          "rest_corners.npy",
+                          "uv.npy",     "body_points.npy", "body_triangles.npy", "body_object.npy"},
     smpl_arrays{"v_template.npy",     "f.npy",           "shapedirs.npy",
                 "kintree_table.npy",  "J_regressor.npy", "weights.npy",
                 "posedirs.npy",       "poses.npy",       "trans.npy",

@@ -105,7 +105,12 @@ Inputs made_samples(const std::string& name) {
   if (name == "npy")
     return {npy("<f4", "False", "2, 3, 3", triangle + triangle) + apart +
                 npy("<i4", "False", "1, 3", binary_list<int>({0, 1, 2})) + apart +
-                npy(">f8", "False", "2,", binary_list<double>({0, 1}, std::endian::big)),
+                npy(">f8", "False", "2,", binary_list<double>({0, 1}, std::endian::big)) + apart +
+                npy("<f4", "False", "1, 3, 3", triangle) + apart +
+                npy("<f4", "False", "1, 3, 2", binary_list<float>({0, 0, 1, 0, 0, 1})) + apart +
+                npy("<f4", "False", "3, 3", triangle) + apart +
+                npy("<i4", "False", "1, 3", binary_list<int>({0, 1, 2})) + apart +
+                npy("<i4", "False", "3,", binary_list<int>({1, 1, 1})),
             npy("<f4", "True", "3, 3", triangle)};
   if (name == "queries")
     return {query_rows({PairKind::point_triangle,
