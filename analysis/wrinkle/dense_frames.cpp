@@ -22,10 +22,11 @@ void DenseFrames::reserve_in(OutputFolder& output, const Appearance& appearance,
 }
 
 DenseFrames::DenseFrames(OutputFolder& output, const Guide& guide, const Appearance& appearance,
-                         std::int64_t fixed_count)
+                         const OpenStitches& stitches, std::int64_t fixed_count)
     : comm_(output.comm()),
       guide_(guide),
       appearance_(appearance),
+      stitches_(stitches),
       output_(output),
       is_fixed_(fixed_count > 0),
       cloth_(comm_, output.path() / "cloth", {fixed_count, false, is_fixed_ ? 0 : 1 << 16}) {
@@ -48,11 +49,12 @@ std::vector<Vec2> DenseFrames::stretches(const LocalTriangles& local) const {
 
 void DenseFrames::append(const SeriesFrame& coarse, const DensePart& part) {
   const std::size_t count = part.points.size();
-  std::vector<std::int32_t> objects(count), ranks(count, comm_.rank());
+  std::vector<std::int32_t> objects(count), ranks(count, comm_.rank()), stitched(count);
   std::vector<Vec3> rest(count);
   for (std::size_t v = 0; v < count; ++v) {
     objects[v] = guide_.objects[guide_.mesh.triangles[part.places[v].triangle][0]];
     rest[v] = point_at(guide_.mesh, part.places[v]);
+    stitched[v] = stitches_.has(part.places[v]) ? 1 : 0;
   }
   const LocalTriangles local(comm_, part);
   const std::vector<Vec2> stretch = stretches(local);
@@ -63,6 +65,7 @@ void DenseFrames::append(const SeriesFrame& coarse, const DensePart& part) {
                    {field("object", objects, is_fixed_), field("rest", rest, is_fixed_),
                     field("rank", ranks, is_fixed_)},
                    {field("stretch", stretch)}};
+  if (!stitches_.empty()) stored.point_fields.push_back(field("stitched", stitched, is_fixed_));
   const auto [uv, look] =
       is_fixed_ && count_ > 0 ? Appearance::OfTriangles{} : appearance_.of(local);
   if (appearance_.has_uv()) stored.cell_fields.push_back(field("uv", uv, is_fixed_));

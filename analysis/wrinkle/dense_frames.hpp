@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/wrinkle/appearance.hpp"
+#include "analysis/wrinkle/seams.hpp"
 #include "io/output/output_folder.hpp"
 #include "io/series/series_writer.hpp"
 
@@ -15,7 +16,7 @@ class DenseFrames {
 
   /// If `fixed_count` is given, that many frames will come, all with one mesh.
   DenseFrames(OutputFolder& output, const Guide& guide, const Appearance& appearance,
-              std::int64_t fixed_count);
+              const OpenStitches& stitches, std::int64_t fixed_count);
 
   /// `coarse` is the frame that the part was made from, with the body as its obstacles.
   void append(const SeriesFrame& coarse, const DensePart& part);
@@ -29,6 +30,7 @@ class DenseFrames {
   Comm comm_;
   const Guide& guide_;
   const Appearance& appearance_;
+  const OpenStitches& stitches_;
   OutputFolder& output_;
   bool is_fixed_;
   SeriesWriter cloth_;

@@ -40,7 +40,8 @@ std::optional<VertexId> number_in(const Guide& guide, VertexId source) {
   return found - guide.sources.begin();
 }
 
-void adopt_from_checkpoint(const std::filesystem::path& series, Hidden wanted, Guide& guide) {
+void adopt_from_checkpoint(const std::filesystem::path& series, Hidden wanted,
+                           const SplitSeams& seams, Guide& guide) {
   std::unique_ptr<Simulation> simulation;
   try {
     simulation = read_checkpoint(Comm::self(), series / checkpoint_file);
@@ -60,7 +61,7 @@ void adopt_from_checkpoint(const std::filesystem::path& series, Hidden wanted, G
       guide.materials.push_back(model.material_of(triangle));
   }
   for (LocalIndex v = 0; v < model.owned_vertex_count() && wanted.has_pins; ++v) {
-    if (const auto number = number_in(guide, model.mesh.vertices[v].id);
+    if (const auto number = number_in(guide, seams.original(model.mesh.vertices[v].id));
         number && model.pin_of(v) >= 0)
       guide.held.push_back(*number);
   }
@@ -69,13 +70,13 @@ void adopt_from_checkpoint(const std::filesystem::path& series, Hidden wanted, G
 }  // namespace
 
 void describe_cloth(const std::filesystem::path& series, const WrinkleSettings& settings,
-                    Guide& guide) {
+                    const SplitSeams& seams, Guide& guide) {
   guide.fabric = settings.fabric;
   const Hidden hidden = hidden_in(series), wanted{hidden.has_fabrics && !settings.has_own_fabric,
                                                   hidden.has_pins && !settings.held};
-  if (wanted.has_fabrics || wanted.has_pins) adopt_from_checkpoint(series, wanted, guide);
+  if (wanted.has_fabrics || wanted.has_pins) adopt_from_checkpoint(series, wanted, seams, guide);
   for (const VertexId v : settings.held.value_or(std::vector<VertexId>())) {
-    const std::optional<VertexId> number = number_in(guide, v);
+    const std::optional<VertexId> number = number_in(guide, seams.original(v));
     if (!number)
       throw InputError(
           fmt::format("--set: held: no triangle of {} has the vertex {}; give numbers from 0 to {}",

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "analysis/wrinkle/seams.hpp"
 #include "analysis/wrinkle/wrinkle_settings.hpp"
 
 namespace weft {
@@ -10,6 +11,6 @@ namespace weft {
 /// say otherwise, they are those of the series, if that is a simulated run. Each rank works alone.
 /// Throws `InputError` if the run has fabrics or pins that can no longer be read.
 void describe_cloth(const std::filesystem::path& series, const WrinkleSettings& settings,
-                    Guide& guide);
+                    const SplitSeams& seams, Guide& guide);
 
 }  // namespace weft

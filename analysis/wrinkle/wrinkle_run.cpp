@@ -7,6 +7,7 @@
 #include "analysis/wrinkle/crossings.hpp"
 #include "analysis/wrinkle/dense_frames.hpp"
 #include "analysis/wrinkle/run_materials.hpp"
+#include "analysis/wrinkle/seams.hpp"
 #include "framework/core/cpu_clock.hpp"
 #include "io/files.hpp"
 #include "io/json.hpp"
@@ -54,14 +55,19 @@ class CoarseAnimation {
         rest.triangles != first_.cloth.triangles)
       rest = {rest.points, first_.cloth.triangles, {}};
     const std::string origin = job.rest.empty() ? job.series : job.rest;
-    guide = make_guide(first_.cloth, rest, first_.objects(), *body_, origin);
+    seams = SplitSeams(first_, frame_count(), [&](std::int64_t k) { return read(k).cloth.points; });
+    if (is_same_mesh(rest, first_.cloth) && seams.are_closed_at(rest.points)) seams.join(rest);
+    SeriesFrame joined = first_;
+    seams.join(joined.cloth);
+    guide = make_guide(joined.cloth, rest, first_.objects(), *body_, origin);
     if (const double ratio = std::sqrt(area_of(rest) / area_of(first_.cloth));
         ratio > most_size_ratio || ratio < 1 / most_size_ratio)
       throw InputError(fmt::format(
           "{}: the rest shape is {:.3g} times the size of the first frame; give both in metres",
           origin, ratio));
-    if (first_.cloth.uv.empty() && !job.rest.empty()) first_.cloth.uv = rest.uv;
-    appearance.emplace(comm, guide, first_);
+    if (joined.cloth.uv.empty() && !job.rest.empty()) joined.cloth.uv = rest.uv;
+    appearance.emplace(comm, guide, joined);
+    stitches.emplace(guide, first_, seams);
   }
 
   std::int64_t frame_count() const { return series_->frame_count(); }
@@ -95,6 +101,8 @@ class CoarseAnimation {
   }
 
   Guide guide;
+  SplitSeams seams;
+  std::optional<OpenStitches> stitches;
   std::optional<Appearance> appearance;
   /// The frame that was last loaded.
   SeriesFrame loaded;
@@ -159,7 +167,7 @@ std::string add_wrinkles(const Comm& comm, const WrinkleJob& job) {
 
   WrinkleSettings settings;
   std::unique_ptr<CoarseAnimation> animation;
-  collectively(comm, [&] {
+  stoppably(comm, "reading the frames", [&] {
     settings = read_wrinkle_settings(job.method, job.overrides, job.series);
     animation = std::make_unique<CoarseAnimation>(comm, job);
   });
@@ -167,7 +175,7 @@ std::string add_wrinkles(const Comm& comm, const WrinkleJob& job) {
   check_each_frame(comm, count, [&](std::int64_t number) { animation->read(number); });
 
   Guide& guide = animation->guide;
-  collectively(comm, [&] { describe_cloth(job.series, settings, guide); });
+  collectively(comm, [&] { describe_cloth(job.series, settings, animation->seams, guide); });
   guide.patterns = std::move(settings.patterns);
   if (job.own_method) settings.resolved.set("type", to_value(job.own_name));
   WrinkleRecord record{job, settings.resolved, clock, cpu_clock};
@@ -184,6 +192,7 @@ std::string add_wrinkles(const Comm& comm, const WrinkleJob& job) {
       std::unique_ptr<GuideFrame> frame;
       collectively(comm, [&] { frame = std::make_unique<GuideFrame>(animation->load(number)); });
       DensePart part = method->augment(*frame);
+      animation->stitches->close(*frame, part);
       keep_clear(comm, guide, *frame, settings.clearance, part);
       undo_crossings(comm, guide, *frame, part);
 
@@ -191,7 +200,8 @@ std::string add_wrinkles(const Comm& comm, const WrinkleJob& job) {
       if (number == 0) {
         DenseFrames::reserve_in(output, *animation->appearance, part);
         output.begin();
-        frames.emplace(output, guide, *animation->appearance, method->keeps_mesh() ? count : 0);
+        frames.emplace(output, guide, *animation->appearance, *animation->stitches,
+                       method->keeps_mesh() ? count : 0);
         record.write(comm, "running");
       }
       frames->append(animation->loaded, part);

@@ -14,10 +14,9 @@
 namespace weft {
 namespace {
 
-// The two sides of a seam are apart by no more than the thinnest fabrics are thick, in metres, and
-// by no more than this share of their triangles' sizes. The lips of a slit that weft has cut are
-// further apart than that.
-constexpr double widest_gap = 1e-4, widest_share = 0.02;
+// The two sides of a seam are apart by no more than this share of their triangles' sizes. The lips
+// of a slit that weft has cut are further apart than that.
+constexpr double widest_share = 0.02;
 // Two triangles lie flat on each other if the angle between them is under about two degrees.
 constexpr double flat_cosine = 0.9994;
 
@@ -71,7 +70,7 @@ std::vector<BorderEdge> border_edges(const Comm& comm, const Blocks& blocks,
     edges.push_back({{t.vertices[from], t.vertices[to]},
                      {t.rest[from], t.rest[to]},
                      normalized(height),
-                     std::min(widest_gap, widest_share * std::min(norm(along), norm(height)))});
+                     std::min(widest_seam, widest_share * std::min(norm(along), norm(height)))});
   }
   return edges;
 }
