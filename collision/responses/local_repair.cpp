@@ -12,8 +12,8 @@ namespace {
 constexpr double longest_push = 0.15;
 constexpr int repair_rounds = 3, repair_sweeps = 6;
 constexpr double sweep_relaxation = 1.4;
-// It is not worth another check of a move, unless that would get this many times further.
-constexpr double least_gain = 1.3;
+// A repair that lets this share of the move through needs no further round.
+constexpr double good_share = 0.8;
 // A pair is relieved if it is this share of its reach closer than its predicted load would have it.
 constexpr double relief_slack = 0.03;
 
@@ -41,10 +41,10 @@ double LocalRepair::share_out(Clearance& clearance) const {
   return longest_push * std::sqrt(area) * mobility / leverage;
 }
 
-double LocalRepair::add_hits() {
+bool LocalRepair::add_hits() {
   const auto timer = profile_.time(Phase::ccd);
   sort_by_ids(pairs_.surface(), hits_);
-  double furthest = 1;
+  bool are_small = true;
   for (const auto& [pair, time] : hits_) {
     const PairPoints x = pair.points(pairs_.x());
     const auto [weights, separation] =
@@ -54,8 +54,7 @@ double LocalRepair::add_hits() {
     const double most_missing = share_out(clearance),
                  closing =
                      -dot(clearance.normal, weighted_sum(pair.vertices, weights, pairs_.move()));
-    if (closing > 0 || most_missing == 0)
-      furthest = std::min(furthest, time + (most_missing > 0 ? most_missing / closing : 0));
+    if (most_missing == 0 || (1 - time) * closing > most_missing) are_small = false;
 
     // The pair keeps its gap. One with next to no reach gets a margin for its turning on the way.
     const PairRange range = range_of(pairs_.surface(), pair);
@@ -67,7 +66,7 @@ double LocalRepair::add_hits() {
     clearance.least = range.offset + gap + margin -
                       dot(clearance.normal, weighted_sum(pair.vertices, weights, pairs_.x()));
   }
-  return furthest;
+  return are_small;
 }
 
 void LocalRepair::push_apart() {
@@ -109,19 +108,20 @@ double LocalRepair::check(std::span<const Vec3> x) {
 
 double LocalRepair::deflect(std::span<const Vec3> x, std::span<Vec3> move) {
   clearances_.clear();
-  const double share = model_.comm.min(add_hits());
-  if (share < std::min(1.0, least_gain * fraction_)) return 0;
+  // A move that needs large pushes is not repaired in part either. It may be one that drives a
+  // loaded sheet through a stack, and pushes would then shove the layers' corners past each other,
+  // where friction would hold them.
+  if (model_.comm.any(!add_hits())) return 0;
 
   move_.assign(move.size(), {});
-  pairs_.active().for_each(model_.vertex_count(),
-                           [&](LocalIndex v) { move_[v] = share * move[v]; });
+  pairs_.active().for_each(model_.vertex_count(), [&](LocalIndex v) { move_[v] = move[v]; });
   double best = fraction_;
-  for (int round = 0; round == 0 || (round < repair_rounds && best < 0.8 * share); ++round) {
+  for (int round = 0; round == 0 || (round < repair_rounds && best < good_share); ++round) {
     if (round > 0) add_hits();
     push_apart();
     const double time = check(x);
-    if (time * share <= best) continue;
-    best = time * share;
+    if (time <= best) continue;
+    best = time;
     give(time, move);
   }
   return best > fraction_ ? best : 0;

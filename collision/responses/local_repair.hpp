@@ -40,9 +40,8 @@ class LocalRepair {
 
   /// Sets the shares, and returns the most that may be missing without a large push at any vertex.
   double share_out(Clearance& clearance) const;
-  /// Adds a clearance for each of `hits_`. Returns the largest share of the move for which the
-  /// pushes would all be small.
-  double add_hits();
+  /// Adds a clearance for each of `hits_`. Returns whether the pushes would all be small.
+  bool add_hits();
   /// Collective. Changes `move_` towards all clearances, by Jacobi sweeps.
   void push_apart();
   /// Sets the active vertices' `move` to a share of `move_`.

@@ -32,16 +32,15 @@ TEST(LocalRepair, AGrazeIsSteeredRoundAndTheRestGoesAllTheWay) {
   EXPECT_EQ(by_id(simulation->model(), move)[0], (Vec3{0.05, 0, 0}));
 }
 
-TEST(LocalRepair, AnImpactStillShortensTheWholeMove) {
+TEST(LocalRepair, AnImpactIsNotRepaired) {
   const auto simulation = simulate(Comm::world(), near_sheets);
   Response& response = simulation->response();
   const VertexField& x = simulation->state().x;
   VertexField move = move_with_bump(simulation->model(), 0.05, 0.05);
-  const double plain = response.bound(x, move).fraction, share = response.deflect(x, move);
-  EXPECT_GT(share, plain);
-  EXPECT_LT(share, 0.2);
-  EXPECT_NEAR(by_id(simulation->model(), move)[0].x, 0.05 * share, 1e-15);
-  EXPECT_GT(response.bound(x, move).fraction, 0.99);
+  const VertexField given = move;
+  EXPECT_LT(response.bound(x, move).fraction, 0.2);
+  EXPECT_EQ(response.deflect(x, move), 0);
+  EXPECT_EQ(move, given);
 }
 
 TEST(LocalRepair, ReliefTakesAwayTheEnergyOfAnUnforeseenContact) {

@@ -92,6 +92,26 @@ def test_a_run_says_if_it_has_passed_a_strain_limit(weft, tmp_path, integrator):
     assert "'cloth' is stretched by a factor of 1.4" in said
 
 
+@pytest.mark.parametrize("ranks", [1, 2])
+def test_a_sudden_load_leaves_the_corners_of_a_stack_in_line(weft, tmp_path, ranks):
+    """The stack has over 1,000 vertices, so its moves may be repaired."""
+    (tmp_path / "scene.toml").write_text("""
+        time = { duration = 0.01, frame_rate = 100 }
+        obstacle.plane = {}
+        [[cloth]]
+        grid = { size = [0.1, 0.1], vertices = [9, 9] }
+        translate = [0, 0, 0.00017]
+        repeat = { count = 14, translate = [0, 0, 0.00033] }
+        [[cloth]]
+        grid = { size = [0.1, 0.1], vertices = [9, 9] }
+        translate = [0, 0, 0.00479]
+        load = [{ box = { min = [-1, -1, -1], max = [1, 1, 1] }, pressure = -5000 }]""")
+    weft("run", tmp_path / "scene.toml", "-o", tmp_path / "run", ranks=ranks)
+    start, end = points(tmp_path / "run")
+    assert abs(end - start)[:, :2].max() < 5e-5
+    assert np.ptp(end[-81:, 2]) < 1e-4 and end[:, 2].max() < 0.0036
+
+
 def test_layers_maps_the_thickness_of_a_stack(weft, tmp_path):
     run(weft, """
         time.duration = 0.08
