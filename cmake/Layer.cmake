@@ -17,6 +17,19 @@ function(weft_compile_together)
   endforeach()
 endfunction()
 
+# weft_quieten_eigen(<source>...): GCC 12 raises two warnings falsely inside the AVX-512 intrinsics
+# that Eigen calls. So each source that includes Eigen is compiled alone, and without them.
+function(weft_quieten_eigen)
+  foreach(source ${ARGN})
+    file(STRINGS "${source}" includes REGEX "^#include <Eigen/")
+    if(includes)
+      set_source_files_properties(
+        "${source}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS
+        "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-array-bounds>")
+    endif()
+  endforeach()
+endfunction()
+
 # weft_layer(<name> [<source>...]): the library weft_<name>, from every source under the current
 # folder but those listed.
 # Layers are shared and always loaded, because plugins register themselves and nothing names them.
@@ -27,6 +40,7 @@ function(weft_layer name)
   endif()
   add_library(weft_${name} SHARED ${sources})
   weft_compile_together(weft_${name})
+  weft_quieten_eigen(${sources})
   add_library(weft::${name} ALIAS weft_${name})
   target_include_directories(weft_${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
   target_include_directories(weft_${name} INTERFACE "$<INSTALL_INTERFACE:include/weft>")
