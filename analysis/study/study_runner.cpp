@@ -169,20 +169,31 @@ void carry_out_once(const Study& study, int ranks, Words arguments, OutputFolder
   const fs::path folder = output.path() / subfolder;
   const Json earlier = Json::parse(std::ifstream(folder / "command.json"), nullptr, false);
   if (earlier == Json::parse(done)) return;
-  if (earlier == Json::parse(stopped) && arguments.front() == "run")
-    arguments = {"resume", absolute(folder)};
+  const bool resumes = earlier == Json::parse(stopped) && arguments.front() == "run";
+  if (resumes) arguments = {"resume", absolute(folder)};
   const fs::path receipt = output.add(subfolder + "/command.json"),
                  log = output.add(subfolder + "/log.txt");
   fs::remove(receipt);
   fmt::print("{} {}\n", arguments.front(), printable(folder.filename().string()));
   std::fflush(stdout);
-  const std::optional<int> status = launch(study, command_for(study, ranks, arguments), log);
-  if (status == static_cast<int>(ExitStatus::bad_input)) throw InputError(last_message(log));
-  if (status == static_cast<int>(ExitStatus::resumable)) {
-    write_file(receipt, stopped);
-    throw Error(ExitStatus::resumable,
-                folder.string() + ": this has stopped early; give the same command to go on");
+  const auto checkpoint_time = [&] {
+    std::error_code missing;
+    return last_write_time(folder / checkpoint_file, missing);
+  };
+  const fs::file_time_type before = checkpoint_time();
+  std::optional<int> status;
+  try {
+    status = launch(study, command_for(study, ranks, arguments), log);
+    if (status == static_cast<int>(ExitStatus::resumable))
+      throw Error(ExitStatus::resumable,
+                  folder.string() + ": this has stopped early; give the same command to go on");
+  } catch (const Error&) {
+    // A run that is stopped before it begins leaves the checkpoint of the run that it replaces.
+    if (exists(folder / checkpoint_file) && (resumes || checkpoint_time() != before))
+      write_file(receipt, stopped);
+    throw;
   }
+  if (status == static_cast<int>(ExitStatus::bad_input)) throw InputError(last_message(log));
   if (status != 0)
     throw RunError(status ? last_message(log)
                           : folder.string() + ": this timed out; raise the study's timeout");

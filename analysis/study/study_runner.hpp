@@ -16,8 +16,8 @@ Json carry_out(const Study& study, const StudyRun& run, OutputFolder& output, bo
 
 /// Runs another of weft's commands with --overwrite, and keeps its log in a subfolder, unless that
 /// shows that the same command has succeeded. `sources` says how its input files were made, so that
-/// it runs again when they were made otherwise. A `run` into that subfolder which stopped at its
-/// wall limit is resumed. Throws `Error` if the command does not succeed.
+/// it runs again when they were made otherwise. A `run` into that subfolder which was stopped by
+/// a signal or its wall limit is resumed. Throws `Error` if the command does not succeed.
 void carry_out_once(const Study& study, int ranks, Words arguments, OutputFolder& output,
                     const std::string& subfolder, const Words& sources = {});
 

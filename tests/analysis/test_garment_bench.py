@@ -1,10 +1,11 @@
 """The benchmark of wrinkles on garments, at a size that takes seconds."""
 
+import signal
 import sys
 
 import numpy as np
 import pytest
-from runs import table, tree
+from runs import record, start, step_count, table, tree, wait_until
 
 FLAT = """import weft
 class Flat(weft.Augmenter):
@@ -61,6 +62,19 @@ def test_it_is_made_once_and_scores_every_kind_of_entry(weft, tmp_path):
         result = weft(*words, "--set", "checkpoint.wall_limit=1e-6", status=75)
         assert f"{command} coarse" in result.stdout and "same command" in result.stderr
     assert "no benchmark" in weft("bench", "wrinkles", bench, "-o", tmp_path / "x", status=2).stderr
+
+
+def test_a_coarse_run_that_a_signal_has_stopped_goes_on(tmp_path):
+    words = ["bench", "garments", "-o", tmp_path, "--garment", "skirt", "--fabric", "wool",
+             "--set", "time.duration=60", "--set", "cloth.0.edge_length=0.07"]
+    coarse = tmp_path / "skirt-wool/coarse"
+    for _ in range(2):
+        done = step_count(coarse)
+        process = start(*words)
+        wait_until(lambda: step_count(coarse) > done + 2)
+        process.send_signal(signal.SIGTERM)
+        assert process.wait(60) == 75
+    assert len(record(coarse)["starts"]) == 2
 
 
 def test_a_setting_that_suits_only_the_first_garment_is_refused_before_any_run(weft, tmp_path):
