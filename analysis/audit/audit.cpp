@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 
 #include "analysis/each_frame.hpp"
+#include "analysis/split_seams.hpp"
 #include "framework/geometry/body.hpp"
 #include "framework/geometry/box_tree.hpp"
 #include "framework/geometry/distance.hpp"
@@ -18,15 +20,20 @@ namespace {
 
 using Edge = std::array<VertexId, 2>;
 
-std::vector<Edge> edges_of(const Mesh& mesh) {
+/// The two sides of a seam count as one edge.
+std::vector<Edge> edges_of(const Mesh& mesh, const SplitSeams& seams = {}) {
   std::vector<Edge> edges;
   edges.reserve(3 * mesh.triangles.size());
   for (const auto& t : mesh.triangles) {
     for (int k = 0; k < 3; ++k)
       edges.push_back({std::min(t[k], t[(k + 1) % 3]), std::max(t[k], t[(k + 1) % 3])});
   }
-  std::ranges::sort(edges);
-  edges.erase(std::ranges::unique(edges).begin(), edges.end());
+  const auto joined = [&](const Edge& edge) {
+    const VertexId a = seams.original(edge[0]), b = seams.original(edge[1]);
+    return Edge{std::min(a, b), std::max(a, b)};
+  };
+  std::ranges::sort(edges, {}, joined);
+  edges.erase(std::ranges::unique(edges, {}, joined).begin(), edges.end());
   return edges;
 }
 
@@ -91,9 +98,12 @@ class StitchLines {
   std::vector<bool> is_on_line_, is_near_stitch_;
 };
 
+/// Says whether an edge and a triangle are meant to touch, although they share no vertex.
+using AreSewn = std::function<bool(const Edge&, const std::array<VertexId, 3>&)>;
+
 /// The edges are between some `points`, which may be the mesh's own.
 void inspect(const std::vector<Vec3>& points, std::span<const Edge> edges, const Mesh& mesh,
-             FrameAudit& audit, const StitchLines* lines = nullptr) {
+             FrameAudit& audit, const AreSewn& are_sewn = {}) {
   if (edges.empty() || mesh.triangles.empty()) return;
   std::vector<Box> boxes(mesh.triangles.size());
   std::ranges::transform(mesh.triangles, boxes.begin(),
@@ -105,7 +115,7 @@ void inspect(const std::vector<Vec3>& points, std::span<const Edge> edges, const
     tree.near(box_of(points, edge), audit.smallest_gap, [&](std::int32_t t) {
       const auto& face = mesh.triangles[t];
       if (&points == &mesh.points && std::ranges::find_first_of(face, edge) != face.end()) return;
-      if (lines != nullptr && lines->join(edge, face)) return;
+      if (are_sewn && are_sewn(edge, face)) return;
       const auto corners = corners_of(mesh.triangles, mesh.points, t);
       if (segment_meets_triangle(p, q, corners[0], corners[1], corners[2])) {
         ++audit.intersections;
@@ -164,9 +174,14 @@ FrameAudit audit_frame(const SeriesFrame& frame, const Mesh& first) {
   FrameAudit audit;
   audit.time = frame.time;
   audit.stretch = stretch_in(frame, first);
-  const std::vector<Edge> edges = edges_of(frame.cloth);
+  const SplitSeams seams(frame);
   const StitchLines lines(frame);
-  inspect(frame.cloth.points, edges, frame.cloth, audit, &lines);
+  const std::vector<Edge> edges = edges_of(frame.cloth, seams);
+  const auto original = [&](VertexId v) { return seams.original(v); };
+  inspect(frame.cloth.points, edges, frame.cloth, audit, [&](const Edge& edge, const auto& face) {
+    return std::ranges::find_first_of(face, edge, {}, original, original) != face.end() ||
+           lines.join(edge, face);
+  });
   inspect(frame.cloth.points, edges, frame.obstacles, audit);
   inspect(frame.obstacles.points, edges_of(frame.obstacles), frame.cloth, audit);
   inspect_hair(frame, audit);

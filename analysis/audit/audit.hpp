@@ -13,7 +13,7 @@ struct FrameAudit {
   std::int64_t frame = 0;
   double time = 0;
   /// Pairs of an edge and a triangle that share a point but no vertex, at least one of them cloth.
-  /// Those that meet along a line of stitches do not count.
+  /// Those that meet along a line of stitches, or at a closed split seam, do not count.
   std::int64_t intersections = 0;
   /// The least distance of any such pair, or infinity if there is none.
   double smallest_gap = HUGE_VAL;

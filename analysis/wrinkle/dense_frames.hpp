@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/wrinkle/appearance.hpp"
-#include "analysis/wrinkle/seams.hpp"
+#include "analysis/wrinkle/open_stitches.hpp"
 #include "io/output/output_folder.hpp"
 #include "io/series/series_writer.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "analysis/wrinkle/seams.hpp"
+#include "analysis/split_seams.hpp"
 #include "analysis/wrinkle/wrinkle_settings.hpp"
 
 namespace weft {
