@@ -37,7 +37,7 @@ def texture_moments(weft, run, file):
     weft("export", run, "--format=npz", "--from=0.08", "-o", file)
     data = np.load(file)
     uv = data["uv"]
-    areas = abs(np.cross(uv[:, 1] - uv[:, 0], uv[:, 2] - uv[:, 0]))
+    areas = abs(np.linalg.det(uv[:, 1:] - uv[:, :1]))
     ours, theirs = uv[:, :, 1], data["rest"][data["triangles"], 2]
     return areas.sum(), areas @ (ours.sum(1) * theirs.sum(1) + (ours * theirs).sum(1))
 
