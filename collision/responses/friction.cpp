@@ -74,10 +74,11 @@ void Friction::start_step(const State& state, double dt) {
   }
 }
 
-std::optional<Friction::Anchor> Friction::anchor_of(const NormalForces::Touch& touch,
+std::optional<Friction::Anchor> Friction::anchor_of(const FrictionLaw& law,
+                                                    const NormalForces::Touch& touch,
                                                     const Contact& contact,
                                                     const PairRecord<Memory>* memory) const {
-  const auto [coefficient, carried] = law_->of(pairs_.surface(), contact);
+  const auto [coefficient, carried] = law.of(pairs_.surface(), contact);
   if (coefficient == 0) return std::nullopt;
   Anchor anchor{contact.pair,
                 contact.closest.weights,
@@ -118,7 +119,7 @@ bool Friction::refresh(std::span<const Vec3> x) {
     if (touch.share * touch.load == 0) continue;
     const Contact& contact = contacts[touch.contact];
     std::optional<Anchor> anchor =
-        anchor_of(touch, contact, recalled.find(permanent_key(surface, contact.pair)));
+        anchor_of(*law_, touch, contact, recalled.find(permanent_key(surface, contact.pair)));
     if (!anchor) continue;
     // The expected force does not rise with the limit. A contact that slips at its expected force
     // has no stiffness along the slip, so a limit that had jumped would throw its vertices far.
@@ -223,6 +224,8 @@ void Friction::finish_step(const State& state) {
 
 void Friction::store(State& state) {
   finish_step(state);
+  // Before the first step, no obstacle has turned.
+  const FrictionLaw law = law_ ? *law_ : FrictionLaw(model_, state.time, 0);
   std::vector<PairRecord<Memory>> records;
   const std::vector<NormalForces::Touch>& touches = normal_.touches(state.x);
   const std::vector<Contact>& contacts = normal_.nearby(state.x);
@@ -233,7 +236,7 @@ void Friction::store(State& state) {
     if (touch.load == 0) continue;
     const Contact& contact = contacts[touch.contact];
     const PairKey key = permanent_key(pairs_.surface(), contact.pair);
-    const std::optional<Anchor> anchor = anchor_of(touch, contact, recalled.find(key));
+    const std::optional<Anchor> anchor = anchor_of(law, touch, contact, recalled.find(key));
     records.push_back(
         {key, {touch.load, anchor ? pull(slip_of(*anchor, normal_.positions())) : Vec3{}}});
   }

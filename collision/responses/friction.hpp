@@ -74,8 +74,8 @@ class Friction final : public Energy {
 
   /// Returns the spring of a touch, or nothing if it has no friction. `memory` is what its pair has
   /// kept from the last step, and may be null.
-  std::optional<Anchor> anchor_of(const NormalForces::Touch& touch, const Contact& contact,
-                                  const PairRecord<Memory>* memory) const;
+  std::optional<Anchor> anchor_of(const FrictionLaw& law, const NormalForces::Touch& touch,
+                                  const Contact& contact, const PairRecord<Memory>* memory) const;
 
   /// Collective. Brings the anchors up to date with the state that a step has ended in.
   void finish_step(const State& state);
