@@ -16,6 +16,20 @@ constexpr double sweep_relaxation = 1.4;
 constexpr double good_share = 0.8;
 // A pair is relieved if it is this share of its reach closer than its predicted load would have it.
 constexpr double relief_slack = 0.03;
+// The sine of the largest angle at which two primitives still meet head on.
+constexpr double head_on_sine = 0.3;
+
+/// Whether two primitives face each other along the unit vector `normal`, and close along it.
+bool meet_head_on(PairKind kind, const PairPoints& x, const Vec3& normal, const Vec3& approach) {
+  if (kind != PairKind::edge_edge && kind != PairKind::point_triangle) return false;
+  const auto is_across = [&](const Vec3& edge) {
+    return std::abs(dot(normal, edge)) <= head_on_sine * norm(edge);
+  };
+  return dot(normal, approach) < 0 &&
+         norm(cross(normal, approach)) <= head_on_sine * norm(approach) &&
+         is_across(kind == PairKind::edge_edge ? x[1] - x[0] : x[2] - x[1]) &&
+         is_across(x[3] - x[2]);
+}
 
 }  // namespace
 
@@ -49,17 +63,20 @@ bool LocalRepair::add_hits() {
     const PairPoints x = pair.points(pairs_.x());
     const auto [weights, separation] =
         closest(pair.kind, moved(x, pair.points(pairs_.move()), time));
-    Clearance& clearance =
-        clearances_.emplace_back(Clearance{pair.vertices, weights, normalized(separation)});
-    const double most_missing = share_out(clearance),
-                 closing =
-                     -dot(clearance.normal, weighted_sum(pair.vertices, weights, pairs_.move()));
+    const Vec3 apart = closest(pair.kind, x).separation,
+               approach = weighted_sum(pair.vertices, weights, pairs_.move());
+    // At the hit the gap is so small that the least offset tilts the normal at a sheet's border.
+    // A push along that normal would take the border past its neighbour's.
+    const Vec3 normal =
+        normalized(meet_head_on(pair.kind, x, normalized(apart), approach) ? apart : separation);
+    Clearance& clearance = clearances_.emplace_back(Clearance{pair.vertices, weights, normal});
+    const double most_missing = share_out(clearance), closing = -dot(normal, approach);
     if (most_missing == 0 || (1 - time) * closing > most_missing) are_small = false;
 
     // The pair keeps its gap. One with next to no reach gets a margin for its turning on the way.
     const PairRange range = range_of(pairs_.surface(), pair);
-    const double gap = std::clamp(norm(closest(pair.kind, x).separation) - range.offset,
-                                  0.3 * range.distance, 0.9 * range.distance),
+    const double gap = std::clamp(norm(apart) - range.offset, 0.3 * range.distance,
+                                  0.9 * range.distance),
                  margin = pair.scale < 1 ? std::min(0.1 * std::abs(closing),
                                                     0.05 * model_.scene.collision.distance)
                                          : 0;

@@ -32,6 +32,23 @@ TEST(LocalRepair, AGrazeIsSteeredRoundAndTheRestGoesAllTheWay) {
   EXPECT_EQ(by_id(simulation->model(), move)[0], (Vec3{0.05, 0, 0}));
 }
 
+TEST(LocalRepair, ACornerThatMeetsAnotherHeadOnIsNotPushedSideways) {
+  const auto simulation =
+      simulate(Comm::world(), near_sheets, {"cloth.0.repeat.translate=[0, 0, 0.0012]"});
+  Response& response = simulation->response();
+  const Model& model = simulation->model();
+  const VertexField& x = simulation->state().x;
+  VertexField move(model.vertex_count());
+  for (LocalIndex v = 0; v < model.vertex_count(); ++v) {
+    if (model.mesh.vertices[v].id == 0) move[v] = {-1e-4, 0, 0.0018};
+  }
+  const double plain = response.bound(x, move).fraction;
+  EXPECT_GT(response.deflect(x, move), plain);
+  const auto moves = by_id(model, move);
+  // Vertex 49 is the upper sheet's corner.
+  EXPECT_NEAR(moves[0].x - moves[49].x, -1e-4, 1e-5);
+}
+
 TEST(LocalRepair, AnImpactIsNotRepaired) {
   const auto simulation = simulate(Comm::world(), near_sheets);
   Response& response = simulation->response();
