@@ -19,7 +19,8 @@ constexpr double relief_slack = 0.03;
 // The sine of the largest angle at which two primitives still meet head on.
 constexpr double head_on_sine = 0.3;
 
-/// Whether two primitives face each other along the unit vector `normal`, and close along it.
+/// Whether two primitives face each other along the unit vector `normal`, and their relative move
+/// `approach` brings them together along that normal.
 bool meet_head_on(PairKind kind, const PairPoints& x, const Vec3& normal, const Vec3& approach) {
   if (kind != PairKind::edge_edge && kind != PairKind::point_triangle) return false;
   const auto is_across = [&](const Vec3& edge) {
