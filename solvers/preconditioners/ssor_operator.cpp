@@ -32,13 +32,14 @@ void SsorOperator::sweep_backward(std::span<const Float4> in) {
 void SsorOperator::sweep_backward(std::span<const Float4> in, const Stage& stage) {
   Float4 *const t = backward_.data(), *const w = forward_.data();
   const Row* const rows = rows_.data();
-  const Block* block = blocks_.data() + stage.end_block;
+  const Block* const blocks = blocks_.data();
   for (std::size_t i = stage.end_row, from = stage.first_row; i-- > from;) {
     const Row row = rows[i];
+    const Block* block = blocks + row.end_block;
     prefetch(block, -prefetch_distance);
     Float4 x{}, y{}, z{};
     // Far columns first: the next row's value is the last to be ready.
-    for (const Block* const first = block - row.block_count; block != first;) {
+    for (const Block* const first = blocks + row.first_block; block != first;) {
       const Float4 value = t[(--block)->column()];
       x += block->row(0) * value;
       y += block->row(1) * value;
@@ -62,17 +63,17 @@ void SsorOperator::sweep_forward(Done&& done) {
 
 template <class Done>
 void SsorOperator::sweep_forward(const Stage& stage, Done&& done) {
-  const Block* block = blocks_.data() + stage.first_block;
+  const Block* const blocks = blocks_.data();
   Float4* const w = forward_.data();
   const Row* const rows = rows_.data();
   for (std::size_t i = stage.first_row, to = stage.end_row; i < to; ++i) {
     const Row row = rows[i];
     const Float4 value = w[row.vertex];
+    const Block* block = blocks + row.first_block;
     prefetch(block, prefetch_distance);
-    for (const Block* const end = block + row.block_count; block != end; ++block) {
-      Float4& target = w[block->column()];
-      target =
-          target - value[0] * block->row(0) - value[1] * block->row(1) - value[2] * block->row(2);
+    for (const Block* const end = blocks + row.end_block; block != end; ++block) {
+      w[block->column()] -=
+          value[0] * block->row(0) + value[1] * block->row(1) + value[2] * block->row(2);
     }
     done(i, row.vertex, without_fourth(value));
   }

@@ -46,7 +46,7 @@ class SsorOperator {
   };
   struct Row {
     LocalIndex vertex;
-    std::int32_t block_count;
+    std::int32_t first_block = 0, end_block = 0;
   };
 
   using Border = SystemRows::Border;
@@ -63,6 +63,8 @@ class SsorOperator {
   void pack_row(SystemRows& rows, LocalIndex vertex);
   /// On several ranks, keeps those blocks of the last row, from `first` on, that its sweep uses.
   void sort_out(LocalIndex vertex, std::size_t first, LocalIndex owned_count);
+  /// Reorders a stage's rows so that few of them must wait for the row just before.
+  void interleave(std::span<Row> rows);
   void sweep_backward(std::span<const Float4> in);
   void sweep_backward(std::span<const Float4> in, const Stage& stage);
   void add_wide_term(const WideTerm& term);
@@ -87,6 +89,8 @@ class SsorOperator {
   /// The blocks of late rows with other ranks' early columns, and with their late ones.
   std::vector<LooseBlock> with_early_, with_late_;
 
+  /// Work space for `interleave`, by column.
+  std::vector<std::int32_t> levels_;
   /// Work space for the two sweeps, by column.
   std::vector<Float4> backward_, forward_;
   /// Work space for the wide terms, by owned vertex. The input is 0 where a row is not free.

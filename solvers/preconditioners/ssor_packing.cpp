@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "framework/core/refill.hpp"
@@ -18,6 +19,7 @@ bool SsorOperator::pack(SystemRows& rows) {
   for (Stage& each : stages_) each.handed_over.clear();
   // The later stages are packed first, since they hand blocks over.
   block_count_ = 0;
+  levels_.resize(rows.column_count());
   for (const Border border : {Border::lower, Border::none, Border::higher}) {
     auto& [first_row, end_row, first_block, end_block, handed_over] = stage(border);
     first_block = block_count_;
@@ -32,8 +34,10 @@ bool SsorOperator::pack(SystemRows& rows) {
         blocks_.resize(std::max(blocks_.size(), block_count_ + 1));
         blocks_[block_count_++] = handed->block;
       }
-      row.block_count = static_cast<std::int32_t>(block_count_ - first);
+      row.first_block = static_cast<std::int32_t>(first);
+      row.end_block = static_cast<std::int32_t>(block_count_);
     }
+    interleave(std::span(rows_).subspan(first_row, end_row - first_row));
     end_block = block_count_;
   }
   std::vector<std::uint8_t> is_used(rows.column_count());
@@ -67,7 +71,7 @@ bool SsorOperator::find_scales(SystemRows& rows) {
   for (const LocalIndex vertex : rows.free_rows()) {
     scales_[vertex] = row_scale(rows.diagonal(vertex));
     definite &= std::isfinite(scales_[vertex][2].z);
-    rows_.push_back({vertex, 0});
+    rows_.push_back({vertex});
   }
   return definite;
 }
@@ -89,6 +93,38 @@ void SsorOperator::order_rows(const SystemRows& rows) {
   stage(Border::higher).end_row = stage(Border::none).first_row = early;
   stage(Border::none).end_row = stage(Border::lower).first_row = late;
   stage(Border::lower).end_row = rows_.size();
+}
+
+/// In the order of the mesh, each row needs the result of the one before, and the processor mostly
+/// waits. A row's level is one more than the highest of those that it needs. Sorting a window of
+/// rows by level puts independent rows side by side, and changes no result but for rounding.
+void SsorOperator::interleave(std::span<Row> rows) {
+  // A window ends once it has this many rows for each level. A longer one would strain the caches.
+  constexpr int rows_per_level = 4, fewest_rows = 64;
+  std::int32_t* const levels = levels_.data();
+  for (const Row& row : rows) levels[row.vertex] = 0;
+  std::vector<Row> window;
+  std::vector<std::int32_t> starts;
+  for (std::int32_t base = 0, top = 0; !rows.empty(); base = ++top) {
+    std::ptrdiff_t size = 0;
+    for (;
+         size < std::ssize(rows) && size < std::max(fewest_rows, rows_per_level * (top - base + 1));
+         ++size) {
+      const Row row = rows[size];
+      const std::int32_t level = levels[row.vertex] = std::max(base, levels[row.vertex]);
+      top = std::max(top, level);
+      for (std::int32_t k = row.first_block; k < row.end_block; ++k) {
+        std::int32_t& later = levels[blocks_[k].column()];
+        later = std::max(later, level + 1);
+      }
+    }
+    window.assign(rows.begin(), rows.begin() + size);
+    starts.assign(top - base + 2, 0);
+    for (const Row& row : window) ++starts[levels[row.vertex] - base + 1];
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    for (const Row& row : window) rows[starts[levels[row.vertex] - base]++] = row;
+    rows = rows.subspan(size);
+  }
 }
 
 void SsorOperator::sort_out(LocalIndex vertex, std::size_t first, LocalIndex owned_count) {
