@@ -119,6 +119,19 @@ inline Vec3Lanes gather(std::span<const Vec3> values, const IndexLanes& at) {
           Lanes(Double4{a.z, b.z, c.z, d.z})};
 }
 
+/// The natural logarithm in each lane, of a number between 1/4 and 4. It is right to about 1e-15.
+inline Lanes log_near_one(Lanes a) {
+  // That is 4 artanh(t), where t is at most 1/3 in size, so 16 terms suffice.
+  const Lanes root = sqrt(a), t = (root - 1) / (root + 1), t2 = t * t, t4 = t2 * t2;
+  Lanes even = 0, odd = 0;
+#pragma GCC unroll 8
+  for (int k = 7; k >= 0; --k) {
+    even = even * t4 + 4.0 / (4 * k + 1);
+    odd = odd * t4 + 4.0 / (4 * k + 3);
+  }
+  return t * (even + t2 * odd);
+}
+
 /// The angle of (x, y) in each lane, to a few units in the last place. It is 0 at the origin.
 inline Lanes atan2(Lanes y, Lanes x) {
   using std::numbers::pi;

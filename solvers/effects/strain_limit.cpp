@@ -12,6 +12,7 @@ namespace {
 // The barrier goes on as a spring once this share of its range is left. It is then 24 times as
 // stiff as the membrane.
 constexpr double spring_share = 0.25;
+static_assert(spring_share >= 0.25, "log_near_one goes no lower");
 // A triangle whose load would leave less than this share is stiffened until it leaves that much.
 constexpr double held_share = 0.1;
 // The most that one iteration changes a triangle's factor by, and the largest factor.
@@ -71,7 +72,7 @@ class StrainLimit final : public FaceEnergy, public Limit {
   }
 
   bool refresh(std::span<const Vec3> x) override {
-    const double held = limit_ - held_share * range_, held_force = -barrier(held).slope;
+    const double held = limit_ - held_share * range_, held_force = -barrier(held).slope[0];
     const double most_rise = std::pow(most_change, progress);
     bool has_changed = false;
     for_each_batch([&](const Faces& faces) {
@@ -82,12 +83,12 @@ class StrainLimit final : public FaceEnergy, public Limit {
       // What the last move has added by turning a triangle, the next will take away again.
       const Lanes predicted =
           stretch.x - overshoot({faces.frame, f, stretch}, f, faces.deformation(last_x_)).x;
+      const Lanes forces = -barrier(predicted).slope;
       for (int lane = 0; lane < Lanes::width; ++lane) {
         if (faces.area[lane] == 0 || !is_active(faces, lane) ||
             (stretch.x[lane] <= held && factors[lane] == 1))
           continue;
-        const double change =
-            std::clamp(-barrier(predicted[lane]).slope / held_force, 1 / most_change, most_rise);
+        const double change = std::clamp(forces[lane] / held_force, 1 / most_change, most_rise);
         if (change > least_kept && change < most_kept && stretch.x[lane] < limit_) continue;
         factors.raw[lane] = std::clamp(change * factors[lane], 1.0, largest_factor);
         has_changed = true;
@@ -172,29 +173,25 @@ class StrainLimit final : public FaceEnergy, public Limit {
   }
 
   StretchResponse respond(const Faces& faces, const Vec2Lanes& stretch) const {
-    StretchResponse response;
-    for (int lane = 0; lane < Lanes::width; ++lane) {
-      const double larger = stretch.x[lane], smaller = stretch.y[lane], apart = larger - smaller;
-      if (larger <= limit_ - range_) continue;
-      const double scale = faces.area[lane] * stiffness_ * factors_[&faces - batches_.data()][lane];
-      const Curve first = barrier(larger, scale), second = barrier(smaller, scale);
-      response.value.raw[lane] = first.value + second.value;
-      response.slope.x.raw[lane] = -first.slope;
-      response.slope.y.raw[lane] = -second.slope;
-      response.curvature11.raw[lane] = first.curvature;
-      response.curvature22.raw[lane] = second.curvature;
-      response.shear.raw[lane] =
-          apart > 1e-8 ? (second.slope - first.slope) / apart : first.curvature;
-    }
-    return response;
+    const Lanes scale = faces.area * stiffness_ * factors_[&faces - batches_.data()],
+                apart = stretch.x - stretch.y;
+    const CurveOf<Lanes> first = barrier(stretch.x, scale),
+                         second = any(stretch.y > limit_ - range_) ? barrier(stretch.y, scale)
+                                                                   : CurveOf<Lanes>{};
+    return {first.value + second.value,
+            {-first.slope, -second.slope},
+            first.curvature,
+            0,
+            second.curvature,
+            choose(apart > 1e-8, (second.slope - first.slope) / apart, first.curvature)};
   }
 
   /// As a function of the room that is left.
-  Curve barrier(double stretch, double scale = 1) const {
-    if (stretch <= limit_ - range_) return {};
-    const double room = std::max(limit_ - stretch, spring_share * range_),
-                 past = room - (limit_ - stretch);
-    const auto [value, slope, curvature] = log_barrier(room, range_);
+  CurveOf<Lanes> barrier(Lanes stretch, Lanes scale = 1) const {
+    const Lanes left = min(limit_ - stretch, range_), room = max(left, spring_share * range_),
+                past = room - left;
+    const auto [value, slope, curvature] =
+        log_barrier_from(room, range_, log_near_one(room / range_));
     return {scale * (value - past * (slope - past * curvature / 2)),
             scale * (slope - past * curvature), scale * curvature};
   }

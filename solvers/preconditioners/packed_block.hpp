@@ -54,11 +54,13 @@ struct PackedBlock {
 
 /// The inverse of L^T, where L L^T is a diagonal block over the relaxation. It is not finite unless
 /// the block is positive definite.
-inline Mat3 row_scale(const Mat3& diagonal) {
-  const Mat3 a = (1.0 / relaxation) * diagonal;
-  const double i0 = 1 / std::sqrt(a[0].x), l10 = a[0].y * i0, l20 = a[0].z * i0;
-  const double i1 = 1 / std::sqrt(a[1].y - l10 * l10), l21 = (a[1].z - l20 * l10) * i1;
-  const double i2 = 1 / std::sqrt(a[2].z - l20 * l20 - l21 * l21), m10 = -l10 * i0 * i1;
+template <class T>
+inline Matrix3<T> row_scale(const Matrix3<T>& diagonal) {
+  using std::sqrt;
+  const Matrix3<T> a = T(1.0 / relaxation) * diagonal;
+  const T i0 = 1 / sqrt(a[0].x), l10 = a[0].y * i0, l20 = a[0].z * i0;
+  const T i1 = 1 / sqrt(a[1].y - l10 * l10), l21 = (a[1].z - l20 * l10) * i1;
+  const T i2 = 1 / sqrt(a[2].z - l20 * l20 - l21 * l21), m10 = -l10 * i0 * i1;
   return {{{{i0, m10, -(l20 * i0 + l21 * m10) * i2}, {0, i1, -l21 * i1 * i2}, {0, 0, i2}}}};
 }
 

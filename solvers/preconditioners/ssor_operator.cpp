@@ -38,7 +38,6 @@ void SsorOperator::sweep_backward(std::span<const Float4> in, const Stage& stage
     const Block* block = blocks + row.end_block;
     prefetch(block, -prefetch_distance);
     Float4 x{}, y{}, z{};
-    // Far columns first: the next row's value is the last to be ready.
     for (const Block* const first = blocks + row.first_block; block != first;) {
       const Float4 value = t[(--block)->column()];
       x += block->row(0) * value;

@@ -51,7 +51,7 @@ class SsorOperator {
 
   using Border = SystemRows::Border;
   struct Stage {
-    std::size_t first_row = 0, end_row = 0, first_block = 0, end_block = 0;
+    std::size_t first_row = 0, end_row = 0, first_block = 0;
     /// Blocks from the rows of later stages, transposed for the rows here that take them.
     std::vector<LooseBlock> handed_over;
   };
@@ -83,7 +83,7 @@ class SsorOperator {
   /// The free rows, stage by stage.
   std::vector<Row> rows_;
   std::array<Stage, 3> stages_;
-  /// Only the first `block_count_` are in use.
+  /// They lie in the order of the mesh within each stage. Only the first `block_count_` are in use.
   std::vector<Block> blocks_;
   std::size_t block_count_ = 0;
   /// The blocks of late rows with other ranks' early columns, and with their late ones.

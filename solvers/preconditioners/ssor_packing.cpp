@@ -21,7 +21,7 @@ bool SsorOperator::pack(SystemRows& rows) {
   block_count_ = 0;
   levels_.resize(rows.column_count());
   for (const Border border : {Border::lower, Border::none, Border::higher}) {
-    auto& [first_row, end_row, first_block, end_block, handed_over] = stage(border);
+    auto& [first_row, end_row, first_block, handed_over] = stage(border);
     first_block = block_count_;
     std::ranges::stable_sort(handed_over, {}, &LooseBlock::row);
     auto handed = handed_over.begin();
@@ -38,7 +38,6 @@ bool SsorOperator::pack(SystemRows& rows) {
       row.end_block = static_cast<std::int32_t>(block_count_);
     }
     interleave(std::span(rows_).subspan(first_row, end_row - first_row));
-    end_block = block_count_;
   }
   std::vector<std::uint8_t> is_used(rows.column_count());
   for (const auto* const list : {&with_early_, &with_late_}) {
@@ -64,14 +63,28 @@ bool SsorOperator::pack(SystemRows& rows) {
 
 bool SsorOperator::find_scales(SystemRows& rows) {
   for (const Row& row : rows_) scales_[row.vertex] = {};
-  rows_.clear();
   rows_.reserve(rows.model().owned_count());
   scales_.resize(rows.column_count());
+  const std::span<const LocalIndex> vertices = rows.free_rows();
+  rows_.resize(vertices.size());
+  std::ranges::transform(vertices, rows_.begin(), [](LocalIndex vertex) { return Row{vertex}; });
   bool definite = true;
-  for (const LocalIndex vertex : rows.free_rows()) {
-    scales_[vertex] = row_scale(rows.diagonal(vertex));
-    definite &= std::isfinite(scales_[vertex][2].z);
-    rows_.push_back({vertex});
+  // Three rows for each lane. A last batch that is short leaves old ones, whose scales go unused.
+  std::array<Vec3, std::size_t{3} * Lanes::width> diagonals;
+  for (std::size_t first = 0; first < vertices.size(); first += Lanes::width) {
+    const auto count =
+        static_cast<int>(std::min<std::size_t>(Lanes::width, vertices.size() - first));
+    for (int lane = 0; lane < count; ++lane) {
+      const Mat3 diagonal = rows.diagonal(vertices[first + lane]);
+      for (int i = 0; i < 3; ++i) diagonals[3 * lane + i] = diagonal[i];
+    }
+    const auto row = [&](int i) { return gather(diagonals, {i, 3 + i, 6 + i, 9 + i}); };
+    const Mat3Lanes scale = row_scale(Mat3Lanes{{row(0), row(1), row(2)}});
+    for (int lane = 0; lane < count; ++lane) {
+      scales_[vertices[first + lane]] = {
+          {in_lane(scale[0], lane), in_lane(scale[1], lane), in_lane(scale[2], lane)}};
+      definite &= std::isfinite(scale[2].z[lane]);
+    }
   }
   return definite;
 }
@@ -107,10 +120,9 @@ void SsorOperator::interleave(std::span<Row> rows) {
   std::vector<std::int32_t> starts;
   for (std::int32_t base = 0, top = 0; !rows.empty(); base = ++top) {
     std::ptrdiff_t size = 0;
-    for (;
-         size < std::ssize(rows) && size < std::max(fewest_rows, rows_per_level * (top - base + 1));
-         ++size) {
-      const Row row = rows[size];
+    while (size < std::ssize(rows) &&
+           size < std::max(fewest_rows, rows_per_level * (top - base + 1))) {
+      const Row row = rows[size++];
       const std::int32_t level = levels[row.vertex] = std::max(base, levels[row.vertex]);
       top = std::max(top, level);
       for (std::int32_t k = row.first_block; k < row.end_block; ++k) {
@@ -153,7 +165,7 @@ void SsorOperator::pack_row(SystemRows& rows, LocalIndex vertex) {
   const auto [columns, blocks] = rows.blocks(vertex);
   const auto [far_columns, scalars] = rows.scalars(vertex);
   blocks_.resize(std::max(blocks_.size(), block_count_ + columns.size() + far_columns.size() + 1));
-  const Mat3 left = scales_[vertex];
+  const Mat3& left = scales_[vertex];
   Block* next = &blocks_[block_count_];
   const auto put = [&](LocalIndex column, const auto& entry) {
     next->set(left, entry, scales_[column], column);

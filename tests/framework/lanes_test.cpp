@@ -21,6 +21,14 @@ TEST(Lanes, ArcTangentMatchesTheLibrarysInEveryOctant) {
   EXPECT_EQ(atan2(Lanes(0), Lanes(0))[0], 0);
 }
 
+TEST(Lanes, LogarithmMatchesTheLibrarysFromAQuarterToFour) {
+  for (int step = -1000; step <= 1000; ++step) {
+    const double number = std::pow(4, step / 1000.0);
+    ASSERT_NEAR(log_near_one(number)[0], std::log(number), 1e-15) << number;
+  }
+  EXPECT_EQ(log_near_one(1)[0], 0);
+}
+
 TEST(Lanes, ClosestPointsAreThoseOfOnePairAtATime) {
   Random random(2);
   for (int trial = 0; trial < 4000; ++trial) {
