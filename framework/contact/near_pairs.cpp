@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <cstring>
-#include <numeric>
 #include <utility>
 
+#include "framework/contact/candidate_order.hpp"
 #include "framework/contact/contact_batch.hpp"
-#include "framework/contact/pair_history.hpp"
 #include "framework/core/refill.hpp"
 
 namespace weft {
@@ -14,32 +13,6 @@ namespace {
 
 // A position counts as on a move if it is off by no more than this share of the contact distance.
 constexpr double sweep_slack = 0.005;
-
-/// The first three ids of a pair, which nearly always decide its place in the order of contacts.
-struct SortKey {
-  VertexId first, second, third;
-  std::int32_t candidate;
-};
-
-/// Deals keys into as many buckets by one of their ids, and calls `finish(from, to)` for each
-/// bucket that has several. Those are places in `dealt`.
-template <class Finish>
-void deal(std::span<const SortKey> keys, std::span<SortKey> dealt, VertexId SortKey::* id,
-          Finish&& finish) {
-  const auto [first, last] = std::ranges::minmax(keys, {}, id);
-  const int shift = static_cast<int>(std::bit_width((last.*id - first.*id) / keys.size()));
-  const auto bucket = [&, base = first.*id](const SortKey& key) {
-    return (key.*id - base) >> shift;
-  };
-  std::vector<std::int32_t> ends(bucket(last) + 2);
-  for (const SortKey& key : keys) ++ends[bucket(key) + 1];
-  std::partial_sum(ends.begin(), ends.end(), ends.begin());
-  for (const SortKey& key : keys) dealt[ends[bucket(key)]++] = key;
-  for (std::int32_t begin = 0; const std::int32_t end : ends) {
-    if (end - begin > 1) finish(begin, end);
-    begin = std::max(begin, end);
-  }
-}
 
 }  // namespace
 
@@ -123,7 +96,7 @@ const std::vector<Contact>& NearPairs::ask(Answer& answer, std::span<const Vec3>
   find_near(x, {}, shares);
   other.is_current = other_holds;
   const auto timer = profile_.time(Phase::contact);
-  sort_near();
+  sort_by_key(surface_, cache_.candidates(), near_);
   reserve_for_refill(answer.contacts, near_.size());
   answer.contacts.clear();
   measure_near(shares, [&](const Contact& contact) { answer.contacts.push_back(contact); });
@@ -290,37 +263,6 @@ bool NearPairs::counts(const ContactPair& pair) const {
   // Obstacles have the highest ids, so the lowest is always cloth.
   return model_.mesh.owns(
       std::ranges::min(pair.vertices, {}, [&](LocalIndex v) { return surface_[v].vertex.id; }));
-}
-
-void NearPairs::sort_near() {
-  if (near_.empty()) return;
-  std::vector<SortKey> keys(near_.size()), sorted(near_.size());
-  std::ranges::transform(near_, keys.begin(), [&](std::int32_t c) {
-    const auto& vertices = cache_.candidates()[c].pair.vertices;
-    return SortKey{surface_[vertices[0]].vertex.id, surface_[vertices[1]].vertex.id,
-                   surface_[vertices[2]].vertex.id, c};
-  });
-  const auto is_before = [&](const SortKey& a, const SortKey& b) {
-    if (a.first != b.first) return a.first < b.first;
-    if (a.second != b.second) return a.second < b.second;
-    if (a.third != b.third) return a.third < b.third;
-    return PairOrder{surface_}(cache_.candidates()[a.candidate].pair,
-                               cache_.candidates()[b.candidate].pair);
-  };
-  deal(keys, sorted, &SortKey::first, [&](std::int32_t from, std::int32_t to) {
-    const std::span bucket = std::span(sorted).subspan(from, to - from),
-                    spare = std::span(keys).subspan(from, to - from);
-    // All the pairs of a sphere have the same first id.
-    if (bucket.size() < 64 || std::ranges::any_of(bucket, [&](const SortKey& key) {
-          return key.first != bucket[0].first;
-        }))
-      return std::sort(bucket.begin(), bucket.end(), is_before);
-    std::ranges::copy(bucket, spare.begin());
-    deal(spare, bucket, &SortKey::second, [&](std::int32_t a, std::int32_t b) {
-      std::sort(bucket.begin() + a, bucket.begin() + b, is_before);
-    });
-  });
-  std::ranges::transform(sorted, near_.begin(), &SortKey::candidate);
 }
 
 }  // namespace weft

@@ -130,7 +130,6 @@ class NearPairs {
   template <class NumberOf>
   void sift(std::vector<std::int32_t>& list, std::size_t count, NumberOf number_of,
             std::array<double, 2> shares, double slack);
-  void sort_near();
 
   const Model& model_;
   Profile& profile_;
