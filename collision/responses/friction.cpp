@@ -31,6 +31,27 @@ unsigned support_of(const std::array<double, 4>& weights) {
   return bits;
 }
 
+/// Finds the couplings that the normal forces have added, so that friction can share them. A linear
+/// solver then has half as many to sum. They must be asked for in the order of their pairs.
+class NormalCouplings {
+ public:
+  NormalCouplings(const Surface& surface, std::vector<Coupling>& couplings)
+      : is_before_{surface}, couplings_(couplings), end_(couplings.size()) {}
+
+  Coupling* find(const std::array<LocalIndex, 4>& vertices, const std::array<double, 4>& weights) {
+    while (next_ < end_ && is_before_({couplings_[next_].vertices}, {vertices})) ++next_;
+    for (std::size_t k = next_; k < end_ && couplings_[k].vertices == vertices; ++k) {
+      if (couplings_[k].weights == weights) return &couplings_[k];
+    }
+    return nullptr;
+  }
+
+ private:
+  PairOrder is_before_;
+  std::vector<Coupling>& couplings_;
+  std::size_t next_ = 0, end_;
+};
+
 }  // namespace
 
 Friction::Friction(const CollisionContext& context, NormalForces& normal, double stick_speed)
@@ -40,6 +61,7 @@ Friction::Friction(const CollisionContext& context, NormalForces& normal, double
       normal_(normal),
       stick_slip_(stick_speed * Schedule(model_.scene.time).step()),
       rolling_(model_),
+      law_(model_, 0, 0),
       anchors_({pairs_.surface()}) {}
 
 inline Vec3 Friction::separation(const Anchor& anchor, std::span<const Vec3> x) const {
@@ -52,7 +74,8 @@ inline Vec3 Friction::separation(const Anchor& anchor, std::span<const Vec3> x) 
 }
 
 void Friction::start_step(const State& state, double dt) {
-  law_.emplace(model_, state.time, dt);
+  law_ = FrictionLaw(model_, state.time, dt);
+  has_begun_ = true;
   recalled_ = recall_pairs<Memory>(state, memory_field);
   std::vector<PairRecord<double>> loads;
   loads.reserve(recalled_.size());
@@ -74,11 +97,10 @@ void Friction::start_step(const State& state, double dt) {
   }
 }
 
-std::optional<Friction::Anchor> Friction::anchor_of(const FrictionLaw& law,
-                                                    const NormalForces::Touch& touch,
+std::optional<Friction::Anchor> Friction::anchor_of(const NormalForces::Touch& touch,
                                                     const Contact& contact,
                                                     const PairRecord<Memory>* memory) const {
-  const auto [coefficient, carried] = law.of(pairs_.surface(), contact);
+  const auto [coefficient, carried] = law_.of(pairs_.surface(), contact);
   if (coefficient == 0) return std::nullopt;
   Anchor anchor{contact.pair,
                 contact.closest.weights,
@@ -95,7 +117,7 @@ std::optional<Friction::Anchor> Friction::anchor_of(const FrictionLaw& law,
 }
 
 bool Friction::refresh(std::span<const Vec3> x) {
-  if (!law_) return false;
+  if (!has_begun_) return false;
   const std::vector<NormalForces::Touch>& touches = normal_.touches(x);
   const std::vector<Contact>& contacts = normal_.nearby(x);
   const auto timer = profile_.time(Phase::contact);
@@ -119,7 +141,7 @@ bool Friction::refresh(std::span<const Vec3> x) {
     if (touch.share * touch.load == 0) continue;
     const Contact& contact = contacts[touch.contact];
     std::optional<Anchor> anchor =
-        anchor_of(*law_, touch, contact, recalled.find(permanent_key(surface, contact.pair)));
+        anchor_of(touch, contact, recalled.find(permanent_key(surface, contact.pair)));
     if (!anchor) continue;
     // The expected force does not rise with the limit. A contact that slips at its expected force
     // has no stiffness along the slip, so a limit that had jumped would throw its vertices far.
@@ -194,27 +216,35 @@ void Friction::add_value(std::span<const Vec3> x, Sum& sum) {
 void Friction::linearize(std::span<const Vec3> x, Linearization& sum) {
   const auto timer = profile_.time(Phase::contact);
   extend(x);
-
+  NormalCouplings normals(pairs_.surface(), sum.couplings);
   for (const Anchor& anchor : anchors_.active) {
     const Vec3 slip = slip_of(anchor, x_);
     add_weighted(anchor.pair.vertices, anchor.weights, anchor.limit * pull(slip), sum.gradient);
+    const std::size_t lever_count = sum.levers.size();
     for (const int body : anchor.rolling) {
       if (body >= 0)
         sum.levers.push_back({static_cast<std::int32_t>(sum.couplings.size()), body,
                               rolling_.arm(body, anchor.normal, x_), anchor.limit * pull(slip)});
     }
-    sum.couplings.push_back(
-        {anchor.pair.vertices, anchor.weights, anchor.limit * stiffness(anchor, slip)});
+    const Mat3 block = anchor.limit * stiffness(anchor, slip);
+    // A lever must not act on the normal force.
+    if (Coupling* const normal = normals.find(anchor.pair.vertices, anchor.weights);
+        normal != nullptr && sum.levers.size() == lever_count) {
+      normal->stiffness += block;
+    } else {
+      sum.couplings.push_back({anchor.pair.vertices, anchor.weights, block});
+    }
   }
   is_linearized_ = true;
 }
 
 void Friction::finish_step(const State& state) {
-  if (!law_) {
+  if (!has_begun_) {
     // No step has been taken since the plugins were made, so the state's own memory is the last.
     start_step(state, 0);
     if (!state.fields.contains(memory_field)) normal_.take_forces_for_loads(state.x);
-    return law_.reset();
+    has_begun_ = false;
+    return;
   }
   normal_.take_forces_for_loads(state.x);
   normal_.refresh(state.x);
@@ -224,8 +254,6 @@ void Friction::finish_step(const State& state) {
 
 void Friction::store(State& state) {
   finish_step(state);
-  // Before the first step, no obstacle has turned.
-  const FrictionLaw law = law_ ? *law_ : FrictionLaw(model_, state.time, 0);
   std::vector<PairRecord<Memory>> records;
   const std::vector<NormalForces::Touch>& touches = normal_.touches(state.x);
   const std::vector<Contact>& contacts = normal_.nearby(state.x);
@@ -236,7 +264,7 @@ void Friction::store(State& state) {
     if (touch.load == 0) continue;
     const Contact& contact = contacts[touch.contact];
     const PairKey key = permanent_key(pairs_.surface(), contact.pair);
-    const std::optional<Anchor> anchor = anchor_of(law, touch, contact, recalled.find(key));
+    const std::optional<Anchor> anchor = anchor_of(touch, contact, recalled.find(key));
     records.push_back(
         {key, {touch.load, anchor ? pull(slip_of(*anchor, normal_.positions())) : Vec3{}}});
   }

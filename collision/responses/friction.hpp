@@ -74,8 +74,8 @@ class Friction final : public Energy {
 
   /// Returns the spring of a touch, or nothing if it has no friction. `memory` is what its pair has
   /// kept from the last step, and may be null.
-  std::optional<Anchor> anchor_of(const FrictionLaw& law, const NormalForces::Touch& touch,
-                                  const Contact& contact, const PairRecord<Memory>* memory) const;
+  std::optional<Anchor> anchor_of(const NormalForces::Touch& touch, const Contact& contact,
+                                  const PairRecord<Memory>* memory) const;
 
   /// Collective. Brings the anchors up to date with the state that a step has ended in.
   void finish_step(const State& state);
@@ -94,7 +94,7 @@ class Friction final : public Energy {
   double stick_slip_;
   Rolling rolling_;
   /// These three members describe the step that is under way, or has just ended.
-  std::optional<FrictionLaw> law_;
+  FrictionLaw law_;
   std::vector<PairRecord<Memory>> recalled_;
   VertexField start_;
   int refreshes_ = 0, next_renewal_ = 0;
@@ -102,6 +102,8 @@ class Friction final : public Energy {
   PairTable<Anchor> anchors_;
   std::vector<Vec3> x_;
   Movers movers_;
+  /// Whether any step has begun since the plugins were made.
+  bool has_begun_ = false;
   bool is_linearized_ = false;
 };
 

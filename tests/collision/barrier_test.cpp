@@ -101,6 +101,32 @@ TEST(Barrier, AVertexFarTooDeepInAHollowIsSteeredOutToItsReach) {
   }
 }
 
+TEST(Friction, SharesTheCouplingsOfTheNormalForcesAndKeepsTheirSum) {
+  const auto simulation = simulate(Comm::self(), touching_scene);
+  take_steps(*simulation, 1);
+  simulation->response().begin_step(simulation->state(), 0.01);
+  const std::vector<Energy*> energies = simulation->response().energies();
+  const VertexField& x = simulation->state().x;
+  Linearization& system = simulation->dynamics().linearization;
+  const auto count_and_product = [&](const std::vector<Energy*>& terms) {
+    system.clear();
+    for (Energy* const term : terms) term->linearize(x, system);
+    double product = 0;
+    for (const auto& [vertices, weights, block] : system.couplings) {
+      Vec3 move;
+      for (int k = 0; k < 4; ++k)
+        move += weights[k] * Vec3{std::sin(vertices[k]), std::cos(3 * vertices[k]), 0.1};
+      product += dot(move, block * move);
+    }
+    return std::pair{system.couplings.size(), product};
+  };
+  const auto normal = count_and_product({energies[0]}), friction = count_and_product({energies[1]}),
+             both = count_and_product({energies[0], energies[1]});
+  EXPECT_GT(friction.second, 1e-6 * normal.second);
+  EXPECT_NEAR(both.second / (normal.second + friction.second), 1, 1e-12);
+  EXPECT_LT(both.first, normal.first + friction.first / 2);
+}
+
 TEST(Friction, ALoadThatJumpsDoesNotThrowASlidingVertexPastItsStart) {
   const auto simulation = simulate(Comm::self(), R"(collision.distance = 0.01
 [[cloth]]
