@@ -21,18 +21,16 @@ class Incidence {
       return std::iota(list.begin(), list.end(), 0);
     }
     if (starts_.empty()) index(count, vertices_of);
-    std::uint64_t* const marks = marks_.data();
+    std::uint8_t* const marks = marks_.data();
     const auto end = static_cast<LocalIndex>(first_vertex_ + std::ssize(starts_) - 2);
     active.for_each_run(first_vertex_, end, [&](LocalIndex from, LocalIndex to) {
       const std::int32_t first = starts_[from - first_vertex_], last = starts_[to - first_vertex_];
-      for (const std::int32_t e : std::span(elements_).subspan(first, last - first))
-        marks[e >> 6] |= std::uint64_t{1} << (e & 63);
+      for (const std::int32_t e : std::span(elements_).subspan(first, last - first)) marks[e] = 1;
     });
     list.clear();
-    for (std::int32_t word = 0; word < std::ssize(marks_); ++word) {
-      for (std::uint64_t& bits = marks[word]; bits != 0; bits &= bits - 1)
-        list.push_back(64 * word + std::countr_zero(bits));
-    }
+    ActiveSet{false, marks_}.for_each(static_cast<std::int32_t>(count),
+                                      [&](std::int32_t e) { list.push_back(e); });
+    for (const std::int32_t e : list) marks[e] = 0;
   }
 
  private:
@@ -58,14 +56,14 @@ class Incidence {
     for_each_use([&](LocalIndex v, std::size_t e) {
       elements_[starts_[v - first_vertex_ + 1]++] = static_cast<std::int32_t>(e);
     });
-    marks_.resize(count / 64 + 1);
+    marks_.resize(count);
   }
 
   /// Where the elements at each vertex begin, from the lowest vertex that has any.
   std::vector<std::int32_t> starts_, elements_;
   LocalIndex first_vertex_ = 0;
-  /// A bit for each element. All are clear between calls.
-  std::vector<std::uint64_t> marks_;
+  /// A flag for each element. All are 0 between calls.
+  std::vector<std::uint8_t> marks_;
 };
 
 }  // namespace weft

@@ -1,6 +1,8 @@
 #include "solvers/integrators/active_set_finder.hpp"
 
+#include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "framework/model/routes.hpp"
 
@@ -17,14 +19,35 @@ constexpr double largest_share = 0.8;
 constexpr double small_share = 0.03;
 constexpr int spare_rings = 2;
 
+/// Calls `visit(a, b)` for the ends of each side of a triangle, each segment and each stitch.
+template <class Visit>
+void for_each_link(const Model& model, std::span<const LocalStitch> stitches, Visit&& visit) {
+  const auto visit_sides = [&](const std::array<LocalIndex, 3>& corners) {
+    for (int k = 0; k < 3; ++k) visit(corners[k], corners[(k + 1) % 3]);
+  };
+  for (const Triangle& triangle : model.mesh.triangles) visit_sides(triangle.vertices);
+  for (const Segment& segment : model.mesh.segments)
+    visit(segment.vertices[0], segment.vertices[1]);
+  for (const LocalStitch& stitch : stitches) visit_sides(stitch.vertices);
+}
+
 }  // namespace
 
-ActiveSetFinder::ActiveSetFinder(const Model& model) : model_(model) {
-  cells_.reserve(model.mesh.triangles.size());
-  for (const Triangle& triangle : model.mesh.triangles) cells_.push_back(triangle.vertices);
-  for (const Segment& s : model.mesh.segments)
-    cells_.push_back({s.vertices[0], s.vertices[1], s.vertices[1]});
-  for (const LocalStitch& stitch : local_stitches(model)) cells_.push_back(stitch.vertices);
+ActiveSetFinder::ActiveSetFinder(const Model& model)
+    : model_(model), starts_(model.vertex_count() + 1) {
+  std::vector<std::pair<LocalIndex, LocalIndex>> links;
+  for_each_link(model, local_stitches(model), [&](LocalIndex a, LocalIndex b) {
+    if (model.mesh.owns(b)) links.emplace_back(a, b);
+    if (model.mesh.owns(a)) links.emplace_back(b, a);
+  });
+  std::ranges::sort(links);
+  links.erase(std::ranges::unique(links).begin(), links.end());
+  neighbours_.reserve(links.size());
+  for (const auto& [from, to] : links) {
+    ++starts_[from + 1];
+    neighbours_.push_back(to);
+  }
+  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   has_edges_ = model.comm.any(model.owned_count() > model.owned_vertex_count());
 }
 
@@ -34,6 +57,7 @@ std::optional<ActiveSet> ActiveSetFinder::around(const ActiveSet& present,
                                                  double least_residual,
                                                  const NewtonSystem& solver) {
   flags_.assign(model_.vertex_count(), 0);
+  front_ = ringed_ = flags_;
   present.for_each(model_.owned_count(), [&](LocalIndex v) {
     flags_[v] =
         squared_norm(move[v]) > least_move * least_move || residuals[v] > least_residual ? 1 : 0;
@@ -76,13 +100,17 @@ double ActiveSetFinder::iteration_cost() const {
 }
 
 void ActiveSetFinder::add_ring() {
-  incidence_.select(
-      {false, flags_}, cells_.size(), [&](std::size_t cell) { return cells_[cell]; }, touched_);
-  std::uint8_t* const flags = flags_.data();
-  for (const std::int32_t cell : touched_) {
-    const auto [a, b, c] = cells_[cell];
-    flags[a] = flags[b] = flags[c] = 1;
-  }
+  // Only vertices that have been flagged since the last ring can have neighbours that are not.
+  std::uint8_t *const flags = flags_.data(), *const front = front_.data(),
+                      *const ringed = ringed_.data();
+  for (std::size_t v = 0, count = flags_.size(); v < count; ++v)
+    front[v] = flags[v] & ~std::exchange(ringed[v], flags[v]);
+  ActiveSet{false, front_}.for_each_run(
+      0, model_.vertex_count(), [&](LocalIndex from, LocalIndex to) {
+        for (const LocalIndex v :
+             std::span(neighbours_).subspan(starts_[from], starts_[to] - starts_[from]))
+          flags[v] = 1;
+      });
   model_.mesh.halo.update(flags_);
 }
 

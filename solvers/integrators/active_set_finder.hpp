@@ -2,7 +2,6 @@
 
 #include <optional>
 
-#include "framework/algebra/incidence.hpp"
 #include "solvers/integrators/newton_system.hpp"
 
 namespace weft {
@@ -34,10 +33,12 @@ class ActiveSetFinder {
 
   const Model& model_;
   bool has_edges_ = false;
-  std::vector<std::array<LocalIndex, 3>> cells_;
-  Incidence incidence_;
-  std::vector<std::int32_t> touched_;
+  /// The owned neighbours of all local vertices, and where those of each vertex begin.
+  std::vector<LocalIndex> neighbours_;
+  std::vector<std::int32_t> starts_;
   std::vector<std::uint8_t> flags_, given_;
+  /// The flags before the last ring was added, and those that were new then.
+  std::vector<std::uint8_t> ringed_, front_;
   /// The share of all rows that the last set had, without its spare rings.
   double given_share_ = 0;
 };
