@@ -179,37 +179,39 @@ void WideTree::descend(const WideTree& other, int level, std::int32_t node, int 
                        std::int32_t other_node, const Limits& limits, PairBatch& batch) const {
   const Node &mine = levels_[level][node], &theirs = other.levels_[other_level][other_node];
   const bool same = &mine == &theirs && limits.are_alike();
-  std::array<unsigned, 8> met{};  // by lane of theirs
   const unsigned my_fresh = fresh_[level][node],
                  their_fresh = other.fresh_[other_level][other_node];
   const unsigned my_lively = lively_[level][node],
                  their_lively = other.lively_[other_level][other_node];
   if ((my_fresh | their_fresh) == 0) return;
   ++batch.node_visits;
-  const unsigned my_part = limits.mine(level, node),
-                 their_part = limits.theirs(other_level, other_node);
-  unsigned any_mine = 0, any_theirs = 0;
-  for (int j = 0; j < 8; ++j) {
-    met[j] = mine.meets(theirs, j) & (my_fresh | -(their_fresh >> j & 1U)) &
-             (my_lively | -(their_lively >> j & 1U)) & my_part & -(their_part >> j & 1U);
-    if (same) met[j] &= ((level == 0 ? 1U : 2U) << j) - 1;
-    any_mine |= met[j];
-    any_theirs |= (met[j] != 0 ? 1U : 0U) << j;
-  }
+  const unsigned my_part = limits.mine(level, node);
+  unsigned their_part =
+      limits.theirs(other_level, other_node) & (my_fresh != 0 ? 0xFFU : their_fresh);
+  // Usually few of their boxes meet the one around all of mine.
+  if (level + 1 < std::ssize(levels_))
+    their_part &= theirs.meets(levels_[level + 1][node / 8], node % 8);
+  std::uint64_t met = 0;  // a byte for each of their boxes
+  for_each_bit(their_part, [&](int j) {
+    const unsigned bits = mine.meets(theirs, j) & (my_fresh | -(their_fresh >> j & 1U)) &
+                          (my_lively | -(their_lively >> j & 1U));
+    met |= std::uint64_t{bits} << 8 * j;
+  });
+  constexpr std::uint64_t each_byte = 0x0101010101010101, below_diagonal = 0x7F3F1F0F07030100,
+                          diagonal = 0x8040201008040201;
+  met &= my_part * each_byte;
+  if (same) met &= level == 0 ? below_diagonal : below_diagonal | diagonal;
   // The taller tree goes down alone, until the two are level.
-  if (level > other_level) {
-    for_each_bit(any_mine, [&](int i) {
-      descend(other, level - 1, 8 * node + i, other_level, other_node, limits, batch);
-    });
-  } else if (level < other_level) {
-    for_each_bit(any_theirs, [&](int j) {
-      descend(other, level, node, other_level - 1, 8 * other_node + j, limits, batch);
-    });
+  if (level != other_level) {
+    for (int k = 0; k < 8; ++k) {
+      if (level > other_level && (met & each_byte << k) != 0)
+        descend(other, level - 1, 8 * node + k, other_level, other_node, limits, batch);
+      if (level < other_level && (met >> 8 * k & 0xFFU) != 0)
+        descend(other, level, node, other_level - 1, 8 * other_node + k, limits, batch);
+    }
   } else {
-    std::uint64_t all = 0;
-    for (int j = 0; j < 8; ++j) all |= std::uint64_t{met[j]} << (8 * j);
-    for (; all != 0; all &= all - 1) {
-      const int bit = std::countr_zero(all);
+    for (; met != 0; met &= met - 1) {
+      const int bit = std::countr_zero(met);
       const std::int32_t a = 8 * node + bit % 8, b = 8 * other_node + bit / 8;
       if (level == 0) {
         batch.add(order_[a], other.order_[b]);

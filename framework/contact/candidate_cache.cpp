@@ -12,7 +12,7 @@ namespace weft {
 namespace {
 
 // When there is a search anyway, it takes in vertices that have used this share of their padding.
-constexpr double nearly = 0.6;
+constexpr double nearly = 0.8;
 // In small steps, a path runs on for at most this many moves, and this many times the padding.
 constexpr double furthest_ahead = 16;
 

@@ -13,7 +13,7 @@ namespace {
 /// spans, so on a coarse mesh it follows the range of contact.
 double padding_of(const Model& model, LocalIndex v) {
   const double spacing = model.spacing(v), range = model.scene.collision.range();
-  return std::clamp(range / 2, 0.015 * spacing, 0.1 * spacing);
+  return std::clamp(range, 0.015 * spacing, 0.1 * spacing);
 }
 
 template <class Index>
