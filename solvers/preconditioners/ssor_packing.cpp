@@ -126,8 +126,8 @@ void SsorOperator::interleave(std::span<Row> rows) {
       const std::int32_t level = levels[row.vertex] = std::max(base, levels[row.vertex]);
       top = std::max(top, level);
       for (std::int32_t k = row.first_block; k < row.end_block; ++k) {
-        std::int32_t& later = levels[blocks_[k].column()];
-        later = std::max(later, level + 1);
+        std::int32_t& waiting = levels[blocks_[k].column()];
+        waiting = std::max(waiting, level + 1);
       }
     }
     window.assign(rows.begin(), rows.begin() + size);
