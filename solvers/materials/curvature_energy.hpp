@@ -33,13 +33,20 @@ class CurvatureEnergy final : public Energy, public BatchedConstraints {
 
   struct Patch {
     SharedHinges::Uses hinges;
-    /// The stiffness on the three bends. Each is a hinge's angle, plus a gain times the side's
-    /// unknown.
-    Mat3 stiffness;
+    /// The upper half of `stiffness`: its diagonal, and the entry that lacks each row and column.
+    Vec3 diagonal, across;
     std::array<double, edge_count> gains{};
     std::array<LocalIndex, edge_count> edges{};
     bool counted = false;
     LocalIndex triangle = no_index;
+
+    /// The stiffness on the three bends. Each is a hinge's angle, plus a gain times the side's
+    /// unknown.
+    Mat3 stiffness() const {
+      return {{{{diagonal.x, across.z, across.y},
+                {across.z, diagonal.y, across.x},
+                {across.y, across.x, diagonal.z}}}};
+    }
   };
 
   auto bends() {
@@ -53,7 +60,7 @@ class CurvatureEnergy final : public Energy, public BatchedConstraints {
           if (patch.edges[k] != no_index) bend[k] += patch.gains[k] * x[patch.edges[k]].x;
         }
         if constexpr (is_relaxed) bend += normals_->bends(e);
-        visit(e, bend, patch.stiffness);
+        visit(e, bend, patch.stiffness());
       }
     };
   }
@@ -182,7 +189,7 @@ class CurvatureEnergy final : public Energy, public BatchedConstraints {
     for (const Patch& patch : patches_) {
       for (int k = 0; k < 3; ++k) {
         if (const auto hinge = rest_hinge(model_, model_.mesh.triangles[patch.triangle], k))
-          visit(*hinge, patch.stiffness[k][k]);
+          visit(*hinge, patch.diagonal[k]);
       }
     }
   }
@@ -220,15 +227,18 @@ class CurvatureEnergy final : public Energy, public BatchedConstraints {
                                     std::span<const Vec3> x, Linearization& sum) const {
     const std::array<Mat3, size> slope = slopes_of(patch, stencil.vertices, x);
     std::array<Mat3, size> moment_slope;
-    const Mat3 tangent = gain * patch.stiffness;
+    const Mat3 tangent = gain * patch.stiffness();
     for (int i = 0; i < size; ++i) moment_slope[i] = tangent * slope[i];
     stencil.add_to(sum, [&](int i, int j) { return transpose(slope[i]) * moment_slope[j]; });
   }
 
   void add_patch(LocalIndex t) {
     const Triangle& triangle = model_.mesh.triangles[t];
-    Patch patch{
-        .hinges = {}, .stiffness = {}, .counted = model_.mesh.counts(triangle), .triangle = t};
+    Patch patch{.hinges = {},
+                .diagonal = {},
+                .across = {},
+                .counted = model_.mesh.counts(triangle),
+                .triangle = t};
     if constexpr (with_edges) patch.edges = triangle.edges;
     Mat3 share;
     Vec3 gains;
@@ -253,8 +263,10 @@ class CurvatureEnergy final : public Energy, public BatchedConstraints {
       }
       return share * plate * share;
     };
-    patch.stiffness = stiffness_of(cloth_.fabric);
-    if constexpr (is_relaxed) normals_->add(t, gains, patch.stiffness);
+    const Mat3 stiffness = stiffness_of(cloth_.fabric);
+    patch.diagonal = {stiffness[0].x, stiffness[1].y, stiffness[2].z};
+    patch.across = {stiffness[1].z, stiffness[0].z, stiffness[0].y};
+    if constexpr (is_relaxed) normals_->add(t, gains, patch.stiffness());
     patches_.push_back(patch);
     history_.add(t, 0, triangle.rest_area(), stiffness_of);
   }
