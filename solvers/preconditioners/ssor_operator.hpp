@@ -51,7 +51,7 @@ class SsorOperator {
 
   using Border = SystemRows::Border;
   struct Stage {
-    std::size_t first_row = 0, end_row = 0, first_block = 0;
+    std::size_t first_row = 0, end_row = 0;
     /// Blocks from the rows of later stages, transposed for the rows here that take them.
     std::vector<LooseBlock> handed_over;
   };

@@ -20,9 +20,10 @@ bool SsorOperator::pack(SystemRows& rows) {
   // The later stages are packed first, since they hand blocks over.
   block_count_ = 0;
   levels_.resize(rows.column_count());
+  std::size_t first_of_stage = 0;
   for (const Border border : {Border::lower, Border::none, Border::higher}) {
-    auto& [first_row, end_row, first_block, handed_over] = stage(border);
-    first_block = block_count_;
+    auto& [first_row, end_row, handed_over] = stage(border);
+    first_of_stage = block_count_;
     std::ranges::stable_sort(handed_over, {}, &LooseBlock::row);
     auto handed = handed_over.begin();
     for (Row& row : std::span(rows_).subspan(first_row, end_row - first_row)) {
@@ -44,8 +45,7 @@ bool SsorOperator::pack(SystemRows& rows) {
     for (const LooseBlock& loose : *list) is_used[loose.block.column()] = 1;
   }
   // The early rows come last, and keep their blocks with other ranks' columns.
-  for (std::size_t k = stage(Border::higher).first_block; k < block_count_; ++k)
-    is_used[blocks_[k].column()] = 1;
+  for (std::size_t k = first_of_stage; k < block_count_; ++k) is_used[blocks_[k].column()] = 1;
   const Halo used = rows.halo().needed(is_used);
   const auto halo_of = [&](Border border) {
     return used.only([&](LocalIndex v) { return borders_[v] == border; });
