@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -37,6 +38,13 @@ class LinearSolver {
   /// For one that no shorter step can cure, throw `CollectiveError` instead.
   virtual SolveReport solve(SystemRows& system, std::span<const Vec3> rhs, std::span<Vec3> solution,
                             double tolerance) = 0;
+
+  /// Goes on with the last solve, which has converged, until the residual is `share` times what
+  /// that left. It sets `change` to what must be added to that solution. A solver that cannot go on
+  /// returns nothing, and is then asked to `solve` for the change.
+  virtual std::optional<SolveReport> go_on(std::span<Vec3> /*change*/, double /*share*/) {
+    return std::nullopt;
+  }
 };
 
 }  // namespace weft

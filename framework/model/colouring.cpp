@@ -22,20 +22,10 @@ std::uint64_t priority(VertexId id) {
 std::vector<std::vector<LocalIndex>> elders_of(const Model& model) {
   const LocalMesh& mesh = model.mesh;
   std::vector<std::vector<LocalIndex>> elders(mesh.owned_count);
-  const auto couple = [&](std::initializer_list<LocalIndex> members) {
-    for (const LocalIndex v : members) {
-      if (!mesh.owns(v)) continue;
-      for (const LocalIndex other : members) {
-        if (other != no_index && priority(mesh.vertices[other].id) < priority(mesh.vertices[v].id))
-          elders[v].push_back(other);
-      }
-    }
-  };
-  for (const Triangle& t : mesh.triangles)
-    couple({t.vertices[0], t.vertices[1], t.vertices[2], t.edges[0], t.edges[1], t.edges[2]});
-  for (const Segment& s : mesh.segments) couple({s.vertices[0], s.vertices[1], s.unknown});
-  for (const auto& [vertices, share] : local_stitches(model))
-    couple({vertices[0], vertices[1], vertices[2]});
+  for_each_neighbour(model, [&](LocalIndex v, LocalIndex other) {
+    if (priority(mesh.vertices[other].id) < priority(mesh.vertices[v].id))
+      elders[v].push_back(other);
+  });
   return elders;
 }
 

@@ -34,6 +34,24 @@ struct LocalStitch {
 /// Returns the lasting stitches that have an owned vertex, in their order.
 std::vector<LocalStitch> local_stitches(const Model& model);
 
+/// Calls `visit(owned, other)` for each owned vertex or extra unknown, with every other that shares
+/// a triangle, a segment or a lasting stitch with it. A pair comes once for each that it shares.
+template <class Visit>
+void for_each_neighbour(const Model& model, Visit&& visit) {
+  const auto among = [&](std::initializer_list<LocalIndex> members) {
+    for (const LocalIndex v : members) {
+      for (const LocalIndex other : members) {
+        if (model.mesh.owns(v) && other != no_index && other != v) visit(v, other);
+      }
+    }
+  };
+  for (const Triangle& t : model.mesh.triangles)
+    among({t.vertices[0], t.vertices[1], t.vertices[2], t.edges[0], t.edges[1], t.edges[2]});
+  for (const Segment& s : model.mesh.segments) among({s.vertices[0], s.vertices[1], s.unknown});
+  for (const auto& [vertices, share] : local_stitches(model))
+    among({vertices[0], vertices[1], vertices[2]});
+}
+
 /// Return this rank's own part of the whole mesh, or of one object with ids from 0.
 MeshShare own_share(const Model& model);
 MeshShare own_share(const Model& model, const Object& object);

@@ -9,8 +9,6 @@
 namespace weft {
 namespace {
 
-// Rings before and after the active set has crossed the contacts.
-constexpr int inner_rings = 1, outer_rings = 3;
 constexpr double largest_share = 0.8;
 
 // Changing the set means finding its contacts and its energy again. So a set is kept while it holds
@@ -18,17 +16,22 @@ constexpr double largest_share = 0.8;
 // share of the cloth gets spare rings too.
 constexpr double small_share = 0.03;
 constexpr int spare_rings = 2;
+constexpr double kept_share = 0.85, small_kept_share = 0.5;
 
-/// Calls `visit(a, b)` for the ends of each side of a triangle, each segment and each stitch.
-template <class Visit>
-void for_each_link(const Model& model, std::span<const LocalStitch> stitches, Visit&& visit) {
-  const auto visit_sides = [&](const std::array<LocalIndex, 3>& corners) {
-    for (int k = 0; k < 3; ++k) visit(corners[k], corners[(k + 1) % 3]);
-  };
-  for (const Triangle& triangle : model.mesh.triangles) visit_sides(triangle.vertices);
-  for (const Segment& segment : model.mesh.segments)
-    visit(segment.vertices[0], segment.vertices[1]);
-  for (const LocalStitch& stitch : stitches) visit_sides(stitch.vertices);
+/// How far a set reaches beyond the vertices that move: by some rings, then across the contacts,
+/// and then by more rings.
+struct Margin {
+  int inner_rings;
+  bool crosses_contacts;
+  int outer_rings;
+};
+
+/// The sets of the first round are large, and their errors are mended later, so a narrow margin is
+/// cheapest. Each further round costs an iteration on the whole cloth, and shows that the last
+/// margin held some fold back.
+Margin margin_in(int round) {
+  constexpr int most_inner_rings = 4;
+  return round == 0 ? Margin{0, false, 2} : Margin{std::min(round, most_inner_rings), true, 3};
 }
 
 }  // namespace
@@ -36,9 +39,9 @@ void for_each_link(const Model& model, std::span<const LocalStitch> stitches, Vi
 ActiveSetFinder::ActiveSetFinder(const Model& model)
     : model_(model), starts_(model.vertex_count() + 1) {
   std::vector<std::pair<LocalIndex, LocalIndex>> links;
-  for_each_link(model, local_stitches(model), [&](LocalIndex a, LocalIndex b) {
-    if (model.mesh.owns(b)) links.emplace_back(a, b);
-    if (model.mesh.owns(a)) links.emplace_back(b, a);
+  for_each_neighbour(model, [&](LocalIndex owned, LocalIndex other) {
+    if (!model.mesh.vertices[owned].is_extra() && !model.mesh.vertices[other].is_extra())
+      links.emplace_back(other, owned);
   });
   std::ranges::sort(links);
   links.erase(std::ranges::unique(links).begin(), links.end());
@@ -54,8 +57,9 @@ ActiveSetFinder::ActiveSetFinder(const Model& model)
 std::optional<ActiveSet> ActiveSetFinder::around(const ActiveSet& present,
                                                  std::span<const Vec3> move, double least_move,
                                                  std::span<const double> residuals,
-                                                 double least_residual,
-                                                 const NewtonSystem& solver) {
+                                                 double least_residual, const NewtonSystem& solver,
+                                                 int round) {
+  const auto [inner_rings, crosses_contacts, outer_rings] = margin_in(round);
   flags_.assign(model_.vertex_count(), 0);
   front_ = ringed_ = flags_;
   present.for_each(model_.owned_count(), [&](LocalIndex v) {
@@ -69,8 +73,10 @@ std::optional<ActiveSet> ActiveSetFinder::around(const ActiveSet& present,
 
   if (has_edges_) flag_ends_of_edges();
   for (int ring = 0; ring < inner_rings; ++ring) add_ring();
-  solver.spread_by_contact(flags_);
-  model_.mesh.halo.update(flags_);
+  if (crosses_contacts) {
+    solver.spread_by_contact(flags_);
+    model_.mesh.halo.update(flags_);
+  }
   std::array<std::int64_t, 3> counts{0, 0, model_.owned_count()};
   auto& [wanted, missing, all] = counts;
   if (!present.is_whole)
@@ -83,7 +89,8 @@ std::optional<ActiveSet> ActiveSetFinder::around(const ActiveSet& present,
   const double share = static_cast<double>(wanted) / static_cast<double>(all);
   if (share > largest_share) return ActiveSet{};
   const bool is_small = share < small_share;
-  if (!present.is_whole && missing == 0 && share > (is_small ? 0.5 : 0.7) * given_share_)
+  if (!present.is_whole && missing == 0 &&
+      share > (is_small ? small_kept_share : kept_share) * given_share_)
     return std::nullopt;
   for (int ring = 0; ring < spare_rings && is_small; ++ring) add_ring();
   if (has_edges_ && is_small) flag_edges_by_ends();

@@ -13,13 +13,16 @@ class ActiveSetFinder {
   explicit ActiveSetFinder(const Model& model);
 
   /// Collective. The vertices whose move is longer than `least_move` or whose residual is above
-  /// `least_residual`, their neighbours for some rings,
-  /// and what those touched in the solver's last system. If that is most of the cloth, the active
-  /// set is whole. It is good until the next one is returned. Nothing is returned if the `present`
-  /// set, which must be whole or the last one, will do.
+  /// `least_residual`, with a margin of neighbours. `round` counts how often the descent has
+  /// returned to the whole cloth. From round 1 on the margin grows, and takes in what those
+  /// vertices touched in the solver's last system. A set that may end a step must not be from round
+  /// 0.
+  ///
+  /// If the set is most of the cloth, it is whole. It is good until the next one is returned.
+  /// Nothing is returned if the `present` set, which must be whole or the last one, will do.
   std::optional<ActiveSet> around(const ActiveSet& present, std::span<const Vec3> move,
                                   double least_move, std::span<const double> residuals,
-                                  double least_residual, const NewtonSystem& solver);
+                                  double least_residual, const NewtonSystem& solver, int round);
   /// What an iteration on the last set counts for against the limit on iterations, in which one on
   /// the whole cloth counts 1. A fine mesh has more folds that converge one after another, but each
   /// is a smaller share of it.

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "solvers/integrators/damper.hpp"
 #include "solvers/integrators/descent.hpp"
 #include "solvers/integrators/residual.hpp"
@@ -37,7 +39,7 @@ std::optional<double> find_move(const Linearization& system, const VertexField& 
                                 double final_move) {
   if (!solver.solve(system, x, descent.move(), tolerance)) return std::nullopt;
   if (const double longest = descent.longest_move(); longest > final_move) return longest;
-  if (!solver.solve(system, x, descent.move(), final_share)) return std::nullopt;
+  if (!solver.refine(descent.move(), final_share)) return std::nullopt;
   return descent.longest_move();
 }
 
@@ -77,10 +79,14 @@ StepResult iterate(IncrementalPotential& potential, NewtonSystem& solver, Active
   // forces are then within their limit, since the residuals at the rims of active sets can still
   // fall.
   bool is_local = false;
+  // How often the descent has come back from an active set to the whole cloth.
+  int returns = 0;
+  bool was_whole = true;
   const auto narrow = [&](bool heeds_residuals) {
     if (const std::optional<ActiveSet> next = finder.around(
             potential.active(), descent.move(), seed_share * final_move, residual.by_vertex(),
-            heeds_residuals ? seed_share * balance.limit() : HUGE_VAL, solver))
+            heeds_residuals ? seed_share * balance.limit() : HUGE_VAL, solver,
+            std::max(returns, is_local || has_settled ? 1 : 0)))
       descent.narrow(*next);
   };
   std::optional<double> longest = HUGE_VAL;
@@ -96,6 +102,7 @@ StepResult iterate(IncrementalPotential& potential, NewtonSystem& solver, Active
       return descent.result("it was interrupted", iteration);
     const double imbalance = worst[0];
     const bool driving = descent.aim(), whole = system.active.is_whole;
+    if (!std::exchange(was_whole, whole) && whole) ++returns;
     const bool steered = worst[1] > 0;
     const bool may_end = whole && !driving && !steered;
     if (may_end && is_local && *longest <= final_move && imbalance <= balance.limit() &&

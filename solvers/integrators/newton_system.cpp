@@ -125,6 +125,18 @@ bool NewtonSystem::solve(const Linearization& system, std::span<const Vec3> x, s
   return last_.converged;
 }
 
+bool NewtonSystem::refine(std::span<Vec3> move, double share) {
+  // Free bodies, the rows of yielding ones, and terms that the solver left out need a new residual.
+  const bool is_complete =
+      !bodies_ && !dents_ && (last_.has_wide_terms || rows_.wide_terms().empty());
+  const std::optional<SolveReport> more =
+      is_complete ? solver_->go_on(change_, share) : std::nullopt;
+  if (more) iterations_ += more->iterations;
+  if (!more || !more->converged) return solve(rows_.system(), rows_.positions(), move, share);
+  finish(move);
+  return true;
+}
+
 bool NewtonSystem::solve_if_definite(const Linearization& system, std::span<const Vec3> x,
                                      std::span<Vec3> move) {
   begin(system, x, move);

@@ -42,6 +42,9 @@ class NewtonSystem {
   /// ghosts up to date. Returns false if the solver fails.
   bool solve(const Linearization& system, std::span<const Vec3> x, std::span<Vec3> move,
              double tolerance);
+  /// Improves the move that `solve` has just found, until the residual has fallen by a further
+  /// `share`. Returns false if the solver fails.
+  bool refine(std::span<Vec3> move, double share);
 
   /// As `solve`, by factorisation. Returns false, and leaves `move` alone, unless the Hessian is
   /// positive definite.

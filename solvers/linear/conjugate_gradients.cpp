@@ -11,6 +11,7 @@ namespace weft {
 
 void ConjugateGradients::attach(const Model& model,
                                 std::unique_ptr<Preconditioner> preconditioner) {
+  model_ = &model;
   preconditioner_ = std::move(preconditioner);
   if (model.scene.parallel.reproducible && !preconditioner_->is_reproducible())
     throw Refusal(model.scene.file +
@@ -18,17 +19,20 @@ void ConjugateGradients::attach(const Model& model,
                   "count; turn this off, or set integrator.preconditioner to ssor");
 }
 
-SolveReport ConjugateGradients::solve(SystemRows& system, std::span<const Vec3> rhs,
-                                      std::span<Vec3> solution, double tolerance) {
+int ConjugateGradients::most_iterations() const {
   // A factorisation costs about this many iterations, times the fourth root of the vertex count.
   constexpr double factorisation_cost = 200;
-  const Model& model = system.model();
-  const auto most =
-      static_cast<int>(factorisation_cost * std::pow(model.mesh_vertex_count, 0.25) * patience);
+  return static_cast<int>(factorisation_cost * std::pow(model_->mesh_vertex_count, 0.25) *
+                          patience);
+}
 
+SolveReport ConjugateGradients::solve(SystemRows& system, std::span<const Vec3> rhs,
+                                      std::span<Vec3> solution, double tolerance) {
+  const Model& model = system.model();
+  const int most = most_iterations();
   auto* const ssor = dynamic_cast<Ssor*>(preconditioner_.get());
   if (ssor == nullptr)
-    return preconditioner_->prepare(system) ? iterate(system, rhs, solution, tolerance, most)
+    return preconditioner_->prepare(system) ? iterate(system, rhs, solution, tolerance)
                                             : SolveReport{};
   // If the matrix is not definite, the iteration finds that out on all ranks.
   ssor->fold(system);
@@ -40,17 +44,26 @@ SolveReport ConjugateGradients::solve(SystemRows& system, std::span<const Vec3> 
   });
 }
 
+std::optional<SolveReport> ConjugateGradients::go_on(std::span<Vec3> change, double share) {
+  auto* const ssor = dynamic_cast<Ssor*>(preconditioner_.get());
+  if (ssor == nullptr || (saves_reductions && !model_->scene.parallel.reproducible))
+    return std::nullopt;
+  return ssor->with_folded([&](auto& matrix) {
+    return folded_.go_on(matrix, *model_, change, share, most_iterations());
+  });
+}
+
 /// As in `FoldedIteration`, the residual must fall both as it is and for each kilogram.
 SolveReport ConjugateGradients::iterate(SystemRows& system, std::span<const Vec3> rhs,
-                                        std::span<Vec3> solution, double tolerance,
-                                        int most_iterations) {
+                                        std::span<Vec3> solution, double tolerance) {
+  const int most = most_iterations();
   const Model& model = system.model();
   std::vector<Vec3> residual(rhs.begin(), rhs.end()), improved(rhs.size()), product(rhs.size()),
       direction(system.column_count());
   std::ranges::fill(solution, Vec3{});
   if (model.scene.parallel.reproducible && !mirrored_) mirrored_.emplace(system);
   std::vector<double> first, last;
-  for (int iteration = 0; iteration < most_iterations; ++iteration) {
+  for (int iteration = 0; iteration < most; ++iteration) {
     preconditioner_->apply(residual, improved);
     std::array sums{model.new_sum(), model.new_sum()};
     for (const LocalIndex i : system.free_rows()) {
@@ -84,7 +97,7 @@ SolveReport ConjugateGradients::iterate(SystemRows& system, std::span<const Vec3
       residual[i] -= step * product[i];
     }
   }
-  return {false, most_iterations};
+  return {false, most};
 }
 
 const Registration<LinearSolver, ConjugateGradients> cg_entry{

@@ -17,6 +17,7 @@ class ConjugateGradients final : public LinearSolver {
   void attach(const Model& model, std::unique_ptr<Preconditioner> preconditioner) override;
   SolveReport solve(SystemRows& system, std::span<const Vec3> rhs, std::span<Vec3> solution,
                     double tolerance) override;
+  std::optional<SolveReport> go_on(std::span<Vec3> change, double share) override;
 
   /// A solve fails after this many times the iterations that a factorisation would cost.
   double patience = 10;
@@ -25,9 +26,11 @@ class ConjugateGradients final : public LinearSolver {
   bool saves_reductions = false;
 
  private:
+  int most_iterations() const;
   SolveReport iterate(SystemRows& system, std::span<const Vec3> rhs, std::span<Vec3> solution,
-                      double tolerance, int most_iterations);
+                      double tolerance);
 
+  const Model* model_ = nullptr;
   std::unique_ptr<Preconditioner> preconditioner_;
   /// For the products of `iterate` in a reproducible run.
   std::optional<MirroredRows> mirrored_;

@@ -25,10 +25,23 @@ SolveReport FoldedIteration::solve(Operator& system, const Model& model, std::sp
                                    std::span<Vec3> solution, double tolerance,
                                    int most_iterations) {
   const std::size_t count = system.size();
-  for (std::vector<Float4>* vector : {&x_, &r_, &q_}) vector->assign(count + count % 2, Float4{});
-  const double unit = system.transform(rhs, r_);
-  if (!std::isfinite(unit)) return {};
+  for (std::vector<Float4>* vector : {&r_, &q_}) vector->assign(count + count % 2, Float4{});
+  unit_ = system.transform(rhs, r_);
+  if (!std::isfinite(unit_)) return {};
   p_ = r_;
+  return iterate(system, model, solution, tolerance, fewest_iterations<Operator>, most_iterations);
+}
+
+template <class Operator>
+SolveReport FoldedIteration::go_on(Operator& system, const Model& model, std::span<Vec3> change,
+                                   double share, int most_iterations) {
+  return iterate(system, model, change, share, 0, most_iterations);
+}
+
+template <class Operator>
+SolveReport FoldedIteration::iterate(Operator& system, const Model& model, std::span<Vec3> solution,
+                                     double tolerance, int fewest, int most) {
+  x_.assign(r_.size(), Float4{});
   const Sum first_per_mass = squared_residual_per_mass(system, model);
   const auto has_fallen_per_mass = [&] {
     const std::vector<double> totals = Sum::totals(
@@ -36,9 +49,9 @@ SolveReport FoldedIteration::solve(Operator& system, const Model& model, std::sp
     return totals[1] <= tolerance * tolerance * totals[0];
   };
   double first = 0;
-  SolveReport report{unit == 0};
+  SolveReport report{unit_ == 0};
   for (; !report.converged; ++report.iterations) {
-    if (report.iterations == most_iterations) return report;
+    if (report.iterations == most) return report;
     if (report.iterations % iterations_between_checks == iterations_between_checks - 1)
       stop_if_asked(model.comm);
     system.apply(p_, q_);
@@ -49,12 +62,11 @@ SolveReport FoldedIteration::solve(Operator& system, const Model& model, std::sp
     if (report.iterations == 0) first = rr;
     const double step = rr / pq, next = std::max(0.0, rr - step * (2 * rq - step * qq));
     advance(static_cast<float>(step), static_cast<float>(next / rr));
-    const double wanted = report.iterations + 1 < fewest_iterations<Operator>
-                              ? std::min(tolerance, round_off)
-                              : tolerance;
+    const double wanted =
+        report.iterations + 1 < fewest ? std::min(tolerance, round_off) : tolerance;
     report.converged = next <= wanted * wanted * first && has_fallen_per_mass();
   }
-  system.recover(x_, unit, solution);
+  system.recover(x_, unit_, solution);
   return {.converged = true,
           .iterations = report.iterations,
           .has_wide_terms = !Operator::is_reproducible};
@@ -120,5 +132,9 @@ template SolveReport FoldedIteration::solve(SsorOperator&, const Model&, std::sp
                                             std::span<Vec3>, double, int);
 template SolveReport FoldedIteration::solve(ColouredOperator&, const Model&, std::span<const Vec3>,
                                             std::span<Vec3>, double, int);
+template SolveReport FoldedIteration::go_on(SsorOperator&, const Model&, std::span<Vec3>, double,
+                                            int);
+template SolveReport FoldedIteration::go_on(ColouredOperator&, const Model&, std::span<Vec3>,
+                                            double, int);
 
 }  // namespace weft

@@ -16,8 +16,17 @@ class FoldedIteration {
   template <class Operator>
   SolveReport solve(Operator& system, const Model& model, std::span<const Vec3> rhs,
                     std::span<Vec3> solution, double tolerance, int most_iterations);
+  /// Collective. As `LinearSolver::go_on`, with the operator of the last solve. It keeps the search
+  /// direction, which a new solve would have to build up again.
+  template <class Operator>
+  SolveReport go_on(Operator& system, const Model& model, std::span<Vec3> change, double share,
+                    int most_iterations);
 
  private:
+  /// Collective. Iterates from the present residual and direction, and from a solution of zero.
+  template <class Operator>
+  SolveReport iterate(Operator& system, const Model& model, std::span<Vec3> solution,
+                      double tolerance, int fewest, int most);
   /// Collective. p . q, q . q, r . q and r . r.
   std::array<double, 4> products(const Comm& comm) const;
   std::array<double, 4> exact_products(const Comm& comm) const;
@@ -28,6 +37,8 @@ class FoldedIteration {
 
   /// The solution, the residual, the direction, and its product; padded to an even length.
   std::vector<Float4> x_, r_, p_, q_;
+  /// The unit of those vectors, from the operator's `transform`.
+  double unit_ = 0;
 };
 
 }  // namespace weft

@@ -66,7 +66,8 @@ class Automatic final : public LinearSolver {
     if (users_) return users_->solve(system, rhs, solution, tolerance);
     const Model& model = system.model();
     SolveReport report;
-    if (direct_solves_left_ == 0) {
+    has_iterated_ = direct_solves_left_ == 0;
+    if (has_iterated_) {
       const bool can_factorise = !model.scene.parallel.reproducible && lack_of_memory_.empty() &&
                                  model.mesh_vertex_count <= most_vertices_to_factorise;
       own_.patience = can_factorise ? 1 : 10;
@@ -76,6 +77,7 @@ class Automatic final : public LinearSolver {
       if (report.converged || !can_factorise ||
           model.comm.any(!std::ranges::all_of(rhs, [](const Vec3& r) { return is_finite(r); })))
         return report;
+      has_iterated_ = false;
       direct_solves_left_ = direct_solves_in_a_row;
     }
     --direct_solves_left_;
@@ -91,10 +93,16 @@ class Automatic final : public LinearSolver {
     }
   }
 
+  std::optional<SolveReport> go_on(std::span<Vec3> change, double share) override {
+    return has_iterated_ ? own_.go_on(change, share) : std::nullopt;
+  }
+
  private:
   ConjugateGradients own_;
   std::optional<AssembledSolver> users_, direct_;
   int direct_solves_left_ = 0;
+  /// Whether the last solution came from `own_`.
+  bool has_iterated_ = false;
   /// Why a factorisation cannot stand in for the iteration, once one has run out of memory.
   std::string lack_of_memory_;
 };

@@ -42,9 +42,10 @@ TEST_P(OnAnActiveSet, ValuesAndForcesOfActiveVerticesAreThoseOfTheWhole) {
     move[v] = {model.mesh.vertices[v].id == 0 ? 1.0 : 0.0, 0, 0};
   ActiveSetFinder finder(model);
   const std::vector<double> residuals(model.owned_count());
-  const ActiveSet active = finder.around({}, move, 0.5, residuals, 1, solver).value_or(ActiveSet{});
+  const ActiveSet active =
+      finder.around({}, move, 0.5, residuals, 1, solver, 1).value_or(ActiveSet{});
   EXPECT_FALSE(active.is_whole);
-  EXPECT_FALSE(finder.around(active, move, 0.5, residuals, 1, solver)) << "the same set is kept";
+  EXPECT_FALSE(finder.around(active, move, 0.5, residuals, 1, solver, 1)) << "the same set is kept";
 
   VertexField moved = state.x;
   std::array<double, 2> by_layer{};
@@ -64,6 +65,35 @@ TEST_P(OnAnActiveSet, ValuesAndForcesOfActiveVerticesAreThoseOfTheWhole) {
 
 INSTANTIATE_TEST_SUITE_P(All, OnAnActiveSet,
                          testing::Values("averaged", "hinge", "midedge", "relaxed"));
+
+TEST(ActiveSetFinder, TheMarginWidensWithEachRoundUpToALimit) {
+  const auto simulation = simulate(Comm::world(), R"([[cloth]]
+grid = { size = [1, 1], vertices = [81, 81] })");
+  const Model& model = simulation->model();
+  const VertexField& x = simulation->state().x;
+  IncrementalPotential potential(simulation->dynamics());
+  simulation->response().begin_step(simulation->state(), 0.01);
+  potential.begin({simulation->state(), 0.01, 100, {{1, x}}}, 1e4, x);
+  NewtonSystem solver(model, make_plugin<LinearSolver>("auto"),
+                      make_plugin<Preconditioner>("ssor"));
+  solver.look_at(potential.linearize(x, 0, {}), x);
+  VertexField move(model.vertex_count());
+  for (LocalIndex v = 0; v < model.vertex_count(); ++v)
+    move[v].z = model.mesh.vertices[v].id == 40 * 81 + 40 ? 1 : 0;
+  const std::vector<double> residuals(model.owned_count());
+  ActiveSetFinder finder(model);
+  const auto size_in = [&](int round) {
+    int size = 0;
+    finder.around({}, move, 0.5, residuals, 1, solver, round)
+        .value_or(ActiveSet{})
+        .for_each(model.owned_count(), [&](LocalIndex) { ++size; });
+    return model.comm.sum(size);
+  };
+  EXPECT_LT(size_in(0), size_in(1));
+  EXPECT_LT(size_in(1), size_in(2));
+  EXPECT_EQ(size_in(10), size_in(100));
+  EXPECT_LT(size_in(100), 81 * 81 / 10);
+}
 
 /// Stores nothing, and counts the iterations on a part of the cloth.
 struct NarrowingCounter final : Energy {

@@ -12,9 +12,10 @@ namespace weft {
 namespace {
 
 /// Solves a system with contact, pins and a moving obstacle, and returns the relative residual.
+/// A `further` share below 1 is asked of a refinement.
 double residual_after_solve(double mass_weight, double tolerance, int& iterations,
                             const std::string& name = "auto",
-                            const std::string& preconditioner = "ssor") {
+                            const std::string& preconditioner = "ssor", double further = 1) {
   const auto simulation =
       simulate(Comm::world(), touching_scene, {"cloth.0.pin=[{ vertices = [0, 1, 30] }]"});
   const Model& model = simulation->model();
@@ -37,6 +38,7 @@ double residual_after_solve(double mass_weight, double tolerance, int& iteration
   NewtonSystem solver(model, make_plugin<LinearSolver>(name),
                       make_plugin<Preconditioner>(preconditioner));
   EXPECT_TRUE(solver.solve(system, simulation->state().x, move, tolerance));
+  EXPECT_TRUE(further == 1 || solver.refine(move, further));
   iterations = solver.iterations();
 
   SystemRows rows(model);
@@ -67,6 +69,20 @@ TEST(NewtonSystem, IsSolvedByEverySolver) {
     EXPECT_LT(residual_after_solve(1e4, 1e-6, iterations, name), name == "direct" ? 1e-12 : 1e-4)
         << name;
   }
+}
+
+TEST(NewtonSystem, IsRefinedByEverySolver) {
+  for (const std::string& name : plugin_names(LinearSolver::kind)) {
+    int iterations = 0;
+    EXPECT_LT(residual_after_solve(1e4, 1e-2, iterations, name, "ssor", 1e-3), 1e-4) << name;
+  }
+}
+
+TEST(NewtonSystem, TakesNoMoreIterationsToRefineAMoveThanToFindItAtOnce) {
+  int at_once = 0, in_two = 0;
+  EXPECT_LT(residual_after_solve(1e2, 1e-5, at_once), 1e-3);
+  EXPECT_LT(residual_after_solve(1e2, 1e-4, in_two, "auto", "ssor", 0.1), 1e-3);
+  EXPECT_LE(in_two, 1.1 * at_once);
 }
 
 TEST(NewtonSystem, NeedsFewerIterationsWithSsorThanWithJacobi) {
@@ -135,6 +151,7 @@ TEST(Multilevel, AggregatesSpanLayersThatTouch) {
 TEST(NewtonSystem, FallsBackOnAFactorisationWhenIterationsBreakDown) {
   int iterations = 0;
   EXPECT_LT(residual_after_solve(-1e5, 1e-5, iterations), 1e-9);  // indefinite
+  EXPECT_LT(residual_after_solve(-1e5, 1e-5, iterations, "auto", "ssor", 0.2), 1e-9);
 }
 
 }  // namespace
