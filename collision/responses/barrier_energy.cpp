@@ -19,8 +19,6 @@ constexpr double followed_guard_share = 0.97;
 // the second.
 constexpr double level_tilt = 0.2, steep_tilt = 0.4;
 
-// The law's tangent serves a pair whose load differs from its force by less than this share.
-constexpr double tangent_share = 0.6;
 // A pair that is far too deep is pushed out by a spring of at least this share of its law's
 // strength over its reach.
 constexpr double mild_share = 0.2;
@@ -40,7 +38,7 @@ struct Tangent {
 /// that its force and load have over the law's.
 Tangent secant_of(const BarrierEnergy::Touch& touch, const PairLaw& law, double gap, double fade) {
   const double load = touch.load, force = touch.force;
-  if (!touch.is_known || std::abs(load - force) <= tangent_share * force || fade == 0)
+  if (!touch.is_known || std::abs(load - force) <= 0.2 * force || fade == 0)
     return {force, touch.stiffness};
   const double from = force > 0 ? law.gap_under(force / fade) : gap;
   const double closing = from - law.gap_under(load / fade);

@@ -15,7 +15,7 @@ constexpr double sweep_relaxation = 1.4;
 // A repair that lets this share of the move through needs no further round.
 constexpr double good_share = 0.8;
 // A pair is relieved if it is this share of its reach closer than its predicted load would have it.
-constexpr double relief_slack = 0.08;
+constexpr double relief_slack = 0.03;
 // The sine of the largest angle at which two primitives still meet head on.
 constexpr double head_on_sine = 0.3;
 

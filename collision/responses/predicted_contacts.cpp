@@ -13,8 +13,6 @@ constexpr double landing_share = 0.97, guard_landing_share = 0.8;
 constexpr double least_room_share = 0.1;
 // A spring goes once a move uses less than this share of its room.
 constexpr double idle_share = 0.1;
-// The cloth around a pair drives it too, so this many times its own mass is taken to be behind it.
-constexpr double driving_mass = 4;
 
 }  // namespace
 
@@ -40,7 +38,7 @@ void PredictedContacts::update(std::vector<Hit>& hits) {
   std::erase_if(springs_, [](const Spring& spring) { return spring.load == 0; });
 }
 
-/// Its first force is what would stop the pair if only inertia drove it.
+/// Its first force is what would stop the pair if only its own inertia drove it.
 PredictedContacts::Spring PredictedContacts::spring_for(const Hit& hit) const {
   const auto& [pair, time] = hit;
   const auto [weights, separation] =
@@ -55,7 +53,7 @@ PredictedContacts::Spring PredictedContacts::spring_for(const Hit& hit) const {
                 least_room_share * range.distance};
   const double overshoot =
       spring.goal - spring.distance(pairs_.x()) - spring.distance(pairs_.move());
-  spring.load = driving_mass * laws_.inertia_of(pair) * std::max(spring.least_room, overshoot);
+  spring.load = laws_.inertia_of(pair) * std::max(spring.least_room, overshoot);
   return spring;
 }
 
