@@ -85,7 +85,9 @@ class StrainLimit final : public FaceEnergy, public Limit {
           stretch.x - overshoot({faces.frame, f, stretch}, f, faces.deformation(last_x_)).x;
       const Lanes forces = -barrier(predicted).slope;
       for (int lane = 0; lane < Lanes::width; ++lane) {
-        if (faces.area[lane] == 0 || !is_active(faces, lane) ||
+        // At the rim of the active set, still corners may hold a triangle past its limit. No factor
+        // could bring it back, so its own would grow without bound.
+        if (faces.area[lane] == 0 || !is_within_active_set(faces, lane) ||
             (stretch.x[lane] <= held && factors[lane] == 1))
           continue;
         const double change = std::clamp(forces[lane] / held_force, 1 / most_change, most_rise);

@@ -117,6 +117,11 @@ class FaceEnergy : public Energy, public BatchedConstraints, public ColouredForm
     const auto& [a, b, c] = faces.corners;
     return active_.has_any(std::array{a[lane], b[lane], c[lane]});
   }
+  /// Whether all of its corners are in that set.
+  bool is_within_active_set(const Faces& faces, int lane) const {
+    return std::ranges::all_of(faces.corners,
+                               [&](const IndexLanes& corner) { return active_.has(corner[lane]); });
+  }
 
   const Model& model_;
   std::vector<Faces> batches_;

@@ -95,6 +95,28 @@ grid = { size = [1, 1], vertices = [81, 81] })");
   EXPECT_LT(size_in(100), 81 * 81 / 10);
 }
 
+TEST(StrainLimit, IsNotOverpoweredByCornersThatAnActiveSetHoldsStill) {
+  const auto simulation = simulate(Comm::world(), R"([[cloth]]
+grid = { size = [1, 1], vertices = [9, 9] }
+fabric = { preset = "cotton", strain_limit = 1.1 })");
+  const Model& model = simulation->model();
+  VertexField x = simulation->state().x;
+  IncrementalPotential potential(simulation->dynamics());
+  potential.begin({simulation->state(), 0.01, 100, {{1, x}}}, 1e4, x);
+  std::vector<std::uint8_t> flags(model.vertex_count());
+  for (LocalIndex v = 0; v < model.vertex_count(); ++v) {
+    x[v].x *= 1.2;
+    flags[v] = model.mesh.vertices[v].id == 40 ? 1 : 0;
+  }
+  const auto standing_under = [&](const ActiveSet& active) {
+    potential.narrow(active);
+    for (int iteration = 0; iteration < 30; ++iteration) potential.refresh(x, 1);
+    return potential.standing(x);
+  };
+  EXPECT_EQ(standing_under({false, flags}), Limit::Standing::passed);
+  EXPECT_EQ(standing_under({}), Limit::Standing::overpowered);
+}
+
 /// Stores nothing, and counts the iterations on a part of the cloth.
 struct NarrowingCounter final : Energy {
   int& count;
