@@ -11,11 +11,11 @@ namespace {
 
 constexpr double largest_share = 0.8;
 
-// Changing the set means finding its contacts and its energy again. So a set is kept while it holds
-// all but the outer rings of the one that is wanted, unless that has shrunk much. One under this
-// share of the cloth gets spare rings too.
+// A set under this share of the cloth is small, and gets spare rings.
 constexpr double small_share = 0.03;
 constexpr int spare_rings = 2;
+// Changing the set means finding its contacts and its energy again. So a set is kept while it holds
+// all but the outer rings of the one that is wanted, unless that has shrunk to this share of it.
 constexpr double kept_share = 0.85, small_kept_share = 0.5;
 
 /// How far a set reaches beyond the vertices that move: by some rings, then across the contacts,

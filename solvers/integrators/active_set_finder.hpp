@@ -13,10 +13,9 @@ class ActiveSetFinder {
   explicit ActiveSetFinder(const Model& model);
 
   /// Collective. The vertices whose move is longer than `least_move` or whose residual is above
-  /// `least_residual`, with a margin of neighbours. `round` counts how often the descent has
-  /// returned to the whole cloth. From round 1 on the margin grows, and takes in what those
-  /// vertices touched in the solver's last system. A set that may end a step must not be from round
-  /// 0.
+  /// `least_residual`, with a margin of neighbours. `round` is how often the descent has returned
+  /// to the whole cloth in this step, but at least 1 if the step may end with this set. From round
+  /// 1 on the margin grows, and takes in what those vertices touched in the solver's last system.
   ///
   /// If the set is most of the cloth, it is whole. It is good until the next one is returned.
   /// Nothing is returned if the `present` set, which must be whole or the last one, will do.

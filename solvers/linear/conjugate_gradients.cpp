@@ -30,6 +30,7 @@ SolveReport ConjugateGradients::solve(SystemRows& system, std::span<const Vec3> 
                                       std::span<Vec3> solution, double tolerance) {
   const Model& model = system.model();
   const int most = most_iterations();
+  resumable_ = nullptr;
   auto* const ssor = dynamic_cast<Ssor*>(preconditioner_.get());
   if (ssor == nullptr)
     return preconditioner_->prepare(system) ? iterate(system, rhs, solution, tolerance)
@@ -40,15 +41,14 @@ SolveReport ConjugateGradients::solve(SystemRows& system, std::span<const Vec3> 
     if constexpr (!Operator::is_reproducible) {
       if (saves_reductions) return blocks_.solve(matrix, model, rhs, solution, tolerance, most);
     }
+    resumable_ = ssor;
     return folded_.solve(matrix, model, rhs, solution, tolerance, most);
   });
 }
 
 std::optional<SolveReport> ConjugateGradients::go_on(std::span<Vec3> change, double share) {
-  auto* const ssor = dynamic_cast<Ssor*>(preconditioner_.get());
-  if (ssor == nullptr || (saves_reductions && !model_->scene.parallel.reproducible))
-    return std::nullopt;
-  return ssor->with_folded([&](auto& matrix) {
+  if (resumable_ == nullptr) return std::nullopt;
+  return resumable_->with_folded([&](auto& matrix) {
     return folded_.go_on(matrix, *model_, change, share, most_iterations());
   });
 }

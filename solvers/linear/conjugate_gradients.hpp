@@ -10,6 +10,8 @@
 
 namespace weft {
 
+class Ssor;
+
 /// Preconditioned conjugate gradients. With `ssor` it iterates on the folded matrix, and with any
 /// other preconditioner on the plain one, in double precision.
 class ConjugateGradients final : public LinearSolver {
@@ -35,6 +37,8 @@ class ConjugateGradients final : public LinearSolver {
   /// For the products of `iterate` in a reproducible run.
   std::optional<MirroredRows> mirrored_;
   FoldedIteration folded_;
+  /// The preconditioner, if `folded_` made the last solve. No other iteration can go on.
+  Ssor* resumable_ = nullptr;
   BlockIteration blocks_;
 };
 

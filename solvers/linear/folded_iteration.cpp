@@ -29,29 +29,23 @@ SolveReport FoldedIteration::solve(Operator& system, const Model& model, std::sp
   unit_ = system.transform(rhs, r_);
   if (!std::isfinite(unit_)) return {};
   p_ = r_;
-  return iterate(system, model, solution, tolerance, fewest_iterations<Operator>, most_iterations);
+  return go_on(system, model, solution, tolerance, most_iterations, fewest_iterations<Operator>);
 }
 
 template <class Operator>
 SolveReport FoldedIteration::go_on(Operator& system, const Model& model, std::span<Vec3> change,
-                                   double share, int most_iterations) {
-  return iterate(system, model, change, share, 0, most_iterations);
-}
-
-template <class Operator>
-SolveReport FoldedIteration::iterate(Operator& system, const Model& model, std::span<Vec3> solution,
-                                     double tolerance, int fewest, int most) {
+                                   double share, int most_iterations, int fewest) {
   x_.assign(r_.size(), Float4{});
   const Sum first_per_mass = squared_residual_per_mass(system, model);
   const auto has_fallen_per_mass = [&] {
     const std::vector<double> totals = Sum::totals(
         model.comm, std::array{first_per_mass, squared_residual_per_mass(system, model)});
-    return totals[1] <= tolerance * tolerance * totals[0];
+    return totals[1] <= share * share * totals[0];
   };
   double first = 0;
   SolveReport report{unit_ == 0};
   for (; !report.converged; ++report.iterations) {
-    if (report.iterations == most) return report;
+    if (report.iterations == most_iterations) return report;
     if (report.iterations % iterations_between_checks == iterations_between_checks - 1)
       stop_if_asked(model.comm);
     system.apply(p_, q_);
@@ -62,11 +56,10 @@ SolveReport FoldedIteration::iterate(Operator& system, const Model& model, std::
     if (report.iterations == 0) first = rr;
     const double step = rr / pq, next = std::max(0.0, rr - step * (2 * rq - step * qq));
     advance(static_cast<float>(step), static_cast<float>(next / rr));
-    const double wanted =
-        report.iterations + 1 < fewest ? std::min(tolerance, round_off) : tolerance;
+    const double wanted = report.iterations + 1 < fewest ? std::min(share, round_off) : share;
     report.converged = next <= wanted * wanted * first && has_fallen_per_mass();
   }
-  system.recover(x_, unit_, solution);
+  system.recover(x_, unit_, change);
   return {.converged = true,
           .iterations = report.iterations,
           .has_wide_terms = !Operator::is_reproducible};
@@ -133,8 +126,8 @@ template SolveReport FoldedIteration::solve(SsorOperator&, const Model&, std::sp
 template SolveReport FoldedIteration::solve(ColouredOperator&, const Model&, std::span<const Vec3>,
                                             std::span<Vec3>, double, int);
 template SolveReport FoldedIteration::go_on(SsorOperator&, const Model&, std::span<Vec3>, double,
-                                            int);
+                                            int, int);
 template SolveReport FoldedIteration::go_on(ColouredOperator&, const Model&, std::span<Vec3>,
-                                            double, int);
+                                            double, int, int);
 
 }  // namespace weft

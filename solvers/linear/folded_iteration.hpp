@@ -17,16 +17,13 @@ class FoldedIteration {
   SolveReport solve(Operator& system, const Model& model, std::span<const Vec3> rhs,
                     std::span<Vec3> solution, double tolerance, int most_iterations);
   /// Collective. As `LinearSolver::go_on`, with the operator of the last solve. It keeps the search
-  /// direction, which a new solve would have to build up again.
+  /// direction, which a new solve would have to build up again. It makes at least `fewest`
+  /// iterations, unless the residual falls to round-off.
   template <class Operator>
   SolveReport go_on(Operator& system, const Model& model, std::span<Vec3> change, double share,
-                    int most_iterations);
+                    int most_iterations, int fewest = 0);
 
  private:
-  /// Collective. Iterates from the present residual and direction, and from a solution of zero.
-  template <class Operator>
-  SolveReport iterate(Operator& system, const Model& model, std::span<Vec3> solution,
-                      double tolerance, int fewest, int most);
   /// Collective. p . q, q . q, r . q and r . r.
   std::array<double, 4> products(const Comm& comm) const;
   std::array<double, 4> exact_products(const Comm& comm) const;
