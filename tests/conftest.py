@@ -12,7 +12,6 @@ os.environ.update({
     "OMPI_MCA_mpi_yield_when_idle": "1",  # since two tests share the cores
     "OMPI_MCA_hwloc_base_binding_policy": "none",
     "PRTE_MCA_hwloc_default_binding_policy": "none",
-    "OMPI_MCA_pml": "ob1",  # or each start looks for a fast network
     "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
 })
 SMALL_SCENE = """

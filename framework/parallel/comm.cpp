@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <climits>
-#include <cstdlib>
+
+#include "framework/parallel/mpi_defaults.hpp"
 
 namespace weft {
 namespace {
@@ -26,17 +27,8 @@ MPI_Comm duplicate(MPI_Comm original) {
 MpiSession::MpiSession() {
   stoppers();  // Built first, so that it outlives a session that is itself static.
   if (!owns_mpi_) return;
-  // Run alone, Open MPI would otherwise start a daemon that weft never uses.
-  setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
-  // Nor does it need a session folder then. All lone processes would share one, and one that ends
-  // could remove it while another is starting, which would abort.
-  const char* const session_folders = "OMPI_MCA_orte_create_session_dirs";
-  const bool needs_none = std::getenv("PMIX_RANK") == nullptr &&
-                          std::getenv("PMI_RANK") == nullptr &&
-                          std::getenv(session_folders) == nullptr;
-  if (needs_none) setenv(session_folders, "0", 1);
+  const MpiDefaults defaults;
   MPI_Init(nullptr, nullptr);
-  if (needs_none) unsetenv(session_folders);
 }
 
 MpiSession::~MpiSession() {

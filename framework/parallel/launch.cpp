@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "framework/parallel/comm.hpp"
+#include "framework/parallel/mpi_defaults.hpp"
 
 namespace weft {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 bool is_set(const char* variable) { return std::getenv(variable) != nullptr; }
 
 bool is_alone() {
-  if (!MpiSession::is_started()) return !is_set("PMIX_RANK") && !is_set("PMI_RANK");
+  if (!MpiSession::is_started()) return is_launched_alone();
   int ranks = 0;
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
   return ranks == 1;
