@@ -174,8 +174,7 @@ void BarrierEnergy::share_hollows(std::span<const Contact> contacts) {
   }
   for (const SingleCount::Correction& each : count_.corrections())
     add(each.vertices[0], each.closest.separation, -curve_of(each, contacts).slope, false);
-  model.mesh.halo.update(sides);
-  pairs_.surface().extend(sides);
+  pairs_.surface().spread(sides);
   for (Touch& touch : touches_) {
     if (!may_be_in_hollow(touch)) continue;
     const Contact& contact = contacts[touch.contact];

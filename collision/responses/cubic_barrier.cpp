@@ -100,8 +100,7 @@ class CubicBarrier final : public PairResponse {
   void refresh() override {
     for (std::size_t v = 0; v < measured_.size(); ++v)
       elastic_[v] = std::max(elastic_[v], measured_[v]);
-    surface().model().mesh.halo.update(elastic_);
-    surface().extend(elastic_);
+    surface().spread(elastic_);
   }
 
   /// The elastic Hessian along the normals of each vertex's contacts: as the law uses it, and the

@@ -82,16 +82,18 @@ void Friction::start_step(const State& state, double dt) {
   for (const auto& [key, memory] : recalled_) loads.push_back({key, memory.load});
   normal_.start_from(state.x, loads);
   start_ = state.x;
+  start_revision_.reset();
   anchors_.active.clear();
   refreshes_ = next_renewal_ = 0;
   is_linearized_ = false;
   normal_.refresh(state.x);
   refresh(state.x);
   // A contact is expected to go on as it was.
-  extend(state.v);
+  VertexField velocities = state.v;
+  pairs_.surface().extend(velocities);
   for (Anchor& anchor : anchors_.active) {
-    const Vec3 slip =
-        slip_of(anchor, normal_.positions()) + anchor.tangential(dt * separation(anchor, x_));
+    const Vec3 slip = slip_of(anchor, normal_.positions()) +
+                      anchor.tangential(dt * separation(anchor, velocities));
     anchor.expected = pull(slip);
     anchor.coasting = norm(slip);
   }
@@ -122,7 +124,8 @@ bool Friction::refresh(std::span<const Vec3> x) {
   const std::vector<Contact>& contacts = normal_.nearby(x);
   const auto timer = profile_.time(Phase::contact);
   const Surface& surface = pairs_.surface();
-  surface.extend(start_);
+  if (std::exchange(start_revision_, surface.guest_revision()) != surface.guest_revision())
+    surface.extend(start_);
   if (++refreshes_ < next_renewal_) {
     lower_limits(touches, contacts);
     return true;
@@ -172,15 +175,7 @@ void Friction::lower_limits(const std::vector<NormalForces::Touch>& touches,
 }
 
 /// The normal forces come first among the energies, and have extended the active set to the guests.
-void Friction::narrow(const ActiveSet& active) {
-  movers_.narrow(active);
-  anchors_.narrow(pairs_.active());
-}
-
-void Friction::extend(std::span<const Vec3> x) {
-  movers_.copy(x, x_);
-  pairs_.surface().extend(x_);
-}
+void Friction::narrow(const ActiveSet& /*active*/) { anchors_.narrow(pairs_.active()); }
 
 Mat3 Friction::stiffness(const Anchor& anchor, const Vec3& slip) const {
   const double length = norm(slip), furthest = std::max(length, anchor.coasting),
@@ -203,28 +198,29 @@ void Friction::expect(std::span<const Vec3> x, std::span<const Vec3> move) {
 }
 
 void Friction::add_value(std::span<const Vec3> x, Sum& sum) {
+  const std::span<const Vec3> positions = normal_.extended(x);
   const auto timer = profile_.time(Phase::contact);
-  extend(x);
   for (const Anchor& anchor : anchors_.active) {
     if (!anchor.counted) continue;
-    const double slip = norm(slip_of(anchor, x_));
+    const double slip = norm(slip_of(anchor, positions));
     sum += anchor.limit *
            (slip < stick_slip_ ? slip * slip / (2 * stick_slip_) : slip - stick_slip_ / 2);
   }
 }
 
 void Friction::linearize(std::span<const Vec3> x, Linearization& sum) {
+  const std::span<const Vec3> positions = normal_.extended(x);
   const auto timer = profile_.time(Phase::contact);
-  extend(x);
   NormalCouplings normals(pairs_.surface(), sum.couplings);
   for (const Anchor& anchor : anchors_.active) {
-    const Vec3 slip = slip_of(anchor, x_);
+    const Vec3 slip = slip_of(anchor, positions);
     add_weighted(anchor.pair.vertices, anchor.weights, anchor.limit * pull(slip), sum.gradient);
     const std::size_t lever_count = sum.levers.size();
     for (const int body : anchor.rolling) {
       if (body >= 0)
         sum.levers.push_back({static_cast<std::int32_t>(sum.couplings.size()), body,
-                              rolling_.arm(body, anchor.normal, x_), anchor.limit * pull(slip)});
+                              rolling_.arm(body, anchor.normal, positions),
+                              anchor.limit * pull(slip)});
     }
     const Mat3 block = anchor.limit * stiffness(anchor, slip);
     // A lever must not act on the normal force.

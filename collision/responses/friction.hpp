@@ -82,7 +82,6 @@ class Friction final : public Energy {
   /// Lowers each limit of friction to suit its predicted load, where that has fallen.
   void lower_limits(const std::vector<NormalForces::Touch>& touches,
                     std::span<const Contact> contacts);
-  void extend(std::span<const Vec3> x);
   /// The force over the limit.
   Vec3 pull(const Vec3& slip) const { return slip / std::max(norm(slip), stick_slip_); }
   Mat3 stiffness(const Anchor& anchor, const Vec3& slip) const;
@@ -97,11 +96,11 @@ class Friction final : public Energy {
   FrictionLaw law_;
   std::vector<PairRecord<Memory>> recalled_;
   VertexField start_;
+  /// The revision of the guests that `start_` has been extended to.
+  std::optional<std::size_t> start_revision_;
   int refreshes_ = 0, next_renewal_ = 0;
   /// Only the touches that have a force of friction have an anchor.
   PairTable<Anchor> anchors_;
-  std::vector<Vec3> x_;
-  Movers movers_;
   /// Whether any step has begun since the plugins were made.
   bool has_begun_ = false;
   bool is_linearized_ = false;

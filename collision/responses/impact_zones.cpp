@@ -51,8 +51,7 @@ std::vector<VertexId> ImpactZones::label() const {
   std::vector<VertexId> labels(model_.vertex_count(), no_zone);
   const auto is_free = [&](LocalIndex v) { return surface_[v].vertex.motion < 0; };
   for (bool is_changing = true; model_.comm.any(is_changing);) {
-    model_.mesh.halo.update(labels);
-    surface_.extend(labels);
+    surface_.spread(labels);
     is_changing = false;
     for (const ContactPair& pair : pairs_) {
       VertexId lowest = no_zone;

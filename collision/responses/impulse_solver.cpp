@@ -58,8 +58,7 @@ void ImpulseSolver::apply_guesses(VertexField& velocities) {
             link.weights[k] * inverse_mass(v) * (link.along * link.normal + link.across);
     }
   }
-  surface_.model().mesh.halo.update(velocities);
-  surface_.extend(velocities);
+  surface_.spread(velocities);
 }
 
 double ImpulseSolver::fastest_idle_link(const VertexField& velocities) const {
@@ -86,8 +85,7 @@ void ImpulseSolver::choose_rows(const VertexField& velocities, double margin) {
       if (mesh.owns(link.vertices[k])) shares[link.vertices[k]] += std::abs(link.weights[k]);
     }
   }
-  mesh.halo.update(shares);
-  surface_.extend(shares);
+  surface_.spread(shares);
   for (Row& row : rows_) {
     double sum = 0;
     for (int k = 0; k < 4; ++k) {
@@ -121,8 +119,7 @@ double ImpulseSolver::sweep(VertexField& velocities, double onward) {
     largest2 = std::max(largest2, squared_norm(change) / (row.mass * row.mass));
     for (int k = 0; k < 4; ++k) velocities[link.vertices[k]] += row.gains[k] * change;
   }
-  surface_.model().mesh.halo.update(velocities);
-  surface_.extend(velocities);
+  surface_.spread(velocities);
   return std::sqrt(largest2);
 }
 

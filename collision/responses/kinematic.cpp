@@ -187,8 +187,7 @@ class Kinematic final : public Response {
           sums[v][face_of(contact, k)] += std::abs(contact.closest.weights[k]) * amount(n);
       }
     }
-    mesh.halo.update(sums);
-    surface().extend(sums);
+    surface().spread(sums);
     return sums;
   }
 

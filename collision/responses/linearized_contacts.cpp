@@ -46,9 +46,10 @@ LinearizedContacts::LinearizedContacts(const CollisionContext& context, double s
   pairs_.look_as_far_as(recalled_share);
 }
 
-void LinearizedContacts::extend(std::span<const Vec3> x) {
+std::span<const Vec3> LinearizedContacts::extended(std::span<const Vec3> x) {
   x_.assign(x.begin(), x.end());
   pairs_.surface().extend(x_);
+  return x_;
 }
 
 double LinearizedContacts::force_of(std::size_t c) const {
@@ -117,7 +118,7 @@ double LinearizedContacts::share_within_leash(std::span<const Vec3> x, std::span
 bool LinearizedContacts::refresh(std::span<const Vec3> x) {
   if (!std::exchange(has_moved_, false)) return true;
   const auto timer = profile_.time(Phase::contact);
-  extend(x);
+  extended(x);
   // The step's first move is only a guess, and says nothing of the forces.
   if (std::exchange(is_linearized_, false)) update_multipliers();
   std::vector<Hit>& hits = find_hits(x);
@@ -186,7 +187,7 @@ void LinearizedContacts::renew_constraints(std::span<const Hit> hits) {
 }
 
 const std::vector<NormalForces::Touch>& LinearizedContacts::touches(std::span<const Vec3> x) {
-  extend(x);
+  extended(x);
   touches_.clear();
   for (std::int32_t c = 0; c < std::ssize(constraints_); ++c) {
     const Constraint& each = constraints_[c];
@@ -197,7 +198,7 @@ const std::vector<NormalForces::Touch>& LinearizedContacts::touches(std::span<co
 
 void LinearizedContacts::add_value(std::span<const Vec3> x, Sum& sum) {
   const auto timer = profile_.time(Phase::contact);
-  extend(x);
+  extended(x);
   for (std::size_t c = 0; c < constraints_.size(); ++c) {
     const Constraint& each = constraints_[c];
     if (const double force = std::max(0.0, force_of(c)); counts_here(pairs_, each.pair))
@@ -207,7 +208,7 @@ void LinearizedContacts::add_value(std::span<const Vec3> x, Sum& sum) {
 
 void LinearizedContacts::linearize(std::span<const Vec3> x, Linearization& sum) {
   const auto timer = profile_.time(Phase::contact);
-  extend(x);
+  extended(x);
   for (std::size_t c = 0; c < constraints_.size(); ++c) {
     const Constraint& each = constraints_[c];
     const Contact& contact = contacts_[c];

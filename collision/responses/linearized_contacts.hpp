@@ -28,6 +28,7 @@ class LinearizedContacts final : public NormalForces, public Limit {
   const std::vector<Contact>& nearby(std::span<const Vec3> /*x*/) override { return contacts_; }
   const std::vector<Touch>& touches(std::span<const Vec3> x) override;
   std::span<const Vec3> positions() const override { return x_; }
+  std::span<const Vec3> extended(std::span<const Vec3> x) override;
 
   void start_from(std::span<const Vec3> x, const std::vector<PairRecord<double>>& loads) override;
   void expect(std::span<const Vec3> /*move*/) override { has_moved_ = true; }
@@ -55,7 +56,6 @@ class LinearizedContacts final : public NormalForces, public Limit {
 
   /// The force of constraint number c at `x_`, which is negative if it is slack.
   double force_of(std::size_t c) const;
-  void extend(std::span<const Vec3> x);
   void update_multipliers();
   /// Collective. Returns the hits on the way from the safe state to `x`, and sets `way_`.
   std::vector<Hit>& find_hits(std::span<const Vec3> x) const;

@@ -29,8 +29,7 @@ void keep_first_hits(const Surface& surface, std::vector<Hit>& hits) {
       if (v < model.owned_count()) first[v] = std::min(first[v], time);
     }
   }
-  model.mesh.halo.update(first);
-  surface.extend(first);
+  surface.spread(first);
   std::erase_if(hits, [&](const Hit& hit) {
     return std::ranges::none_of(hit.pair.vertices,
                                 [&](LocalIndex v) { return first[v] == hit.time; });

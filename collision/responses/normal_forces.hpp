@@ -39,6 +39,11 @@ class NormalForces : public Energy {
   virtual const std::vector<Touch>& touches(std::span<const Vec3> x) = 0;
   /// The positions of the last query, extended to the guests.
   virtual std::span<const Vec3> positions() const { return pairs_.x(); }
+  /// Collective. Returns `x`, extended to the guests, until the next query.
+  virtual std::span<const Vec3> extended(std::span<const Vec3> x) {
+    nearby(x);
+    return positions();
+  }
 
   /// Collective. Starts a step at `x`, from the loads that the last one ended with, which are in
   /// order of key.

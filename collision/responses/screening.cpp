@@ -51,8 +51,7 @@ void Screening::update(const NearPairs& pairs, std::span<const Contact> contacts
         nearest[side] = separation;
     }
   }
-  model.mesh.halo.update(nearest_);
-  surface.extend(nearest_);
+  surface.spread(nearest_);
 }
 
 }  // namespace weft

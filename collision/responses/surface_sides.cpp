@@ -54,8 +54,7 @@ VertexField SurfaceSides::normals(std::span<const Vec3> x) const {
         normals[v] = {};
     }
   }
-  surface_.model().mesh.halo.update(normals);
-  surface_.extend(normals);
+  surface_.spread(normals);
   return normals;
 }
 

@@ -117,7 +117,8 @@ Surface::Surface(const Model& model)
       sewn_places_(model),
       groups_{own_elements(model), obstacle_elements(model), {}},
       collision_halo_(model),
-      guest_halo_(model.comm) {
+      guest_halo_(model.comm),
+      whole_halo_(model.mesh.halo) {
   groups_.shape.fringe = fringe_elements(model.mesh);
   const Joins joins(model.stitching.stitches);
   const double usual = usual_padding(model);
@@ -236,13 +237,19 @@ bool Surface::has_idle_guests() const {
 void Surface::dismiss_guests() {
   vertices_.resize(model_.mesh.vertices.size());
   thicknesses_.resize(vertices_.size());
-  guest_halo_ = Halo(model_.comm);
+  set_guest_halo(Halo(model_.comm));
   foreign_index_.clear();
   for (LocalIndex v = model_.owned_count(); v < model_.first_obstacle_vertex(); ++v) {
     foreign_index_[vertices_[v].vertex.id] = v;
   }
   collision_halo_.regroup();
   has_swept_ = false;
+}
+
+void Surface::set_guest_halo(Halo halo) {
+  guest_halo_ = std::move(halo);
+  whole_halo_ = model_.mesh.halo.joined(guest_halo_);
+  ++guest_revision_;
 }
 
 std::vector<Address> Surface::guests() const {
@@ -327,7 +334,7 @@ void Surface::receive_foreign_triangles() {
   thicknesses_.resize(vertices_.size());
   newcomers.update(vertices_);
   newcomers.update(thicknesses_);
-  guest_halo_ = guest_halo_.joined(newcomers);
+  set_guest_halo(guest_halo_.joined(newcomers));
 }
 
 }  // namespace weft

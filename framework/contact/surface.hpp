@@ -61,6 +61,12 @@ class Surface {
     values.resize(vertices_.size());
     guest_halo_.update(values);
   }
+  /// Collective. Copies values at the owned vertices to the ghosts and the guests, in one exchange.
+  template <PlainData T>
+  void spread(std::vector<T>& values) const {
+    values.resize(vertices_.size());
+    whole_halo_.update(values);
+  }
   /// From the next sweep on, every surface counts as this much thicker in the search for pairs.
   void set_margin(double margin) {
     margin_ = margin;
@@ -83,6 +89,8 @@ class Surface {
   bool has_exemptions() const { return has_exemptions_; }
   std::vector<Address> guests() const;
   const Halo& guest_halo() const { return guest_halo_; }
+  /// It changes on all ranks together, whenever any may have new guests.
+  std::size_t guest_revision() const { return guest_revision_; }
   std::size_t guest_count() const { return vertices_.size() - model_.mesh.vertices.size(); }
 
  private:
@@ -95,6 +103,7 @@ class Surface {
   void renew_own(const ActiveSet& moved, std::span<const std::uint8_t> fresh);
   SweptBox box_of(const Element& element) const;
   void box_obstacles(std::span<const Vec3> x, std::span<const Vec3> move, double share);
+  void set_guest_halo(Halo halo);
   void receive_foreign_triangles();
   void sweep_foreign(std::vector<Vec3>& x, std::vector<Vec3>& move,
                      std::vector<std::uint8_t>& fresh, double share);
@@ -112,7 +121,9 @@ class Surface {
   /// The local index of each ghost and each guest.
   std::unordered_map<VertexId, LocalIndex> foreign_index_;
   CollisionHalo collision_halo_;
-  Halo guest_halo_;
+  /// The plans for the guests alone, and for the ghosts too.
+  Halo guest_halo_, whole_halo_;
+  std::size_t guest_revision_ = 0;
   /// The number of guests after the first sweep since `dismiss_guests`.
   std::size_t first_guest_count_ = 0;
   bool has_swept_ = false;
