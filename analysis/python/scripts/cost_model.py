@@ -7,8 +7,8 @@ networks are assumed, and no time here has been measured on more than two cores.
 import math
 from dataclasses import dataclass
 
-SECONDS_A_VERTEX = 11e-6
-SOLVER_ITERATIONS = 30
+SECONDS_A_VERTEX = 2.4e-6
+SOLVER_ITERATIONS = 26
 
 
 @dataclass
@@ -44,20 +44,20 @@ class BusiestRank:
     def solve_messages(self, iterations: float) -> float:
         """Of a linear solve in which the rank has an active vertex. It has one exchange an
         iteration, and some more to set it up."""
-        return (iterations + 15) * self.neighbours()
+        return (iterations + 7) * self.neighbours()
 
     def solve_bytes(self, iterations: float) -> float:
-        return (16 * iterations + 450) * self.border()
+        return (16 * iterations + 265) * self.border()
 
     def reductions(self, iterations: float) -> float:
         """Of a Newton iteration. From 8 ranks on, one serves six iterations of the solver."""
-        return iterations / (6 if self.ranks >= 8 else 1) + 21
+        return iterations / (6 if self.ranks >= 8 else 1) + 15
 
     def seconds(self, network: Network) -> float:
         # Elements and pairs on a border are computed on both sides.
         work = SECONDS_A_VERTEX * (self.vertices + self.border() / 2)
-        messages = self.solve_messages(SOLVER_ITERATIONS) + 29 * self.neighbours()
-        sent = self.solve_bytes(SOLVER_ITERATIONS) + 870 * self.border()
+        messages = self.solve_messages(SOLVER_ITERATIONS) + 18 * self.neighbours()
+        sent = self.solve_bytes(SOLVER_ITERATIONS) + 620 * self.border()
         hops = self.reductions(SOLVER_ITERATIONS) * 2 * math.log2(self.ranks)
         return work + (messages + hops) * network.latency + sent / network.bytes_a_second
 
