@@ -8,6 +8,7 @@
 
 #include "framework/algebra/active_set.hpp"
 #include "framework/contact/pair_history.hpp"
+#include "framework/core/refill.hpp"
 
 namespace weft {
 
@@ -60,23 +61,19 @@ class PairTable {
     const bool was_whole = std::exchange(is_whole_, set.is_whole);
     if (set.is_whole) return was_whole ? void() : reunite();
     if (was_whole) {
-      first_.swap(active);
-      active.reserve(first_.size());  // so that it is not copied as it grows
-      for (std::int32_t k = 0; k < std::ssize(first_); ++k)
-        untouched_.push_back({first_[k].pair.vertices, k});
+      move_inactive(set, left_out_);
+      for (std::int32_t k = 0; k < std::ssize(left_out_); ++k)
+        untouched_.push_back({left_out_[k].pair.vertices, k});
+      return;
     }
     merge_in(parked_);
     std::erase_if(untouched_, [&](const Entry& entry) {
       if (!set.has_any(entry.vertices)) return false;
-      parked_.push_back(first_[entry.number]);
+      parked_.push_back(left_out_[entry.number]);
       return true;
     });
     merge_in(parked_);
-    std::erase_if(active, [&](const Record& record) {
-      if (set.has_any(record.pair.vertices)) return false;
-      parked_.push_back(record);
-      return true;
-    });
+    move_inactive(set, parked_);
   }
 
  private:
@@ -84,6 +81,16 @@ class PairTable {
     std::array<LocalIndex, 4> vertices;
     std::int32_t number;
   };
+
+  /// Moves the records that the set lacks from the active ones to an empty list.
+  void move_inactive(const ActiveSet& set, std::vector<Record>& list) {
+    reserve_for_refill(list, active.size() / 2);
+    std::erase_if(active, [&](const Record& record) {
+      if (set.has_any(record.pair.vertices)) return false;
+      list.push_back(record);
+      return true;
+    });
+  }
 
   /// Moves records that are in order of key to the active ones.
   void merge_in(std::vector<Record>& more) {
@@ -96,21 +103,23 @@ class PairTable {
     more.clear();
   }
 
-  /// Makes all records active, in the storage that they first had.
+  /// Makes all records active.
   void reunite() {
-    for (std::size_t k = 0; k < untouched_.size(); ++k) first_[k] = first_[untouched_[k].number];
-    first_.resize(untouched_.size());
+    for (std::size_t k = 0; k < untouched_.size(); ++k)
+      left_out_[k] = left_out_[untouched_[k].number];
+    left_out_.resize(untouched_.size());
     untouched_.clear();
-    std::vector<Record> last = std::exchange(active, std::exchange(first_, {}));
-    merge_in(last);
     merge_in(parked_);
+    merge_in(left_out_);
     parked_.shrink_to_fit();
+    left_out_.shrink_to_fit();
   }
 
   Order is_before_;
   bool is_whole_ = true;
-  /// All records as they were when the set was last whole, and those that no set has had since.
-  std::vector<Record> first_;
+  /// The records that the first set after a whole one left out, and those of them that no set has
+  /// had since.
+  std::vector<Record> left_out_;
   std::vector<Entry> untouched_;
   /// The records that have been active since then, and are not now.
   std::vector<Record> parked_;

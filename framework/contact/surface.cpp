@@ -124,6 +124,8 @@ Surface::Surface(const Model& model)
   const double usual = usual_padding(model);
   double widest = 0;
   vertices_.reserve(model.mesh.vertices.size());
+  thicknesses_.reserve(model.mesh.vertices.size());
+  rest_.reserve(model.first_obstacle_vertex());
   for (LocalIndex v = 0; v < model.first_obstacle_vertex(); ++v) {
     vertices_.push_back({model.mesh.vertices[v], model.mesh.addresses[v], model.mass[v],
                          joins.group(model.mesh.vertices[v].id)});

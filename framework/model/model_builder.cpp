@@ -192,6 +192,8 @@ Model ModelBuilder::finish() {
   }
   model_.motions.emplace_back();
   for (const auto& [index, mesh] : replicated_) place_obstacle(index, mesh);
+  model_.mesh.vertices.shrink_to_fit();
+  model_.mass.shrink_to_fit();
   model_.set_start({});
   // Whoever runs this scene again starts from its coarsest meshes.
   for (ClothSpec& cloth : model_.scene.cloths) cloth.adapted.clear();

@@ -137,7 +137,11 @@ void Hdf5Layout::write_attribute(const std::string& object, const std::string& n
   checked(H5Awrite(attribute, type, value));
 }
 
-void Hdf5Layout::close() { checked(H5Fclose(file_.release())); }
+void Hdf5Layout::close() {
+  checked(H5Fclose(file_.release()));
+  // HDF5 would keep the megabytes of the file's metadata for the next one.
+  H5garbage_collect();
+}
 
 hid_t Hdf5Layout::checked(hid_t result) const {
   if (result < 0) cannot_write(path_);
