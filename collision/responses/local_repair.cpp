@@ -87,28 +87,30 @@ bool LocalRepair::add_hits() {
   return are_small;
 }
 
-void LocalRepair::push_apart() {
+void LocalRepair::add_pushes(const Clearance& clearance) {
+  const auto& [vertices, weights, normal, least, shares] = clearance;
+  const double missing = least - dot(normal, weighted_sum(vertices, weights, move_));
+  for (int k = 0; k < 4 && missing > 0; ++k) {
+    const LocalIndex v = vertices[k];
+    const double push = missing * shares[k];
+    if (push == 0 || !model_.mesh.owns(v)) continue;
+    if (sizes_[v] == 0) pushed_.push_back(v);
+    // Each vertex takes a mean of its pushes, in which the larger count for more.
+    pushes_[v] += std::abs(push) * push * normal;
+    sizes_[v] += std::abs(push);
+  }
+}
+
+void LocalRepair::push_apart(const std::function<void()>& add_all) {
   const auto timer = profile_.time(Phase::ccd);
   pushes_.resize(model_.owned_count());
   sizes_.resize(model_.owned_count());
-  std::vector<LocalIndex> pushed;
   for (int sweep = 0; sweep < repair_sweeps; ++sweep) {
     pairs_.surface().extend(move_);
-    for (const auto& [vertices, weights, normal, least, shares] : clearances_) {
-      const double missing = least - dot(normal, weighted_sum(vertices, weights, move_));
-      for (int k = 0; k < 4 && missing > 0; ++k) {
-        const LocalIndex v = vertices[k];
-        const double push = missing * shares[k];
-        if (push == 0 || !model_.mesh.owns(v)) continue;
-        if (sizes_[v] == 0) pushed.push_back(v);
-        // Each vertex takes a mean of its pushes, in which the larger count for more.
-        pushes_[v] += std::abs(push) * push * normal;
-        sizes_[v] += std::abs(push);
-      }
-    }
-    for (const LocalIndex v : pushed)
+    add_all();
+    for (const LocalIndex v : pushed_)
       move_[v] += sweep_relaxation * (std::exchange(pushes_[v], {}) / std::exchange(sizes_[v], 0));
-    pushed.clear();
+    pushed_.clear();
     move_.resize(model_.vertex_count());
     model_.mesh.halo.update(move_);
   }
@@ -136,7 +138,9 @@ double LocalRepair::deflect(std::span<const Vec3> x, std::span<Vec3> move) {
   double best = fraction_;
   for (int round = 0; round == 0 || (round < repair_rounds && best < good_share); ++round) {
     if (round > 0) add_hits();
-    push_apart();
+    push_apart([&] {
+      for (const Clearance& clearance : clearances_) add_pushes(clearance);
+    });
     const double time = check(x);
     if (time <= best) continue;
     best = time;
@@ -148,22 +152,33 @@ double LocalRepair::deflect(std::span<const Vec3> x, std::span<Vec3> move) {
 bool LocalRepair::relieve(std::span<const Vec3> x, std::span<Vec3> move) {
   const std::vector<BarrierEnergy::Touch>& touches = barrier_.touches(x);
   const std::vector<Contact>& contacts = barrier_.nearby(x);
-  reserve_for_refill(clearances_, touches.size());
-  clearances_.clear();
-  bool is_any_too_deep = false;
-  for (const BarrierEnergy::Touch& touch : touches) {
-    const Contact& contact = contacts[touch.contact];
+  // Few touches ever need a push, so the rest of a clearance is worked out only for those.
+  std::vector<double> leasts(touches.size());
+  const auto clearance_of = [&](std::size_t k) {
+    const Contact& contact = contacts[touches[k].contact];
     Clearance clearance{contact.pair.vertices, contact.closest.weights, contact.normal(),
-                        barrier_.law_of(touch).gap_under(touch.load) -
-                            relief_slack * contact.range.distance - contact.gap()};
-    if (share_out(clearance) == 0) continue;
-    clearances_.push_back(clearance);
-    is_any_too_deep |= clearance.least > 0;
+                        leasts[k]};
+    share_out(clearance);
+    return clearance;
+  };
+  bool is_any_too_deep = false;
+  for (std::size_t k = 0; k < touches.size(); ++k) {
+    const Contact& contact = contacts[touches[k].contact];
+    leasts[k] = barrier_.law_of(touches[k]).gap_under(touches[k].load) -
+                relief_slack * contact.range.distance - contact.gap();
+    is_any_too_deep = is_any_too_deep || (leasts[k] > 0 && clearance_of(k).can_move());
   }
   if (!model_.comm.any(is_any_too_deep)) return false;
 
   move_.assign(move.size(), {});
-  push_apart();
+  push_apart([&] {
+    for (std::size_t k = 0; k < touches.size(); ++k) {
+      const Contact& contact = contacts[touches[k].contact];
+      const Vec3 parting = weighted_sum(contact.pair.vertices, contact.closest.weights, move_);
+      if (leasts[k] > dot(contact.closest.separation, parting) / contact.distance)
+        add_pushes(clearance_of(k));
+    }
+  });
   give(check(x), move);
   return true;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -36,14 +37,18 @@ class LocalRepair {
     double least = 0;
     /// How far each vertex goes for each metre that is missing. All are 0 if none can move.
     std::array<double, 4> shares = {};
+
+    bool can_move() const { return shares != std::array<double, 4>{}; }
   };
 
   /// Sets the shares, and returns the most that may be missing without a large push at any vertex.
   double share_out(Clearance& clearance) const;
   /// Adds a clearance for each of `hits_`. Returns whether the pushes would all be small.
   bool add_hits();
-  /// Collective. Changes `move_` towards all clearances, by Jacobi sweeps.
-  void push_apart();
+  /// Notes the pushes that `move_` needs to keep a clearance, if it needs any.
+  void add_pushes(const Clearance& clearance);
+  /// Collective. Changes `move_` by Jacobi sweeps. In each, `add_all` must call `add_pushes`.
+  void push_apart(const std::function<void()>& add_all);
   /// Sets the active vertices' `move` to a share of `move_`.
   void give(double share, std::span<Vec3> move) const;
   /// Collective. Returns the safe share of `move_`, and keeps its hits.
@@ -57,8 +62,11 @@ class LocalRepair {
   std::vector<Hit> hits_;
   double fraction_ = 1;
   std::vector<Clearance> clearances_;
-  std::vector<Vec3> move_, pushes_;
+  std::vector<Vec3> move_;
+  /// The sums of a sweep's pushes and of their sizes by owned vertex, and where they are not zero.
+  std::vector<Vec3> pushes_;
   std::vector<double> sizes_;
+  std::vector<LocalIndex> pushed_;
 };
 
 }  // namespace weft

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <functional>
 #include <iterator>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include "framework/algebra/active_set.hpp"
 #include "framework/contact/pair_history.hpp"
-#include "framework/core/refill.hpp"
 
 namespace weft {
 
@@ -59,70 +59,74 @@ class PairTable {
   /// Changes the active set, which must include the guests.
   void narrow(const ActiveSet& set) {
     const bool was_whole = std::exchange(is_whole_, set.is_whole);
-    if (set.is_whole) return was_whole ? void() : reunite();
-    if (was_whole) {
-      move_inactive(set, left_out_);
-      for (std::int32_t k = 0; k < std::ssize(left_out_); ++k)
-        untouched_.push_back({left_out_[k].pair.vertices, k});
-      return;
-    }
-    merge_in(parked_);
-    std::erase_if(untouched_, [&](const Entry& entry) {
-      if (!set.has_any(entry.vertices)) return false;
-      parked_.push_back(left_out_[entry.number]);
-      return true;
-    });
-    merge_in(parked_);
-    move_inactive(set, parked_);
+    if (!set.is_whole) set_aside(set, was_whole ? untouched_ : parked_);
+    if (was_whole) return;
+    take_back(set, parked_);
+    take_back(set, untouched_);
+    if (!set.is_whole) return;
+    pool_ = std::vector<Record>();
+    vacant_.clear();
   }
 
  private:
+  /// A record that is not active, and its place in `pool_`.
   struct Entry {
     std::array<LocalIndex, 4> vertices;
-    std::int32_t number;
+    std::int32_t place;
   };
 
-  /// Moves the records that the set lacks from the active ones to an empty list.
-  void move_inactive(const ActiveSet& set, std::vector<Record>& list) {
-    reserve_for_refill(list, active.size() / 2);
+  /// Moves the active records that the set lacks to the pool, and adds them to a list.
+  void set_aside(const ActiveSet& set, std::vector<Entry>& list) {
+    // Growing would hold two copies, and pages that are never touched cost nothing.
+    if (pool_.empty()) pool_.reserve(2 * active.size());
+    const std::ptrdiff_t known = std::ssize(list);
     std::erase_if(active, [&](const Record& record) {
       if (set.has_any(record.pair.vertices)) return false;
-      list.push_back(record);
+      list.push_back({record.pair.vertices, store(record)});
       return true;
     });
+    std::ranges::inplace_merge(
+        list, list.begin() + known, is_before_,
+        [&](const Entry& entry) -> auto& { return pool_[entry.place].pair; });
   }
 
-  /// Moves records that are in order of key to the active ones.
-  void merge_in(std::vector<Record>& more) {
-    auto old = std::ssize(active), added = std::ssize(more);
-    active.resize(active.size() + more.size());
+  /// Returns the record's place in the pool.
+  std::int32_t store(const Record& record) {
+    if (vacant_.empty()) {
+      pool_.push_back(record);
+      return static_cast<std::int32_t>(pool_.size()) - 1;
+    }
+    const std::int32_t place = vacant_.back();
+    vacant_.pop_back();
+    pool_[place] = record;
+    return place;
+  }
+
+  /// Makes those of a list's records active that the set has.
+  void take_back(const ActiveSet& set, std::vector<Entry>& list) {
+    const std::size_t known = vacant_.size();
+    std::erase_if(list, [&](const Entry& entry) {
+      if (!set.has_any(entry.vertices)) return false;
+      vacant_.push_back(entry.place);
+      return true;
+    });
+    const auto places = std::span(vacant_).subspan(known);
+    auto old = std::ssize(active), added = std::ssize(places);
+    active.resize(active.size() + places.size());
     for (auto to = std::ssize(active); added > 0;)
-      active[--to] = old > 0 && is_before_(more[added - 1].pair, active[old - 1].pair)
+      active[--to] = old > 0 && is_before_(pool_[places[added - 1]].pair, active[old - 1].pair)
                          ? active[--old]
-                         : more[--added];
-    more.clear();
-  }
-
-  /// Makes all records active.
-  void reunite() {
-    for (std::size_t k = 0; k < untouched_.size(); ++k)
-      left_out_[k] = left_out_[untouched_[k].number];
-    left_out_.resize(untouched_.size());
-    untouched_.clear();
-    merge_in(parked_);
-    merge_in(left_out_);
-    parked_.shrink_to_fit();
-    left_out_.shrink_to_fit();
+                         : pool_[places[--added]];
   }
 
   Order is_before_;
   bool is_whole_ = true;
-  /// The records that the first set after a whole one left out, and those of them that no set has
-  /// had since.
-  std::vector<Record> left_out_;
-  std::vector<Entry> untouched_;
-  /// The records that have been active since then, and are not now.
-  std::vector<Record> parked_;
+  /// The records that are not active, in any order, and the places among them that hold none.
+  std::vector<Record> pool_;
+  std::vector<std::int32_t> vacant_;
+  /// Those that no set has had since the last whole one, and those that some set has had. Each list
+  /// is in order of key. They are kept apart, since only the shorter second one is ever added to.
+  std::vector<Entry> untouched_, parked_;
 };
 
 }  // namespace weft
