@@ -275,8 +275,7 @@ void BarrierEnergy::linearize_touch(const Touch& touch, const Contact& contact,
   // Gauss-Newton: the curvature of the distance itself is left out.
   sum.couplings.push_back(
       {pair.vertices, weights, touch.share * line.stiffness * outer(normal, normal)});
-  if (is_on_round_obstacle(pairs_.surface(), pair))
-    add_tilt_stiffness(contact, pair.points(pairs_.x()), line.force, sum.couplings);
+  add_tilt_stiffness(pairs_.surface(), contact, pairs_.x(), line.force, sum);
 }
 
 /// Only the triangles at the correction's edge or corner count, since every rank that the

@@ -218,8 +218,7 @@ void LinearizedContacts::linearize(std::span<const Vec3> x, Linearization& sum) 
     add_sizes(contact, std::min(force, each.multiplier), sum.loads);
     sum.couplings.push_back(turning_coupling(pairs_.surface(), contact, each.penalty,
                                              turning_factor * each.multiplier));
-    if (is_on_round_obstacle(pairs_.surface(), each.pair))
-      add_tilt_stiffness(contact, each.pair.points(x_), each.multiplier, sum.couplings);
+    add_tilt_stiffness(pairs_.surface(), contact, x_, each.multiplier, sum);
   }
   is_linearized_ = true;
 }

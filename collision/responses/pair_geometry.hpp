@@ -101,15 +101,33 @@ inline Coupling turning_coupling(const Surface& surface, const Contact& contact,
           Mat3::identity(sideways) + (stiffness - sideways) * outer(normal, normal)};
 }
 
-/// A cloth triangle or edge that tilts against a round obstacle comes closer to it, to second
-/// order, by the radius times half the angle squared. Unlike the distance's other curvatures, this
-/// is large.
-inline void add_tilt_stiffness(const Contact& contact, const PairPoints& x, double force,
-                               std::vector<Coupling>& couplings) {
+/// Adds a coupling to a matrix that has blocks for all of its vertices with a weight.
+inline void add_coupling(const Coupling& coupling, BlockMatrix& matrix) {
+  const auto& [vertices, weights, stiffness] = coupling;
+  for (int i = 0; i < 4; ++i) {
+    for (int j = 0; j < 4 && weights[i] != 0 && vertices[i] < matrix.rows(); ++j) {
+      if (weights[j] != 0 && vertices[j] >= vertices[i])
+        matrix[matrix.slot(vertices[i], vertices[j])] += weights[i] * weights[j] * stiffness;
+    }
+  }
+}
+
+/// A triangle or an edge that tilts against a round obstacle comes closer to it, to second order,
+/// by the radius times half the angle squared. Unlike the distance's other curvatures, this is
+/// large. It does nothing for any other pair.
+inline void add_tilt_stiffness(const Surface& surface, const Contact& contact,
+                               std::span<const Vec3> positions, double force, Linearization& sum) {
+  const ContactPair& pair = contact.pair;
+  if (!is_on_round_obstacle(surface, pair)) return;
+  const PairPoints x = pair.points(positions);
   const Vec3 normal = contact.normal();
   const Mat3 stiffness = force * contact.distance * outer(normal, normal);
+  // The membrane has blocks for these vertices already, so cloth needs no memory for a coupling.
+  const bool has_blocks =
+      sum.wanted == Wanted::hessian && surface.object_of(pair.vertices[1]).is_cloth();
   const auto add = [&](std::array<double, 4> weights) {
-    couplings.push_back({contact.pair.vertices, weights, stiffness});
+    const Coupling coupling{pair.vertices, weights, stiffness};
+    has_blocks ? add_coupling(coupling, sum.elastic) : sum.couplings.push_back(coupling);
   };
   const auto add_edge = [&](int i, int j) {
     std::array<double, 4> weights{};
@@ -118,7 +136,7 @@ inline void add_tilt_stiffness(const Contact& contact, const PairPoints& x, doub
     add(weights);
   };
   const std::array<double, 4>& w = contact.closest.weights;
-  if (contact.pair.kind == PairKind::edge_edge) {
+  if (pair.kind == PairKind::edge_edge) {
     if (w[0] != 0 && w[1] != 0) add_edge(0, 1);
   } else if (w[1] != 0 && w[2] != 0 && w[3] != 0) {
     const Vec3 area = cross(x[2] - x[1], x[3] - x[1]), first = perpendicular(area) / norm(area);

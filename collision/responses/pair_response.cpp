@@ -120,8 +120,7 @@ class PairResponse::Forces final : public NormalForces {
     sum.couplings.push_back(
         turning_coupling(pairs_.surface(), contact, touch.stiffness,
                          response_.turning_factor() * std::min(touch.force, touch.load)));
-    if (is_on_round_obstacle(pairs_.surface(), pair))
-      add_tilt_stiffness(contact, pair.points(pairs_.x()), touch.force, sum.couplings);
+    add_tilt_stiffness(pairs_.surface(), contact, pairs_.x(), touch.force, sum);
   }
 
   PairResponse& response_;
