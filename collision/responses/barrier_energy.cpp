@@ -64,7 +64,7 @@ std::optional<Tangent> milder_than(const Tangent& secant, const BarrierEnergy::T
 BarrierEnergy::BarrierEnergy(const CollisionContext& context, double stiffness,
                              ContactLaws::Shape shape)
     : NormalForces(context), laws_(pairs_.surface(), stiffness, shape) {
-  pairs_.look_as_far_as(followed_share);
+  pairs_.look_as_far_as({followed_share, 1});
 }
 
 const std::vector<Contact>& BarrierEnergy::nearby(std::span<const Vec3> x) {

@@ -43,7 +43,7 @@ LinearizedContacts::LinearizedContacts(const CollisionContext& context, double s
       laws_(pairs_.surface(), 1, ContactLaws::Shape::spring),
       check_(std::make_unique<MoveCheck>(context)),
       stiffness_(stiffness) {
-  pairs_.look_as_far_as(recalled_share);
+  pairs_.look_as_far_as({recalled_share, 1});
 }
 
 std::span<const Vec3> LinearizedContacts::extended(std::span<const Vec3> x) {

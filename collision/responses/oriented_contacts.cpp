@@ -44,7 +44,7 @@ OrientedContacts::OrientedContacts(const CollisionContext& context, const Option
       pairs_(context.pairs),
       options_(options),
       sides_(context.pairs.surface()) {
-  pairs_.look_as_far_as(options.reach);
+  pairs_.look_as_far_as({options.reach, options.reach});
 }
 
 double OrientedContacts::area_of(LocalIndex v) const { return pairs_.surface()[v].area; }

@@ -9,7 +9,7 @@ class PairResponse::Forces final : public NormalForces {
  public:
   Forces(const CollisionContext& context, PairResponse& response)
       : NormalForces(context), response_(response), counts_once_(response.counts_once()) {
-    pairs_.look_as_far_as(followed_share);
+    pairs_.look_as_far_as({followed_share, 1});
   }
 
   const std::vector<Contact>& nearby(std::span<const Vec3> x) override {

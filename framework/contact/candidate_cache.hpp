@@ -49,6 +49,11 @@ class CandidateCache {
   /// The number of candidates that have been set aside.
   std::size_t resting_count() const { return resting_count_; }
 
+  /// Sets how far apart the pairs that it holds may be. The surface's margin must allow for that.
+  void set_range(SearchRange range) {
+    range_ = range;
+    forget();
+  }
   /// Suits the cache to steps that are divided into this many small ones. Their moves are short and
   /// alike, so it pads the regions more, and lets them run on beyond the present move.
   void expect_small_steps(double count);
@@ -85,6 +90,7 @@ class CandidateCache {
   bool needs_every_pair_;
   Profile& profile_;
   Work& work_;
+  SearchRange range_;
   double padding_share_ = 1;
   bool is_known_ = false, is_stepping_finely_ = false;
   /// The cached move takes each vertex from `origin_` to `origin_` + `path_`.

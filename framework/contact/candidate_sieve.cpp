@@ -154,14 +154,11 @@ template <PairKind Kind>
 
 }  // namespace
 
-CandidateSieve::CandidateSieve(const Surface& surface, std::span<const MovingBall> balls,
+CandidateSieve::CandidateSieve(const Surface& surface, SearchRange range,
+                               std::span<const MovingBall> balls,
                                std::span<const std::uint8_t> fresh,
                                std::vector<Candidate>& candidates)
-    : surface_(surface),
-      balls_(balls),
-      fresh_(fresh),
-      candidates_(candidates),
-      range_(static_cast<float>(surface.model().scene.collision.range())) {}
+    : surface_(surface), balls_(balls), fresh_(fresh), candidates_(candidates), range_(range) {}
 
 void CandidateSieve::sift(const ElementGroup& other, std::span<const ElementPair> pairs) {
   if (const Model& model = surface_.model();
@@ -208,6 +205,7 @@ void CandidateSieve::sift_codes(std::span<Code> codes, std::size_t count) {
   };
   // Each test ends in a long chain of divisions. Several overlap, since no branch waits for one.
   std::array<Octet, 16> groups;
+  const float range = range_.of(Kind);
   std::fill_n(&codes[count], lane_count, 0);
   for (std::size_t first = 0; first < count; first += groups.size() * lane_count) {
     const std::span used = std::span(groups).first(
@@ -224,11 +222,11 @@ void CandidateSieve::sift_codes(std::span<Code> codes, std::size_t count) {
                                                             : point_triangle_separation(start);
       const Floats length2 = squared_norm(separation);
       direction = choose(length2 > 1e-30F, (1 / sqrt(length2)) * separation, Points{});
-      near = lane_bits(lead_of<Kind>(start, direction) > range_);
+      near = lane_bits(lead_of<Kind>(start, direction) > range);
     }
     for (auto& [vertices, direction, near] : used)
-      near = ~(near & lane_bits(lead_of<Kind>(gather_all(balls_.data(), vertices, 1), direction) >
-                                range_));
+      near = ~(near &
+               lane_bits(lead_of<Kind>(gather_all(balls_.data(), vertices, 1), direction) > range));
     for (std::size_t left = count - first; const Octet& group : used) {
       for_each_bit(group.near & ((1U << std::min<std::size_t>(lane_count, left)) - 1), [&](int k) {
         const auto& [x, y, z] = group.direction;
@@ -253,7 +251,7 @@ void CandidateSieve::sift_codes(std::span<Code> codes, std::size_t count) {
     for (float& component : candidate.direction) component = -component;
   }
   pair.scale = rest_scale(surface_, pair);
-  if (pair.scale == 1 || !candidate.is_parted(balls_.data(), pair.scale * range_))
+  if (pair.scale == 1 || !candidate.is_parted(balls_.data(), range_.of(pair)))
     candidates_.push_back(candidate);
 }
 

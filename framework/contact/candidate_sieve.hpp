@@ -10,10 +10,10 @@ namespace weft {
 
 /// Turns a detector's pairs of elements into candidate pairs of primitives. It keeps a pair if the
 /// two share no vertex, this rank owns one of the vertices, one of them is `fresh`, and it finds no
-/// plane that separates the two by the range of contact.
+/// plane that separates the two by the `range`.
 class CandidateSieve {
  public:
-  CandidateSieve(const Surface& surface, std::span<const MovingBall> balls,
+  CandidateSieve(const Surface& surface, SearchRange range, std::span<const MovingBall> balls,
                  std::span<const std::uint8_t> fresh, std::vector<Candidate>& candidates);
 
   /// Appends the candidates from pairs of one of the surface's own elements with one of `other`.
@@ -35,7 +35,7 @@ class CandidateSieve {
   std::span<const MovingBall> balls_;
   std::span<const std::uint8_t> fresh_;
   std::vector<Candidate>& candidates_;
-  float range_;
+  SearchRange range_;
   std::vector<ElementPair> touching_;
   std::array<Corners, batch_size> corners_{};
 };

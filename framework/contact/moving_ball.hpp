@@ -19,6 +19,14 @@ inline MovingBall moving_ball(const Vec3& from, const Vec3& to, double radius) {
   return ball + Float8{0, 0, 0, 1e-6F, 0, 0, 0, 1e-6F} * size;
 }
 
+/// How far a search looks, in metres: for pairs that have a point, and for pairs of two edges.
+struct SearchRange {
+  std::array<float, 2> by_kind{};
+
+  float of(PairKind kind) const { return by_kind[kind == PairKind::edge_edge ? 1 : 0]; }
+  float of(const ContactPair& pair) const { return pair.scale * of(pair.kind); }
+};
+
 /// A pair of primitives that may come into contact, with a cached separating axis.
 struct Candidate {
   ContactPair pair;

@@ -14,6 +14,11 @@ namespace {
 // A position counts as on a move if it is off by no more than this share of the contact distance.
 constexpr double sweep_slack = 0.005;
 
+SearchRange search_range(const CollisionSpec& collision, std::array<double, 2> shares) {
+  return {{static_cast<float>(collision.offset + shares[0] * collision.distance),
+           static_cast<float>(collision.offset + shares[1] * collision.distance)}};
+}
+
 }  // namespace
 
 NearPairs::NearPairs(const Model& model, BroadPhase& detector, Profile& profile,
@@ -21,11 +26,13 @@ NearPairs::NearPairs(const Model& model, BroadPhase& detector, Profile& profile,
     : model_(model),
       profile_(profile),
       surface_(model),
-      cache_(surface_, detector, std::move(backup), needs_every_pair, profile) {}
+      cache_(surface_, detector, std::move(backup), needs_every_pair, profile) {
+  look_as_far_as({1, 1});
+}
 
-void NearPairs::look_as_far_as(double share) {
-  surface_.set_margin((share - 1) * model_.scene.collision.distance / 2);
-  cache_.forget();
+void NearPairs::look_as_far_as(std::array<double, 2> shares) {
+  surface_.set_margin((std::ranges::max(shares) - 1) * model_.scene.collision.distance / 2);
+  cache_.set_range(search_range(model_.scene.collision, shares));
 }
 
 void NearPairs::count_missed(std::span<const Vec3> x) {
@@ -212,15 +219,12 @@ template <class NumberOf>
 void NearPairs::sift(std::vector<std::int32_t>& list, std::size_t count, NumberOf number_of,
                      std::array<double, 2> shares, double slack) {
   const CollisionSpec& collision = model_.scene.collision;
-  const std::array ranges{static_cast<float>(collision.offset + shares[0] * collision.distance),
-                          static_cast<float>(collision.offset + shares[1] * collision.distance)};
   shortlist(list, count,
             [=, candidates = cache_.candidates().data(), balls = balls_.data(),
+             range = search_range(collision, shares),
              margin = static_cast<float>(slack * collision.distance)](std::size_t k) {
               const Candidate& candidate = candidates[number_of(k)];
-              const ContactPair& pair = candidate.pair;
-              return !candidate.is_parted(
-                  balls, pair.scale * ranges[pair.kind == PairKind::edge_edge ? 1 : 0] + margin);
+              return !candidate.is_parted(balls, range.of(candidate.pair) + margin);
             });
   for (std::int32_t& number : list) number = number_of(number);
 }

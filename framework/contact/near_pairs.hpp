@@ -48,9 +48,9 @@ class NearPairs {
   NearPairs(const Model& model, BroadPhase& detector, Profile& profile,
             std::unique_ptr<BroadPhase> backup = nullptr, bool needs_every_pair = true);
 
-  /// Allows later queries to reach up to this multiple of the contact distance, which must be 1 or
-  /// more.
-  void look_as_far_as(double share);
+  /// Allows later queries to reach up to these multiples of the contact distance, which must be 1
+  /// or more: the first for pairs with a point, and the second for two edges.
+  void look_as_far_as(std::array<double, 2> shares);
 
   /// Tunes the cache for an integrator that divides each step into this many small ones.
   void expect_small_steps(double count) { cache_.expect_small_steps(count); }
@@ -59,10 +59,9 @@ class NearPairs {
   const std::vector<Contact>& contacts(std::span<const Vec3> x);
   /// Collective. Visits the same pairs in any order, and needs no memory for a list of them.
   void for_each_contact(std::span<const Vec3> x, const std::function<void(const Contact&)>& visit);
-  /// Collective. Like `contacts`, with the contact distance multiplied by `shares`: the first for
-  /// pairs with a point, and the second for two edges. They must be the same in every call, and
-  /// within `look_as_far_as`. The result stays valid across a call of `contacts` at the same
-  /// positions.
+  /// Collective. Like `contacts`, with the contact distance multiplied by `shares`. Those are as in
+  /// `look_as_far_as`, and must be within that and the same in every call. The result stays valid
+  /// across a call of `contacts` at the same positions.
   const std::vector<Contact>& nearby(std::span<const Vec3> x, std::array<double, 2> shares);
   /// Returns a counter that rises, on all ranks together, whenever `nearby` recomputes its result.
   std::size_t revision() const { return nearby_.revision; }

@@ -21,12 +21,14 @@ Key key_of(PairKind kind, Ids ids) {
   return {kind, {edges[0].first, edges[0].second, edges[1].first, edges[1].second}};
 }
 
-/// Every pair of primitives of a whole mesh that is within `reach`.
-std::set<Key> all_within(const LocalMesh& mesh, const std::vector<Vec3>& x, double reach) {
+/// Every pair of primitives of a whole mesh that is within its reach.
+std::set<Key> all_within(const LocalMesh& mesh, const std::vector<Vec3>& x, double point_reach,
+                         double edge_reach) {
   std::set<std::pair<VertexId, VertexId>> edges;
   std::set<Key> found;
   const auto test = [&](PairKind kind, const Ids& v) {
     if (std::set(v.begin(), v.end()).size() < 4) return;
+    const double reach = kind == PairKind::edge_edge ? edge_reach : point_reach;
     if (norm(closest(kind, {x[v[0]], x[v[1]], x[v[2]], x[v[3]]}).separation) < reach)
       found.insert(key_of(kind, v));
   };
@@ -79,7 +81,7 @@ TEST_P(Detectors, FindExactlyTheContactsOfACrumpleAsItMoves) {
       move[v] = 2 * (part->state().x[v] - before[v]);
     }
     if (round % 2 == 1) part->pairs().along(before, move);
-    std::set<Key> expected = all_within(whole->model().mesh, positions(*part), 1e-3);
+    std::set<Key> expected = all_within(whole->model().mesh, positions(*part), 1e-3, 1e-3);
     EXPECT_GT(expected.size(), 50U);
     std::erase_if(expected, [&](const Key& key) {
       return std::ranges::none_of(key.second, [&](VertexId id) { return owned.contains(id); });
@@ -99,6 +101,8 @@ TEST_P(Detectors, FindExactlyTheContactsOfEachActiveSetAlongItsMoves) {
   std::set<VertexId> owned;
   for (LocalIndex v = 0; v < model.owned_count(); ++v) owned.insert(model.mesh.vertices[v].id);
   jiggle(*part, 0.008, 1);
+  const std::array shares{1.75, 1.25};
+  pairs.look_as_far_as(shares);
   std::vector<std::uint8_t> flags(x.size());
   for (int round = 0; round < 12; ++round) {
     // Each set lasts for two moves, of which the long ones leave the cache.
@@ -112,20 +116,20 @@ TEST_P(Detectors, FindExactlyTheContactsOfEachActiveSetAlongItsMoves) {
           flags[v] * std::array{0.005, 0.0002, 0.002}[round % 3] * Random(100 * round + id).vec();
     }
     if (round % 2 == 0) pairs.narrow(set == 3 ? ActiveSet{} : ActiveSet{false, flags});
-    pairs.nearby(x, {1.5, 1.5});
+    pairs.nearby(x, shares);
     pairs.along(x, move, 0.2);
     const VertexField start = x;
     // The last position is off the move in every other round.
     for (const double share : {1.0, round % 2 == 0 ? 0.4 : -0.1}) {
       for (std::size_t v = 0; v < x.size(); ++v) x[v] = start[v] + share * move[v];
-      std::set<Key> expected = all_within(whole->model().mesh, positions(*part), 1.5e-3);
+      std::set<Key> expected = all_within(whole->model().mesh, positions(*part), 1.75e-3, 1.25e-3);
       std::erase_if(expected,
                     [&](const Key& key) { return std::ranges::none_of(key.second, is_active); });
       EXPECT_GT(expected.size(), 10U);
       std::erase_if(expected, [&](const Key& key) {
         return std::ranges::none_of(key.second, [&](VertexId id) { return owned.contains(id); });
       });
-      EXPECT_EQ(keys_of(pairs, pairs.nearby(x, {1.5, 1.5})),
+      EXPECT_EQ(keys_of(pairs, pairs.nearby(x, shares)),
                 std::vector(expected.begin(), expected.end()))
           << round << " " << share;
     }
@@ -134,6 +138,17 @@ TEST_P(Detectors, FindExactlyTheContactsOfEachActiveSetAlongItsMoves) {
 
 INSTANTIATE_TEST_SUITE_P(All, Detectors,
                          testing::Values("bvh", "brute", "grid", "octree", "sweep", "curvature"));
+
+TEST(NearPairs, TheEdgesOfAFineFlatSheetAreNoCandidates) {
+  const auto simulation =
+      simulate(Comm::world(), "[[cloth]]\ngrid = { size = [0.02, 0.02], vertices = [11, 11] }",
+               {"collision.distance=1e-3"});
+  const VertexField& x = simulation->state().x;
+  const NearList near = simulation->pairs().along(x, VertexField(x.size()));
+  EXPECT_EQ(std::ranges::count(near.candidates, PairKind::edge_edge,
+                               [](const Candidate& each) { return each.pair.kind; }),
+            0);
+}
 
 TEST(NearPairs, LayersThatFallTogetherGiveNoCandidates) {
   const auto simulation = simulate(Comm::world(),
