@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "collision/responses/barrier_energy.hpp"
+#include "framework/model/system_rows.hpp"
 #include "tests/support/derivatives.hpp"
 #include "tests/support/scenes.hpp"
 
@@ -99,6 +100,33 @@ TEST(Barrier, AVertexFarTooDeepInAHollowIsSteeredOutToItsReach) {
     barrier.refresh(x);
     EXPECT_NEAR(height + newton_move(*simulation, barrier, x, 2), 0.01, 0.002) << height;
   }
+}
+
+TEST(Barrier, TheTiltOfClothOnABallIsAsStiffInTheMatrixAsInCouplings) {
+  const auto simulation = simulate(Comm::self(), R"(collision.distance = 0.01
+[[cloth]]
+grid = { size = [0.1, 0.1], vertices = [8, 8] }
+translate = [0.001, 0.004, 0.205]
+[[obstacle]]
+sphere = { center = [0, 0, 0], radius = 0.2 })");
+  const VertexField& x = simulation->state().x;
+  VertexField move(x.size());
+  for (int v = 0; v < 64; ++v) move[v] = {std::sin(v), 0.1, std::cos(3 * v)};
+  Linearization& system = simulation->dynamics().linearization;
+  const auto count_and_product = [&](Wanted wanted) {
+    system.clear({}, wanted);
+    simulation->response().energies().front()->linearize(x, system);
+    SystemRows rows(simulation->model());
+    rows.index(system);
+    VertexField product(simulation->model().owned_count());
+    rows.subtract_product(move, product);
+    return std::pair{system.couplings.size(), product};
+  };
+  const auto [few, in_matrix] = count_and_product(Wanted::hessian);
+  const auto [many, in_couplings] = count_and_product(Wanted::diagonal);
+  EXPECT_GT(many, few + 10);
+  for (std::size_t v = 0; v < in_matrix.size(); ++v)
+    EXPECT_LE(norm(in_matrix[v] - in_couplings[v]), 1e-12 * norm(in_couplings[v])) << v;
 }
 
 TEST(Friction, SharesTheCouplingsOfTheNormalForcesAndKeepsTheirSum) {
