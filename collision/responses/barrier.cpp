@@ -40,11 +40,10 @@ class Barrier final : public FrictionalResponse {
   }
 
   MoveBound bound(std::span<const Vec3> x, std::span<const Vec3> move) override {
-    std::vector<Hit>& hits = check_->find_hits(x, move);
+    const std::vector<Hit>& hits = check_->find_hits(x, move);
     friction_->expect(context_->pairs.x(), context_->pairs.move());
     const auto timer = context_->profile.time(Phase::ccd);
     const double share = check_->safe_share();
-    repair_->note(hits, share);
     barrier_->note_move(share < 1);
     if (share == 1) {
       predicted_->clear();

@@ -118,7 +118,7 @@ const std::vector<BarrierEnergy::Touch>& BarrierEnergy::touches(std::span<const 
   touches_.clear();
   pair_laws_.resize(contacts.size());
   screening_.update(pairs_, contacts, count_);
-  auto known = lookup_by_pair(loads_.active, pairs_.surface());
+  auto known = lookup_by_pair(loads_.active(), pairs_.surface());
   for (std::int32_t c = 0; c < std::ssize(contacts); ++c) {
     const Contact& contact = contacts[c];
     const Load* const load = known.find(contact.pair);
@@ -264,9 +264,9 @@ void BarrierEnergy::linearize_touch(const Touch& touch, const Contact& contact,
     sum.is_steered = true;
   }
   if (line.stiffness > 0) {
-    note_line(contact, line.force, line.stiffness);
+    note_line(touch, line.force, line.stiffness);
   } else {
-    note_approach(contact, contact.gap() - law_of(touch).reach(),
+    note_approach(touch, contact.gap() - law_of(touch).reach(),
                   fade.value * laws_.inertia_of(pair));
   }
   if (touch.share * line.stiffness == 0) return;
@@ -298,7 +298,7 @@ void BarrierEnergy::linearize(std::span<const Vec3> x, Linearization& sum) {
   const std::vector<Contact>& contacts = nearby(x);
   const auto timer = profile_.time(Phase::contact);
 
-  begin_linearization();
+  begin_linearization(contacts);
   eased_.clear();
   for (const Touch& touch : touches_) linearize_touch(touch, contacts[touch.contact], sum);
   for (const SingleCount::Correction& each : count_.corrections()) {

@@ -83,7 +83,7 @@ void Friction::start_step(const State& state, double dt) {
   normal_.start_from(state.x, loads);
   start_ = state.x;
   start_revision_.reset();
-  anchors_.active.clear();
+  anchors_.clear_active();
   refreshes_ = next_renewal_ = 0;
   is_linearized_ = false;
   normal_.refresh(state.x);
@@ -91,7 +91,7 @@ void Friction::start_step(const State& state, double dt) {
   // A contact is expected to go on as it was.
   VertexField velocities = state.v;
   pairs_.surface().extend(velocities);
-  for (Anchor& anchor : anchors_.active) {
+  for (Anchor& anchor : anchors_.active()) {
     const Vec3 slip = slip_of(anchor, normal_.positions()) +
                       anchor.tangential(dt * separation(anchor, velocities));
     anchor.expected = pull(slip);
@@ -133,12 +133,11 @@ bool Friction::refresh(std::span<const Vec3> x) {
   next_renewal_ = refreshes_ + 1 + refreshes_ / steady_refreshes;
   rolling_.renew(x);
   std::vector<Expectation> expected;
-  expected.reserve(anchors_.active.size());
-  for (const Anchor& anchor : anchors_.active)
+  expected.reserve(anchors_.active().size());
+  for (const Anchor& anchor : anchors_.active())
     expected.push_back({anchor.pair, anchor.expected, anchor.limit, support_of(anchor.weights)});
-  reserve_for_refill(anchors_.active, touches.size());
-  anchors_.active.clear();
-  auto earlier = lookup_by_pair(expected, surface);
+  anchors_.clear_active(touches.size());
+  auto earlier = lookup_by_pair(std::span(expected), surface);
   auto recalled = lookup_by_key(recalled_);
   for (const NormalForces::Touch& touch : touches) {
     if (touch.share * touch.load == 0) continue;
@@ -152,26 +151,26 @@ bool Friction::refresh(std::span<const Vec3> x) {
     if (const Expectation* const before = earlier.find(contact.pair);
         before != nullptr && before->support == support_of(anchor->weights))
       anchor->expected = std::min(1.0, before->limit / anchor->limit) * before->pull;
-    anchors_.active.push_back(*anchor);
+    anchors_.add(*anchor);
   }
   return true;
 }
 
 void Friction::lower_limits(const std::vector<NormalForces::Touch>& touches,
                             std::span<const Contact> contacts) {
-  SortedLookup lookup(
-      touches,
+  auto lookup = SortedLookup(
+      std::span(touches),
       [&](const NormalForces::Touch& touch) -> const ContactPair& {
         return contacts[touch.contact].pair;
       },
       PairOrder{pairs_.surface()});
-  for (Anchor& anchor : anchors_.active) {
+  for (Anchor& anchor : anchors_.active()) {
     const NormalForces::Touch* const touch = lookup.find(anchor.pair);
     if (touch == nullptr || touch->load >= anchor.load) continue;
     anchor.limit *= touch->load / anchor.load;
     anchor.load = touch->load;
   }
-  std::erase_if(anchors_.active, [](const Anchor& anchor) { return anchor.limit == 0; });
+  anchors_.erase_active_if([](const Anchor& anchor) { return anchor.limit == 0; });
 }
 
 /// The normal forces come first among the energies, and have extended the active set to the guests.
@@ -190,7 +189,7 @@ void Friction::expect(std::span<const Vec3> x, std::span<const Vec3> move) {
   if (!std::exchange(is_linearized_, false)) return;
   normal_.expect(move);
   const auto timer = profile_.time(Phase::contact);
-  for (Anchor& anchor : anchors_.active) {
+  for (Anchor& anchor : anchors_.active()) {
     const Vec3 slip = slip_of(anchor, x);
     const Vec3 force = pull(slip) + stiffness(anchor, slip) * separation(anchor, move);
     anchor.expected = force / std::max(1.0, norm(force));
@@ -200,7 +199,7 @@ void Friction::expect(std::span<const Vec3> x, std::span<const Vec3> move) {
 void Friction::add_value(std::span<const Vec3> x, Sum& sum) {
   const std::span<const Vec3> positions = normal_.extended(x);
   const auto timer = profile_.time(Phase::contact);
-  for (const Anchor& anchor : anchors_.active) {
+  for (const Anchor& anchor : anchors_.active()) {
     if (!anchor.counted) continue;
     const double slip = norm(slip_of(anchor, positions));
     sum += anchor.limit *
@@ -212,7 +211,7 @@ void Friction::linearize(std::span<const Vec3> x, Linearization& sum) {
   const std::span<const Vec3> positions = normal_.extended(x);
   const auto timer = profile_.time(Phase::contact);
   NormalCouplings normals(pairs_.surface(), sum.couplings);
-  for (const Anchor& anchor : anchors_.active) {
+  for (const Anchor& anchor : anchors_.active()) {
     const Vec3 slip = slip_of(anchor, positions);
     add_weighted(anchor.pair.vertices, anchor.weights, anchor.limit * pull(slip), sum.gradient);
     const std::size_t lever_count = sum.levers.size();
@@ -271,7 +270,7 @@ VertexField Friction::forces(const State& state) {
   finish_step(state);
   VertexField force(model_.owned_count());
   normal_.add_loads(state.x, force, {});
-  for (const Anchor& anchor : anchors_.active) {
+  for (const Anchor& anchor : anchors_.active()) {
     add_weighted(anchor.pair.vertices, anchor.weights,
                  -anchor.limit * pull(slip_of(anchor, normal_.positions())), force);
   }
@@ -280,7 +279,7 @@ VertexField Friction::forces(const State& state) {
 
 void Friction::add_obstacle_forces(const State& state, ObstacleForces& sums) {
   normal_.add_obstacle_forces(state.x, sums);
-  for (const Anchor& anchor : anchors_.active) {
+  for (const Anchor& anchor : anchors_.active()) {
     sums.add(pairs_.surface(), anchor.pair.vertices, anchor.weights,
              -anchor.limit * pull(slip_of(anchor, normal_.positions())));
   }

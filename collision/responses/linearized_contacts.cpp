@@ -126,7 +126,7 @@ bool LinearizedContacts::refresh(std::span<const Vec3> x) {
     safe_.assign(x.begin(), x.end());
     if (is_leash_taut_) leash_ *= 2;
   } else {
-    keep_first_hits(pairs_.surface(), hits);
+    hits = first_hits(pairs_.surface(), hits);
     for (std::size_t v = 0; v < safe_.size(); ++v) safe_[v] += share * way_[v];
   }
   renew_constraints(hits);

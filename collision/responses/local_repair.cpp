@@ -34,11 +34,6 @@ bool meet_head_on(PairKind kind, const PairPoints& x, const Vec3& normal, const 
 
 }  // namespace
 
-void LocalRepair::note(std::span<const Hit> hits, double fraction) {
-  hits_.assign(hits.begin(), hits.end());
-  fraction_ = fraction;
-}
-
 double LocalRepair::share_out(Clearance& clearance) const {
   double mobility = 0, leverage = 0, area = HUGE_VAL;
   for (int k = 0; k < 4; ++k) {
@@ -56,35 +51,42 @@ double LocalRepair::share_out(Clearance& clearance) const {
   return longest_push * std::sqrt(area) * mobility / leverage;
 }
 
-bool LocalRepair::add_hits() {
-  const auto timer = profile_.time(Phase::ccd);
-  sort_by_ids(pairs_.surface(), hits_);
-  bool are_small = true;
-  for (const auto& [pair, time] : hits_) {
-    const PairPoints x = pair.points(pairs_.x());
-    const auto [weights, separation] =
-        closest(pair.kind, moved(x, pair.points(pairs_.move()), time));
-    const Vec3 apart = closest(pair.kind, x).separation,
-               approach = weighted_sum(pair.vertices, weights, pairs_.move());
-    // At the hit the gap is so small that the least offset tilts the normal at a sheet's border.
-    // A push along that normal would take the border past its neighbour's.
-    const Vec3 normal =
-        normalized(meet_head_on(pair.kind, x, normalized(apart), approach) ? apart : separation);
-    Clearance& clearance = clearances_.emplace_back(Clearance{pair.vertices, weights, normal});
-    const double most_missing = share_out(clearance), closing = -dot(normal, approach);
-    if (most_missing == 0 || (1 - time) * closing > most_missing) are_small = false;
+std::pair<LocalRepair::Clearance, bool> LocalRepair::clearance_for(const Hit& hit) const {
+  const auto& [pair, time] = hit;
+  const PairPoints x = pair.points(pairs_.x());
+  const auto [weights, separation] = closest(pair.kind, moved(x, pair.points(pairs_.move()), time));
+  const Vec3 apart = closest(pair.kind, x).separation,
+             approach = weighted_sum(pair.vertices, weights, pairs_.move());
+  // At the hit the gap is so small that the least offset tilts the normal at a sheet's border.
+  // A push along that normal would take the border past its neighbour's.
+  const Vec3 normal =
+      normalized(meet_head_on(pair.kind, x, normalized(apart), approach) ? apart : separation);
+  Clearance clearance{pair.vertices, weights, normal};
+  const double most_missing = share_out(clearance), closing = -dot(normal, approach);
 
-    // The pair keeps its gap. One with next to no reach gets a margin for its turning on the way.
-    const PairRange range = range_of(pairs_.surface(), pair);
-    const double gap = std::clamp(norm(apart) - range.offset, 0.3 * range.distance,
-                                  0.9 * range.distance),
-                 margin = pair.scale < 1 ? std::min(0.1 * std::abs(closing),
-                                                    0.05 * model_.scene.collision.distance)
-                                         : 0;
-    clearance.least = range.offset + gap + margin -
-                      dot(clearance.normal, weighted_sum(pair.vertices, weights, pairs_.x()));
-  }
-  return are_small;
+  // The pair keeps its gap. One with next to no reach gets a margin for its turning on the way.
+  const PairRange range = range_of(pairs_.surface(), pair);
+  const double gap = std::clamp(norm(apart) - range.offset, 0.3 * range.distance,
+                                0.9 * range.distance),
+               margin = pair.scale < 1 ? std::min(0.1 * std::abs(closing),
+                                                  0.05 * model_.scene.collision.distance)
+                                       : 0;
+  clearance.least =
+      range.offset + gap + margin - dot(normal, weighted_sum(pair.vertices, weights, pairs_.x()));
+  return {clearance, most_missing > 0 && (1 - time) * closing <= most_missing};
+}
+
+bool LocalRepair::are_pushes_small() const {
+  const auto timer = profile_.time(Phase::ccd);
+  return std::ranges::all_of(check_.hits(),
+                             [&](const Hit& hit) { return clearance_for(hit).second; });
+}
+
+void LocalRepair::add_hits(std::vector<Clearance>& clearances) {
+  const auto timer = profile_.time(Phase::ccd);
+  sort_by_ids(pairs_.surface(), check_.hits());
+  clearances.reserve(clearances.size() + check_.hits().size());
+  for (const Hit& hit : check_.hits()) clearances.push_back(clearance_for(hit).first);
 }
 
 void LocalRepair::add_pushes(const Clearance& clearance) {
@@ -122,31 +124,32 @@ void LocalRepair::give(double share, std::span<Vec3> move) const {
 }
 
 double LocalRepair::check(std::span<const Vec3> x) {
-  hits_ = check_.find_hits(x, move_);
+  check_.find_hits(x, move_);
   return check_.safe_share();
 }
 
 double LocalRepair::deflect(std::span<const Vec3> x, std::span<Vec3> move) {
-  clearances_.clear();
   // A move that needs large pushes is not repaired in part either. It may be one that drives a
   // loaded sheet through a stack, and pushes would then shove the layers' corners past each other,
   // where friction would hold them.
-  if (model_.comm.any(!add_hits())) return 0;
+  if (model_.comm.any(!are_pushes_small())) return 0;
 
   move_.assign(move.size(), {});
   pairs_.active().for_each(model_.vertex_count(), [&](LocalIndex v) { move_[v] = move[v]; });
-  double best = fraction_;
+  std::vector<Clearance> clearances;
+  const double plain = check_.safe_share();
+  double best = plain;
   for (int round = 0; round == 0 || (round < repair_rounds && best < good_share); ++round) {
-    if (round > 0) add_hits();
+    add_hits(clearances);
     push_apart([&] {
-      for (const Clearance& clearance : clearances_) add_pushes(clearance);
+      for (const Clearance& clearance : clearances) add_pushes(clearance);
     });
     const double time = check(x);
     if (time <= best) continue;
     best = time;
     give(time, move);
   }
-  return best > fraction_ ? best : 0;
+  return best > plain ? best : 0;
 }
 
 bool LocalRepair::relieve(std::span<const Vec3> x, std::span<Vec3> move) {

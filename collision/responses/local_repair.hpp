@@ -3,6 +3,7 @@
 #include <array>
 #include <functional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "collision/responses/barrier_energy.hpp"
@@ -22,9 +23,7 @@ class LocalRepair {
         barrier_(barrier),
         check_(check) {}
 
-  /// Notes the hits of the move that the pairs were last asked about, and its safe share.
-  void note(std::span<const Hit> hits, double fraction);
-  /// Collective. These do what `Response` says. The first is for the move that has just been noted.
+  /// Collective. These do what `Response` says. The first is for the move that was last checked.
   double deflect(std::span<const Vec3> x, std::span<Vec3> move);
   bool relieve(std::span<const Vec3> x, std::span<Vec3> move);
 
@@ -43,15 +42,18 @@ class LocalRepair {
 
   /// Sets the shares, and returns the most that may be missing without a large push at any vertex.
   double share_out(Clearance& clearance) const;
-  /// Adds a clearance for each of `hits_`. Returns whether the pushes would all be small.
-  bool add_hits();
+  /// Returns the clearance that a hit of the last check needs, and whether its pushes are small.
+  std::pair<Clearance, bool> clearance_for(const Hit& hit) const;
+  bool are_pushes_small() const;
+  /// Appends a clearance for each hit of the last check.
+  void add_hits(std::vector<Clearance>& clearances);
   /// Notes the pushes that `move_` needs to keep a clearance, if it needs any.
   void add_pushes(const Clearance& clearance);
   /// Collective. Changes `move_` by Jacobi sweeps. In each, `add_all` must call `add_pushes`.
   void push_apart(const std::function<void()>& add_all);
   /// Sets the active vertices' `move` to a share of `move_`.
   void give(double share, std::span<Vec3> move) const;
-  /// Collective. Returns the safe share of `move_`, and keeps its hits.
+  /// Collective. Returns the safe share of `move_`.
   double check(std::span<const Vec3> x);
 
   const Model& model_;
@@ -59,9 +61,6 @@ class LocalRepair {
   Profile& profile_;
   BarrierEnergy& barrier_;
   MoveCheck& check_;
-  std::vector<Hit> hits_;
-  double fraction_ = 1;
-  std::vector<Clearance> clearances_;
   std::vector<Vec3> move_;
   /// The sums of a sweep's pushes and of their sizes by owned vertex, and where they are not zero.
   std::vector<Vec3> pushes_;

@@ -20,7 +20,7 @@ void sort_by_ids(const Surface& surface, std::vector<Hit>& hits) {
   });
 }
 
-void keep_first_hits(const Surface& surface, std::vector<Hit>& hits) {
+std::vector<Hit> first_hits(const Surface& surface, std::span<const Hit> hits) {
   const Model& model = surface.model();
   std::vector<double> first(model.vertex_count(), -1);
   std::fill_n(first.begin(), model.owned_count(), 1);
@@ -30,16 +30,18 @@ void keep_first_hits(const Surface& surface, std::vector<Hit>& hits) {
     }
   }
   surface.spread(first);
-  std::erase_if(hits, [&](const Hit& hit) {
-    return std::ranges::none_of(hit.pair.vertices,
-                                [&](LocalIndex v) { return first[v] == hit.time; });
+  std::vector<Hit> kept;
+  std::ranges::copy_if(hits, std::back_inserter(kept), [&](const Hit& hit) {
+    return std::ranges::any_of(hit.pair.vertices,
+                               [&](LocalIndex v) { return first[v] == hit.time; });
   });
+  return kept;
 }
 
 std::vector<Hit>& MoveCheck::find_hits(std::span<const Vec3> x, std::span<const Vec3> move) {
   const NearList near = context_.pairs.along(x, move, 2 * least_share);
   const auto timer = context_.profile.time(Phase::ccd);
-  hits_.clear();
+  hits_ = std::vector<Hit>();  // a violent move may have had a hundred times as many
   is_jammed_ = false;
   until_stopped([&] {
     for (std::size_t first = 0; first < near.size(); first += batch_size) {

@@ -16,9 +16,9 @@ struct Hit {
 /// Puts hits into an order that does not depend on the partition.
 void sort_by_ids(const Surface& surface, std::vector<Hit>& hits);
 
-/// Collective. Keeps only the hits that are the first of some vertex, which would never get as far
-/// as its others.
-void keep_first_hits(const Surface& surface, std::vector<Hit>& hits);
+/// Collective. Returns the hits that are the first of some vertex, which would never get as far as
+/// its others.
+std::vector<Hit> first_hits(const Surface& surface, std::span<const Hit> hits);
 
 /// Finds, by the scene's CCD, the pairs that a move would bring too close.
 class MoveCheck {
@@ -31,6 +31,8 @@ class MoveCheck {
 
   /// Collective. Returns the hits with a vertex that this rank owns, in any order.
   std::vector<Hit>& find_hits(std::span<const Vec3> x, std::span<const Vec3> move);
+  /// Returns those of the last move again. The caller may reorder them.
+  std::vector<Hit>& hits() { return hits_; }
   /// Returns the time of the last move's earliest hit on any rank, or 1.
   double safe_share() const { return safe_share_; }
   /// Says whether, on any rank, the last move would have closed a pair that is already as close as

@@ -5,13 +5,14 @@
 namespace weft {
 
 void NormalForces::expect(std::span<const Vec3> move) {
-  if (!std::exchange(is_linearized_, false)) return;
+  if (!std::exchange(is_linearized_, false) || linearized_revision_ != pairs_.revision()) return;
   const auto timer = profile_.time(Phase::contact);
-  loads_.active.clear();
-  for (const auto& [at_start, weights, slope] : linear_) {
-    const auto& [pair, force] = at_start;
-    loads_.active.push_back(
-        {pair, std::max(0.0, force - dot(slope, weighted_sum(pair.vertices, weights, move)))});
+  loads_.clear_active(lines_.size());
+  for (const auto& [number, force, stiffness] : lines_) {
+    const Contact& contact = linearized_[number];
+    const Vec3 parting = weighted_sum(contact.pair.vertices, contact.closest.weights, move);
+    const double opening = dot(contact.closest.separation, parting) / contact.distance;
+    loads_.add({contact.pair, std::max(0.0, force - stiffness * opening)});
   }
   has_predicted_ = true;
   touched_ = 0;
@@ -19,11 +20,11 @@ void NormalForces::expect(std::span<const Vec3> move) {
 
 void NormalForces::start_from(std::span<const Vec3> x,
                               const std::vector<PairRecord<double>>& loads) {
-  loads_.active.clear();
+  loads_.clear_active(loads.size());
   auto recalled = lookup_by_key(loads);
   for (const Contact& contact : nearby(x)) {
     if (const auto* const record = recalled.find(permanent_key(pairs_.surface(), contact.pair)))
-      loads_.active.push_back({contact.pair, record->memory});
+      loads_.add({contact.pair, record->memory});
   }
   is_linearized_ = has_predicted_ = false;
   touched_ = 0;
@@ -33,10 +34,10 @@ void NormalForces::take_forces_for_loads(std::span<const Vec3> x) {
   if (has_predicted_) return;
   touches(x);
   const std::vector<Contact>& contacts = nearby(x);
-  loads_.active.clear();
+  loads_.clear_active(touches_.size());
   for (Touch& touch : touches_) {
     touch.load = touch.force;
-    loads_.active.push_back({contacts[touch.contact].pair, touch.force});
+    loads_.add({contacts[touch.contact].pair, touch.force});
   }
 }
 

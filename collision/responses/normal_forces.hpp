@@ -48,7 +48,8 @@ class NormalForces : public Energy {
   /// Collective. Starts a step at `x`, from the loads that the last one ended with, which are in
   /// order of key.
   virtual void start_from(std::span<const Vec3> x, const std::vector<PairRecord<double>>& loads);
-  /// Predicts the loads after a move from the last linearization. `move` must include the guests.
+  /// Predicts the loads after a move from the last linearization, unless `nearby` has had other
+  /// positions since. `move` must include the guests.
   virtual void expect(std::span<const Vec3> move);
   /// Collective. Takes the law's forces at `x` for the loads, unless a move has predicted them in
   /// this step.
@@ -68,21 +69,23 @@ class NormalForces : public Energy {
   explicit NormalForces(const CollisionContext& context)
       : pairs_(context.pairs), profile_(context.profile), loads_({context.pairs.surface()}) {}
 
-  /// Begins a linearization. A derived class then notes each touch, in order.
-  void begin_linearization() {
-    reserve_for_refill(linear_, touches_.size());
-    linear_.clear();
+  /// Begins a linearization of the pairs that are `nearby`. A derived class then notes each touch,
+  /// in order.
+  void begin_linearization(std::span<const Contact> contacts) {
+    reserve_for_refill(lines_, touches_.size());
+    lines_.clear();
+    linearized_ = contacts;
+    linearized_revision_ = pairs_.revision();
     is_linearized_ = true;
   }
   /// Notes the force and the stiffness that the linear system has for a touch.
-  void note_line(const Contact& contact, double force, double stiffness) {
-    linear_.push_back(
-        {{contact.pair, force}, contact.closest.weights, stiffness * contact.normal()});
+  void note_line(const Touch& touch, double force, double stiffness) {
+    lines_.push_back({touch.contact, force, stiffness});
   }
   /// Notes a touch that has no stiffness. If a move takes it more than `room` closer, it is
   /// expected to bear the force that would stop the `inertia` behind it.
-  void note_approach(const Contact& contact, double room, double inertia) {
-    note_line(contact, -inertia * room, inertia);
+  void note_approach(const Touch& touch, double room, double inertia) {
+    note_line(touch, -inertia * room, inertia);
   }
 
   /// The direction in which a touch pushes its first primitive.
@@ -99,15 +102,16 @@ class NormalForces : public Energy {
   bool is_linearized_ = false;
 
  private:
-  /// The force of a touch in the last linearization. A move lowers it by the product of `slope`
-  /// with the move's weighted sum.
-  struct LinearForce {
-    Load at_start;
-    std::array<double, 4> weights;
-    Vec3 slope;
+  /// The force of a touch in the last linearization, and how fast that falls as its gap opens.
+  struct Line {
+    std::int32_t contact;
+    double force, stiffness;
   };
 
-  std::vector<LinearForce> linear_;
+  std::vector<Line> lines_;
+  /// The contacts that those refer to, which last while the pairs keep this revision.
+  std::span<const Contact> linearized_;
+  std::size_t linearized_revision_ = 0;
   bool has_predicted_ = false;
 };
 

@@ -27,7 +27,7 @@ class PairResponse::Forces final : public NormalForces {
     if (std::exchange(touched_, pairs_.revision()) == pairs_.revision()) return touches_;
     const auto timer = profile_.time(Phase::contact);
     touches_.clear();
-    auto known = lookup_by_pair(loads_.active, pairs_.surface());
+    auto known = lookup_by_pair(loads_.active(), pairs_.surface());
     for (std::int32_t c = 0; c < std::ssize(contacts); ++c) {
       const Contact& contact = contacts[c];
       const Curve curve = curve_of(contact);
@@ -71,7 +71,7 @@ class PairResponse::Forces final : public NormalForces {
     const std::vector<Contact>& contacts = nearby(x);
     const auto timer = profile_.time(Phase::contact);
     response_.look_at(sum, contacts);
-    begin_linearization();
+    begin_linearization(contacts);
     for (const Touch& touch : touches_) add_touch(touch, contacts[touch.contact], sum);
     for (const SingleCount::Correction& each : count_.corrections())
       add_weighted(
@@ -104,9 +104,9 @@ class PairResponse::Forces final : public NormalForces {
     const Vec3 normal = contact.normal();
     const Curve fade = fading(pair, pairs_.x());
     if (touch.stiffness > 0) {
-      note_line(contact, touch.force, touch.stiffness);
+      note_line(touch, touch.force, touch.stiffness);
     } else {
-      note_approach(contact, contact.gap() - contact.range.distance,
+      note_approach(touch, contact.gap() - contact.range.distance,
                     fade.value * response_.springs_->inertia_of(pair));
     }
     if (touch.force == 0) return;
@@ -153,7 +153,7 @@ std::vector<Energy*> PairResponse::energies() {
 }
 
 MoveBound PairResponse::bound(std::span<const Vec3> x, std::span<const Vec3> move) {
-  std::vector<Hit>& hits = check_->find_hits(x, move);
+  const std::vector<Hit>& hits = check_->find_hits(x, move);
   friction_->expect(pairs().x(), pairs().move());
   const auto timer = context_->profile.time(Phase::ccd);
   check_->safe_share() == 1 ? predicted_->clear() : predicted_->update(hits);

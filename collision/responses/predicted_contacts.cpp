@@ -20,14 +20,13 @@ double PredictedContacts::Spring::distance(std::span<const Vec3> x) const {
   return dot(weighted_sum(vertices, weights, x), normal);
 }
 
-void PredictedContacts::update(std::vector<Hit>& hits) {
+void PredictedContacts::update(std::span<const Hit> hits) {
   for (Spring& spring : springs_) {
     const double used = -spring.distance(pairs_.move()) / spring.room(pairs_.x());
     spring.load *= used > idle_share ? used : 0;
   }
   std::erase_if(springs_, [](const Spring& spring) { return spring.load == 0; });
-  keep_first_hits(pairs_.surface(), hits);
-  for (const Hit& hit : hits) springs_.push_back(spring_for(hit));
+  for (const Hit& hit : first_hits(pairs_.surface(), hits)) springs_.push_back(spring_for(hit));
 
   // A pair that is hit again takes its new geometry, and needs both forces.
   std::ranges::stable_sort(springs_, {}, &Spring::key);
@@ -58,7 +57,7 @@ PredictedContacts::Spring PredictedContacts::spring_for(const Hit& hit) const {
 }
 
 void PredictedContacts::linearize(std::span<const Vec3> /*x*/, Linearization& sum) {
-  if (!sum.may_steer) springs_.clear();
+  if (!sum.may_steer) clear();
   sum.is_steered |= !springs_.empty();
   for (const Spring& spring : springs_) {
     const double stiffness = spring.load / spring.room(pairs_.x());

@@ -16,9 +16,9 @@ class PredictedContacts final : public Energy {
  public:
   PredictedContacts(const NearPairs& pairs, const ContactLaws& laws) : pairs_(pairs), laws_(laws) {}
 
-  /// Collective. Call it after a move that contact has cut short. It may remove some of the hits.
-  void update(std::vector<Hit>& hits);
-  void clear() { springs_.clear(); }
+  /// Collective. Call it after a move that contact has cut short.
+  void update(std::span<const Hit> hits);
+  void clear() { springs_ = std::vector<Spring>(); }
 
   std::string name() const override { return ""; }
   void add_value(std::span<const Vec3> /*x*/, Sum& /*sum*/) override {}

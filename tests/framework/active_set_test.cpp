@@ -90,15 +90,20 @@ TEST(PairTable, GivesEachActiveSetTheLatestRecordsOfItsPairs) {
     for (const auto& [key, record] : all) {
       if (active.has_any(record.pair.vertices)) expected.push_back(record);
     }
-    ASSERT_EQ(table.active, expected) << round;
+    ASSERT_EQ(std::vector(table.active().begin(), table.active().end()), expected) << round;
 
-    table.active.clear();
+    table.clear_active();
     for (Record record : pairs) {
       if (!active.has_any(record.pair.vertices)) continue;
       all.erase(record.pair.key);
       record.version = round;
-      if (trial.random.number() > -0.5) table.active.push_back(all[record.pair.key] = record);
+      if (trial.random.number() > -0.5) table.add(all[record.pair.key] = record);
     }
+    const auto is_unwanted = [&](const Record& record) {
+      return record.version == round && record.pair.key % 7 == round % 7;
+    };
+    table.erase_active_if(is_unwanted);
+    std::erase_if(all, [&](const auto& each) { return is_unwanted(each.second); });
   }
 }
 
