@@ -131,14 +131,6 @@ bool CandidateCache::find_strays(std::span<const Vec3> x, std::span<const Vec3> 
 
 void CandidateCache::search(const ActiveSet& moved, const Screen& screen) {
   surface_.sweep(origin_, path_, fresh_, padding_share_, moved);
-  balls_.resize(origin_.size());
-  const auto renew_ball = [&](LocalIndex v) {
-    const Thickness& size = surface_.thicknesses()[v];
-    balls_[v] =
-        moving_ball(origin_[v], origin_[v] + path_[v], size.radius + padding_share_ * size.padding);
-  };
-  moved.for_each(surface_.model().vertex_count(), renew_ball);
-  for (LocalIndex v = surface_.model().vertex_count(); v < std::ssize(balls_); ++v) renew_ball(v);
   drop_stale(candidates_, resting_count_);
   const std::int64_t known = std::ssize(candidates_);
   std::vector<std::uint64_t> reported;
@@ -157,7 +149,7 @@ void CandidateCache::search(const ActiveSet& moved, const Screen& screen) {
 }
 
 bool CandidateCache::detect(const Screen& screen, std::vector<std::uint64_t>& reported) {
-  CandidateSieve sieve(surface_, range_, balls_, fresh_, candidates_);
+  CandidateSieve sieve(surface_, range_, fresh_, candidates_);
   return !detect_until(
       detector_, surface_.groups(),
       [&](const ElementGroup& other, std::span<const ElementPair> pairs) {
@@ -181,7 +173,7 @@ bool CandidateCache::detect(const Screen& screen, std::vector<std::uint64_t>& re
 void CandidateCache::drop_stale(std::vector<Candidate>& candidates, std::size_t first) const {
   const auto is_stale = [&](const Candidate& candidate) {
     return ActiveSet{false, fresh_}.has_any(candidate.pair.vertices) ||
-           candidate.is_parted(balls_.data(), range_.of(candidate.pair));
+           candidate.is_parted(surface_.padded_balls().data(), range_.of(candidate.pair));
   };
   candidates.erase(std::remove_if(candidates.begin() + static_cast<std::ptrdiff_t>(first),
                                   candidates.end(), is_stale),
@@ -193,7 +185,7 @@ void CandidateCache::find_missed(std::vector<std::uint64_t>& reported) {
   std::ranges::sort(reported);
   drop_stale(missed_, 0);
   const std::int64_t known = std::ssize(missed_);
-  CandidateSieve sieve(surface_, range_, balls_, fresh_, missed_);
+  CandidateSieve sieve(surface_, range_, fresh_, missed_);
   std::vector<ElementPair> left_out;
   backup_->find(
       surface_.groups(), [&](const ElementGroup& other, std::span<const ElementPair> pairs) {
@@ -221,8 +213,8 @@ void CandidateCache::add_planes(const ActiveSet& moved) {
     moved.for_each(model.owned_count(), [&](LocalIndex v) {
       candidate.pair.vertices[0] = v;
       if ((fresh_[v] | fresh_[a] | fresh_[b] | fresh_[c]) != 0 &&
-          !candidate.is_parted(balls_.data(), range_.of(candidate.pair)) && surface_[v].mass > 0 &&
-          surface_[v].collides && !is_rooted(surface_, v))
+          !candidate.is_parted(surface_.padded_balls().data(), range_.of(candidate.pair)) &&
+          surface_[v].mass > 0 && surface_[v].collides && !is_rooted(surface_, v))
         candidates_.push_back(candidate);
     });
   }

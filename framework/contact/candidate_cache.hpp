@@ -97,7 +97,6 @@ class CandidateCache {
   std::vector<Vec3> origin_, path_;
   /// Marks the vertices whose regions have just been renewed.
   std::vector<std::uint8_t> fresh_;
-  std::vector<MovingBall> balls_;
   std::vector<Candidate> candidates_, missed_;
   std::size_t resting_count_ = 0;
   /// The vertices that may have moved since the last `cover`, and since the last search. No other

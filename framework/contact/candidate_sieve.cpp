@@ -155,10 +155,13 @@ template <PairKind Kind>
 }  // namespace
 
 CandidateSieve::CandidateSieve(const Surface& surface, SearchRange range,
-                               std::span<const MovingBall> balls,
                                std::span<const std::uint8_t> fresh,
                                std::vector<Candidate>& candidates)
-    : surface_(surface), balls_(balls), fresh_(fresh), candidates_(candidates), range_(range) {}
+    : surface_(surface),
+      balls_(surface.padded_balls()),
+      fresh_(fresh),
+      candidates_(candidates),
+      range_(range) {}
 
 void CandidateSieve::sift(const ElementGroup& other, std::span<const ElementPair> pairs) {
   if (const Model& model = surface_.model();

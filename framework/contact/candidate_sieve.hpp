@@ -10,11 +10,11 @@ namespace weft {
 
 /// Turns a detector's pairs of elements into candidate pairs of primitives. It keeps a pair if the
 /// two share no vertex, this rank owns one of the vertices, one of them is `fresh`, and it finds no
-/// plane that separates the two by the `range`.
+/// plane that separates the surface's `padded_balls` of the two by the `range`.
 class CandidateSieve {
  public:
-  CandidateSieve(const Surface& surface, SearchRange range, std::span<const MovingBall> balls,
-                 std::span<const std::uint8_t> fresh, std::vector<Candidate>& candidates);
+  CandidateSieve(const Surface& surface, SearchRange range, std::span<const std::uint8_t> fresh,
+                 std::vector<Candidate>& candidates);
 
   /// Appends the candidates from pairs of one of the surface's own elements with one of `other`.
   void sift(const ElementGroup& other, std::span<const ElementPair> pairs);

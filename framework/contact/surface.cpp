@@ -199,9 +199,9 @@ void Surface::describe_fabrics() {
 
 void Surface::sweep(std::vector<Vec3>& x, std::vector<Vec3>& move, std::vector<std::uint8_t>& fresh,
                     double share, const ActiveSet& moved) {
-  vertex_boxes_.resize(vertices_.size());
+  padded_balls_.resize(vertices_.size());
   moved.for_each_run(0, model_.first_obstacle_vertex(), [&](LocalIndex from, LocalIndex to) {
-    box_vertices(x, move, share, from, to);
+    renew_balls(x, move, share, from, to);
   });
   if (moved.is_whole) {
     groups_.own.changed.reset();
@@ -226,8 +226,8 @@ void Surface::sweep_foreign(std::vector<Vec3>& x, std::vector<Vec3>& move,
   extend(x);
   extend(move);
   extend(fresh);
-  vertex_boxes_.resize(vertices_.size());
-  box_vertices(x, move, share, model_.vertex_count(), static_cast<LocalIndex>(vertices_.size()));
+  padded_balls_.resize(vertices_.size());
+  renew_balls(x, move, share, model_.vertex_count(), static_cast<LocalIndex>(vertices_.size()));
   box_elements(groups_.foreign);
   mark_fresh(groups_.foreign, fresh);
 }
@@ -261,18 +261,18 @@ std::vector<Address> Surface::guests() const {
   return addresses;
 }
 
-void Surface::box_vertices(std::span<const Vec3> x, std::span<const Vec3> move, double share,
-                           LocalIndex from, LocalIndex to) {
-  const double half_range = model_.scene.collision.range() / 2 + margin_;
+void Surface::renew_balls(std::span<const Vec3> x, std::span<const Vec3> move, double share,
+                          LocalIndex from, LocalIndex to) {
   for (LocalIndex v = from; v < to; ++v) {
-    const double radius = thicknesses_[v].radius + half_range + share * thicknesses_[v].padding;
-    vertex_boxes_[v] = SweptBox::around(x[v], x[v] + move[v], radius);
+    const Thickness& size = thicknesses_[v];
+    padded_balls_[v] = moving_ball(x[v], x[v] + move[v], size.radius + share * size.padding);
   }
 }
 
 SweptBox Surface::box_of(const Element& element) const {
-  const auto [a, b, c] = element.vertices;
-  return merged(merged(vertex_boxes_[a], vertex_boxes_[b]), vertex_boxes_[c]);
+  const auto box_at = [&](int k) { return SweptBox::around(padded_balls_[element.vertices[k]]); };
+  return merged(merged(box_at(0), box_at(1)), box_at(2))
+      .grown(model_.scene.collision.range() / 2 + margin_);
 }
 
 void Surface::box_elements(ElementGroup& group) const {
@@ -305,7 +305,7 @@ void Surface::box_obstacles(std::span<const Vec3> x, std::span<const Vec3> move,
   obstacle_x_.assign(now.begin(), now.end());
   obstacle_move_.assign(moves.begin(), moves.end());
   obstacle_share_ = share;
-  box_vertices(x, move, share, first, first + count);
+  renew_balls(x, move, share, first, first + count);
   box_elements(groups_.obstacles);
 }
 

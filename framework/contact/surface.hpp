@@ -7,6 +7,7 @@
 #include "framework/algebra/incidence.hpp"
 #include "framework/contact/collision_halo.hpp"
 #include "framework/contact/element.hpp"
+#include "framework/contact/moving_ball.hpp"
 #include "framework/contact/sewn_places.hpp"
 #include "framework/model/model.hpp"
 
@@ -84,6 +85,8 @@ class Surface {
   const ContactVertex& operator[](LocalIndex v) const { return vertices_[v]; }
   const Object& object_of(LocalIndex v) const { return model_.objects[vertices_[v].vertex.object]; }
   std::span<const Thickness> thicknesses() const { return thicknesses_; }
+  /// The ball of each vertex over the move of the last sweep. Its radius includes the padding.
+  std::span<const MovingBall> padded_balls() const { return padded_balls_; }
   const SewnPlaces& sewn_places() const { return sewn_places_; }
   /// Whether some pairs may be exempt from contact, by lasting stitches or by their regions.
   bool has_exemptions() const { return has_exemptions_; }
@@ -96,8 +99,8 @@ class Surface {
  private:
   void describe_regions();
   void describe_fabrics();
-  void box_vertices(std::span<const Vec3> x, std::span<const Vec3> move, double share,
-                    LocalIndex from, LocalIndex to);
+  void renew_balls(std::span<const Vec3> x, std::span<const Vec3> move, double share,
+                   LocalIndex from, LocalIndex to);
   void box_elements(ElementGroup& group) const;
   /// Boxes and marks those of this rank's elements that have a moved vertex.
   void renew_own(const ActiveSet& moved, std::span<const std::uint8_t> fresh);
@@ -115,7 +118,7 @@ class Surface {
   std::vector<Thickness> thicknesses_;
   std::vector<Vec3> rest_;
   double margin_ = 0, widest_padding_ = 0;
-  std::vector<SweptBox> vertex_boxes_;
+  std::vector<MovingBall> padded_balls_;
   ElementGroups groups_;
   Incidence own_incidence_;
   /// The local index of each ghost and each guest.

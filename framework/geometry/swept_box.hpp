@@ -20,6 +20,20 @@ struct SweptBox {
   static SweptBox around(const Vec3& from, const Vec3& to, double radius) {
     return {bounds(from, radius), bounds(to, radius)};
   }
+  /// The same for a ball that is given as (x, y, z, radius) at the start and then at the end. Its
+  /// radius must allow for rounding.
+  static SweptBox around(Float8 ball) {
+    const Float8 turned = -ball;
+    return {__builtin_shufflevector(ball, turned, 0, 1, 2, 3, 8, 9, 10, 3) -
+                __builtin_shufflevector(ball, ball, 3, 3, 3, 3, 3, 3, 3, 3),
+            __builtin_shufflevector(ball, turned, 4, 5, 6, 7, 12, 13, 14, 7) -
+                __builtin_shufflevector(ball, ball, 7, 7, 7, 7, 7, 7, 7, 7)};
+  }
+  /// Returns the box with each of its faces moved outwards by at least `margin`.
+  SweptBox grown(double margin) const {
+    const Float8 step = static_cast<float>(margin * (1 + 4e-7)) * Float8{1, 1, 1, 0, 1, 1, 1, 0};
+    return {start - step, end - step};
+  }
   void add(const SweptBox& other) { *this = {min(start, other.start), min(end, other.end)}; }
   /// Returns the centre at the start of the move.
   Vec3 centre() const {
