@@ -4,6 +4,7 @@
 #include <tuple>
 #include <unordered_map>
 
+#include "framework/mesh/front_order.hpp"
 #include "framework/parallel/blocks.hpp"
 #include "framework/parallel/exchange.hpp"
 #include "framework/parallel/id_route.hpp"
@@ -119,6 +120,21 @@ struct Numbering {
     }
   }
 
+  /// Renumbers the owned vertices of the triangles, in case the triangles come in a scattered
+  /// order. No other vertex may have been met yet.
+  void put_in_fronts(const std::vector<Located<TriangleRecord>>& triangles, int rank) {
+    std::vector<VertexLink> links;
+    for (const auto& [cell, owners] : triangles) {
+      for (int k = 0; k < 3; ++k) {
+        if (const int next = (k + 1) % 3; owners[k] == rank && owners[next] == rank)
+          links.emplace_back(index.at(cell.vertices[k]), index.at(cell.vertices[next]));
+      }
+    }
+    const std::vector<LocalIndex> numbers =
+        number_in_fronts(static_cast<LocalIndex>(index.size()), std::move(links));
+    for (auto& [id, number] : index) number = numbers[number];
+  }
+
   bool meet(VertexId id) {
     return index.try_emplace(id, static_cast<LocalIndex>(index.size())).second;
   }
@@ -228,6 +244,7 @@ LocalMesh distribute(const Comm& comm, MeshShare share, const std::vector<int>& 
   Numbering numbering;
   numbering.index.reserve(count);
   numbering.meet_owned(triangles, comm.rank());
+  numbering.put_in_fronts(triangles, comm.rank());
   numbering.meet_owned(segments, comm.rank());
   for (const Vertex& vertex : owned) {
     numbering.meet(vertex.id);
