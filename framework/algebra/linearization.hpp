@@ -51,6 +51,9 @@ struct HessianPattern {
   /// The time step, or infinity if there is no inertia. A term that is weak against the inertia may
   /// give a rough Hessian.
   double step;
+  /// Whether a rough Hessian may have only about half of the true stiffness against some moves. A
+  /// single linear solve would overshoot on those, and plain Newton iterations might never settle.
+  bool may_be_soft = false;
 };
 
 /// How much of an energy's derivatives an integrator needs.

@@ -61,6 +61,7 @@ void Simulation::make_plugins() {
   HessianPattern pattern(model_.owned_count(),
                          integrator->has_inertia() ? schedule_.step() : HUGE_VAL,
                          !integrator->needs_matrix());
+  pattern.may_be_soft = integrator->damps_overshoots(model_);
   for (const auto& energy : energies) energy->declare(pattern);
   stop_if_asked(model_.comm);
   linearization = std::make_unique<Linearization>(std::move(pattern));

@@ -98,6 +98,9 @@ class Integrator {
 
   /// Returns false if each step finds a static equilibrium.
   virtual bool has_inertia() const { return true; }
+  /// Returns true if its iterations on this model converge with a Hessian that is too soft in
+  /// places. See `HessianPattern::may_be_soft`. The driver asks before `attach`.
+  virtual bool damps_overshoots(const Model& /*model*/) const { return false; }
   /// Returns extra point fields for the output, by name, with a value for each owned vertex. They
   /// must not change during a run.
   virtual std::map<std::string, std::vector<std::int32_t>> labels() const { return {}; }

@@ -3,8 +3,8 @@
 namespace weft {
 namespace {
 
-/// One triangle's part of `RestHinge::flat_slopes`: by the side's ends, and by its third corner.
-Vec3 flat_slopes(const Vec3& a, const Vec3& b, const Vec3& tip) {
+/// One triangle's part of `RestHinge::tilt_slopes`.
+Vec3 tilt_slopes(const Vec3& a, const Vec3& b, const Vec3& tip) {
   const Vec3 side = b - a;
   const double along = dot(tip - a, side) / dot(side, side);
   return norm(side) / norm(cross(side, tip - a)) * Vec3{1 - along, along, -1};
@@ -52,14 +52,14 @@ std::optional<RestHinge> rest_hinge(const Model& model, const Triangle& triangle
   const auto bending_area = [&](const Triangle& t) {
     return model.is_rigid(t) ? 0 : t.rest_area();
   };
-  const Vec3 mine = flat_slopes(a, b, triangle.rest[last]),
-             theirs = flat_slopes(other.rest[their_a], other.rest[their_b], other.rest[far]);
+  const Vec3 mine = tilt_slopes(a, b, triangle.rest[last]),
+             theirs = tilt_slopes(other.rest[their_a], other.rest[their_b], other.rest[far]);
   return RestHinge{
       {triangle.vertices[k], triangle.vertices[next], triangle.vertices[last], other.vertices[far]},
       is_cut ? 0 : hinge_angle(a, b, triangle.rest[last], other.rest[far]),
       norm(b - a),
       bending_area(triangle) + bending_area(other),
-      {mine.x + theirs.x, mine.y + theirs.y, mine.z, theirs.z}};
+      {mine, theirs}};
 }
 
 }  // namespace weft

@@ -15,8 +15,15 @@ struct RestHinge {
   /// The area of those of its two triangles that can bend. A fully pinned one is rigid, and leaves
   /// the whole angle to its neighbour.
   double area;
-  /// How the angle changes as each vertex lifts out of the plane, when the hinge lies flat.
-  std::array<double, 4> flat_slopes;
+  /// How each triangle tilts about the side when the hinge lies flat, as the side's ends and then
+  /// that triangle's third corner lift out of the plane.
+  std::array<Vec3, 2> tilt_slopes;
+
+  /// How the angle changes as each of the four vertices lifts. It is the sum of the two tilts.
+  std::array<double, 4> flat_slopes() const {
+    const auto& [near, far] = tilt_slopes;
+    return {near.x + far.x, near.y + far.y, near.z, far.z};
+  }
 };
 
 /// The neighbour's third corner across the side from corner k to the next, or `no_index`.

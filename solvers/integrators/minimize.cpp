@@ -21,8 +21,8 @@ constexpr double seed_share = 0.5;
 // Convergence is local once a closely solved move on the whole cloth is within the first of these
 // multiples of the limit, unless a later move passes the second.
 constexpr double local_factor = 3, upsetting_factor = 20;
-// A smaller cloth is quick anyway, so it gets no local repairs and no rough solves. It gets no
-// active set and no damper either, unless its obstacles bring the scene to this size.
+// A smaller cloth is quick anyway, so it gets no local repairs, rough solves or soft Hessian. It
+// gets no active set and no damper either, unless its obstacles bring the scene to this size.
 constexpr VertexId fewest_to_economise = 1000;
 constexpr int steered_halvings = 6;
 // A vertex of a yielding body is solved for if it would move by this share of the limit on its own.
@@ -54,12 +54,12 @@ void count_solve(const IncrementalPotential& potential, int iterations) {
 StepResult iterate(IncrementalPotential& potential, NewtonSystem& solver, ActiveSetFinder& finder,
                    VertexField& x, const VertexField& goal, const NewtonLimits& limits) {
   const Model& model = potential.dynamics().model;
-  const bool is_small_cloth = model.simulated_vertex_count < fewest_to_economise;
+  const bool is_small = is_small_cloth(model);
   const bool is_small_scene =
       model.mesh_vertex_count + model.vertex_count() - model.first_obstacle_vertex() <
       fewest_to_economise;
   Descent descent(potential, x, goal);
-  if (!is_small_cloth) descent.allow_repairs();
+  if (!is_small) descent.allow_repairs();
   descent.aim_at_all();
   if (descent.line_search(true) == 0) return {descent.failure()};
 
@@ -68,7 +68,7 @@ StepResult iterate(IncrementalPotential& potential, NewtonSystem& solver, Active
 
   solver.begin_step(dent_share * final_move);
   Residual residual(model);
-  Balance balance(limits.move / limits.step, is_small_cloth);
+  Balance balance(limits.move / limits.step, is_small);
   Damper damper(model, seed_share * final_move, limits.step);
   int iteration = 0;
   double taken = 1;
@@ -120,7 +120,7 @@ StepResult iterate(IncrementalPotential& potential, NewtonSystem& solver, Active
       const auto timer = potential.dynamics().profile.time(Phase::solve);
       const int before = solver.iterations();
       longest = find_move(system, x, solver, descent,
-                          residual_after(is_small_cloth ? 0 : *longest / limits.step),
+                          residual_after(is_small ? 0 : *longest / limits.step),
                           may_end ? (is_local ? final_move : local_move) : -1);
       count_solve(potential, solver.iterations() - before);
     }
@@ -155,6 +155,10 @@ StepResult iterate(IncrementalPotential& potential, NewtonSystem& solver, Active
 }
 
 }  // namespace
+
+bool is_small_cloth(const Model& model) {
+  return model.simulated_vertex_count < fewest_to_economise;
+}
 
 StepResult minimize(IncrementalPotential& potential, NewtonSystem& solver, ActiveSetFinder& finder,
                     VertexField& x, const VertexField& goal, const NewtonLimits& limits) {

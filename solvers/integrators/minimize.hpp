@@ -15,6 +15,9 @@ struct NewtonLimits {
   double step;
 };
 
+/// Whether a cloth is so small that `minimize` makes no economies on it, since it is quick anyway.
+bool is_small_cloth(const Model& model);
+
 /// Collective. Projected Newton with a line search (Li et al. 2020), for a potential with inertia.
 /// Improves `x`, first trying `goal`, which holds the targets of driven vertices and a guess at the
 /// rest. Iterations narrow to where the moves are still long. Once one on the whole cloth is nearly

@@ -53,6 +53,9 @@ class Newton final : public Integrator {
     finder_ = std::make_unique<ActiveSetFinder>(dynamics.model);
   }
   bool has_inertia() const override { return options_.scheme != "static"; }
+  bool damps_overshoots(const Model& model) const override {
+    return has_inertia() && !is_small_cloth(model);
+  }
 
   StepResult advance(State& state, double dt) override {
     const int before = solver_->iterations();

@@ -28,11 +28,11 @@ double squared_bending_frequency(const Model& model) {
       const std::optional<RestHinge> hinge = rest_hinge(model, triangle, k);
       if (!hinge || triangle.neighbours[k] < t || hinge->area == 0) continue;
       double slopes = 0;
-      for (const double slope : hinge->flat_slopes) slopes += std::abs(slope);
+      for (const double slope : hinge->flat_slopes()) slopes += std::abs(slope);
       for (int i = 0; i < 4; ++i) {
         if (model.mesh.owns(hinge->vertices[i]))
           rows[hinge->vertices[i]] += rigidity * hinge->length * hinge->length / hinge->area *
-                                      std::abs(hinge->flat_slopes[i]) * slopes;
+                                      std::abs(hinge->flat_slopes()[i]) * slopes;
       }
     }
   }

@@ -87,22 +87,19 @@ class CurvatureEnergy final : public Energy, public BatchedConstraints {
   std::string name() const override { return "bending"; }
 
   void declare(HessianPattern& pattern) override {
-    is_limp_ = !with_edges && FlatBending::suits(cloth_.fabric, pattern.step);
-    if (is_limp_) {
-      for_each_side([&](const RestHinge& hinge, double) { pattern.scalars.add(hinge.vertices); });
+    flat_.reset();
+    if (!with_edges && FlatBending::suits(cloth_.fabric, pattern.step)) {
+      flat_.emplace(cloth_.fabric, pattern);
+      for_each_side([&](const RestHinge& hinge, double) { flat_->declare(hinge, pattern); });
     } else {
       for (const Patch& patch : patches_) pattern.blocks.add(stencil_of(patch.triangle));
     }
   }
   void locate(const Linearization& storage) override {
-    if (is_limp_) {
-      // A patch's three angles are taken apart, which halves the matrix. Together they are at most
-      // three times as stiff as alone, so with this factor Newton's method cannot diverge.
-      constexpr double allowance = 1.5;
-      flat_.emplace(model_, cloth_number_, storage);
-      for_each_side([&](const RestHinge& hinge, double stiffness) {
-        flat_->add(hinge, allowance * stiffness, storage);
-      });
+    if (flat_) {
+      flat_->locate(model_, cloth_number_, storage);
+      for_each_side(
+          [&](const RestHinge& hinge, double stiffness) { flat_->add(hinge, stiffness, storage); });
       return;
     }
     stencils_.resize(patches_.size());
@@ -281,7 +278,7 @@ class CurvatureEnergy final : public Energy, public BatchedConstraints {
   std::optional<EdgeNormals> normals_;
   std::vector<Vec3> moments_;
   std::vector<double> gains_;
-  bool is_limp_ = false, is_whole_ = true;
+  bool is_whole_ = true;
   /// One of these gives the Hessian.
   std::optional<FlatBending> flat_;
   std::vector<Stencil<size>> stencils_;

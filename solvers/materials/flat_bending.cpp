@@ -5,17 +5,46 @@ namespace {
 
 // Bending may outweigh inertia over this many metres. For cotton at 0.01 s, it does over 0.006.
 constexpr double longest_stiff_length = 0.02;
+// A hinge is split if that length is at most this many times the height of its triangles. At the
+// limit, waves of about a dozen edges are some five times too stiff. On a finer mesh, steps would
+// end further from their solution.
+constexpr double most_heights_to_split = 2.5;
+
+// A triangle's three angles are taken apart. Together they are at most three times as stiff as
+// alone, so with this factor Newton's method cannot diverge.
+constexpr double allowance = 1.5;
+// Split hinges also resist the tilts that bend nothing, and so need less. With this factor the
+// shortest waves get about half of their true stiffness, or more, on even and uneven meshes.
+constexpr double split_allowance = 0.5;
+
+double stiff_length(const Fabric& fabric, double step, double gain) {
+  const Mat3 law = fabric.bending_law();
+  return std::pow(gain * std::max(law[0].x, law[1].y) * step * step / fabric.area_density(), 0.25);
+}
 
 }  // namespace
 
 bool FlatBending::suits(const Fabric& fabric, double step) {
-  const Mat3 law = fabric.bending_law();
-  return fabric.bending_friction == 0 &&
-         std::max(law[0].x, law[1].y) * step * step <=
-             fabric.area_density() * std::pow(longest_stiff_length, 4);
+  return fabric.bending_friction == 0 && stiff_length(fabric, step, 1) <= longest_stiff_length;
 }
 
-FlatBending::FlatBending(const Model& model, int cloth, const Linearization& storage) {
+FlatBending::FlatBending(const Fabric& fabric, const HessianPattern& pattern)
+    : stiff_length_(stiff_length(fabric, pattern.step, 1 + fabric.damping / pattern.step)),
+      may_split_(pattern.may_be_soft) {}
+
+bool FlatBending::splits(const RestHinge& hinge) const {
+  // The slope at a triangle's third corner is minus 1 over its height.
+  const auto& [near, far] = hinge.tilt_slopes;
+  return may_split_ && -stiff_length_ * (near.z + far.z) / 2 <= most_heights_to_split;
+}
+
+void FlatBending::declare(const RestHinge& hinge, HessianPattern& pattern) const {
+  if (!splits(hinge)) return pattern.scalars.add(hinge.vertices);
+  const auto [a, b, c, d] = hinge.vertices;
+  for (const LocalIndex tip : {c, d}) pattern.scalars.add(std::array{a, b, tip});
+}
+
+void FlatBending::locate(const Model& model, int cloth, const Linearization& storage) {
   // Hinges at a seam reach into the other panels of the garment.
   if (model.scene.cloths[cloth].host >= 0) cloth = model.scene.cloths[cloth].host;
   for (LocalIndex row = 0; row < model.owned_count(); ++row) {
@@ -27,12 +56,15 @@ FlatBending::FlatBending(const Model& model, int cloth, const Linearization& sto
   scalars_.resize(storage.scalars.row_start(end_row_) - storage.scalars.row_start(first_row_));
 }
 
-void FlatBending::add(const RestHinge& hinge, double stiffness, const Linearization& storage) {
-  for (int i = 0; i < 4; ++i) {
-    for (int j = 0; j < 4; ++j) {
-      const LocalIndex row = hinge.vertices[i], column = hinge.vertices[j];
+template <std::size_t Size>
+void FlatBending::add_spring(const std::array<LocalIndex, Size>& vertices,
+                             const std::array<double, Size>& weights, double stiffness,
+                             const Linearization& storage) {
+  for (std::size_t i = 0; i < Size; ++i) {
+    for (std::size_t j = 0; j < Size; ++j) {
+      const LocalIndex row = vertices[i], column = vertices[j];
       if (row >= end_row_ || column < row) continue;
-      const double value = stiffness * (hinge.flat_slopes[i] * hinge.flat_slopes[j]);
+      const double value = stiffness * (weights[i] * weights[j]);
       if (const std::int32_t slot = storage.elastic.slot(row, column);
           slot != storage.elastic.spare_slot()) {
         blocks_[slot - storage.elastic.row_start(first_row_)] += value;
@@ -41,6 +73,18 @@ void FlatBending::add(const RestHinge& hinge, double stiffness, const Linearizat
         scalars_[far - storage.scalars.row_start(first_row_)] += value;
       }
     }
+  }
+}
+
+void FlatBending::add(const RestHinge& hinge, double stiffness, const Linearization& storage) {
+  if (!splits(hinge))
+    return add_spring(hinge.vertices, hinge.flat_slopes(), allowance * stiffness, storage);
+  const auto& [near, far] = hinge.tilt_slopes;
+  // By the Cauchy-Schwarz inequality, these two springs would bound the hinge's.
+  for (const int side : {0, 1}) {
+    const auto [a, b, tip] = hinge.tilt_slopes[side];
+    add_spring<3>({hinge.vertices[0], hinge.vertices[1], hinge.vertices[2 + side]}, {a, b, tip},
+                  split_allowance * stiffness * (near.z + far.z) / tip, storage);
   }
 }
 

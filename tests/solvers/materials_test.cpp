@@ -3,6 +3,7 @@
 
 #include "framework/interfaces/coloured_form.hpp"
 #include "framework/interfaces/projection.hpp"
+#include "framework/model/rest_hinge.hpp"
 #include "tests/support/derivatives.hpp"
 #include "tests/support/scenes.hpp"
 
@@ -191,6 +192,59 @@ TEST(Averaged, ALimpSheetsRoughHessianIsOverHalfTheTrueOneAndLeavesItsForces) {
   jiggle(*simulation, 0.003, 1);
   EXPECT_EQ(of_rough.linearize(simulation->state().x).gradient,
             of_exact.linearize(simulation->state().x).gradient);
+}
+
+/// A square of 25 by 25 vertices. In a step of 0.01 s, its bending outweighs inertia over 6 mm.
+std::unique_ptr<Simulation> limp_square(double spacing) {
+  return simulate(Comm::self(),
+                  fmt::format("[[cloth]]\ngrid = {{ size = [{0}, {0}], vertices = [25, 25] }}\n"
+                              "fabric = {{ density = 472.6, thickness = 0.318e-3, young = 0.8e6, "
+                              "poisson = 0.243 }}",
+                              24 * spacing));
+}
+
+TEST(Averaged, SplitHingesCoupleOnlyNeighboursAndStayNearTheTrueStiffnessOfEveryWave) {
+  const double step = 0.01;
+  for (const auto& [spacing, most] : {std::pair{0.015, 1.5}, {0.008, 2.0}, {0.004, 5.5}}) {
+    const auto simulation = limp_square(spacing);
+    const Model& model = simulation->model();
+    const VertexField& x = simulation->state().x;
+    const auto exact = energy_of("averaged", model), split = energy_of("averaged", model);
+    Differentiator of_exact(model, *exact), of_split(model, *split, step, true);
+    const Linearization& system = of_split.linearize(x);
+    for (const Triangle& triangle : model.mesh.triangles) {
+      const LocalIndex tip = triangle.vertices[2], across = vertex_across(model.mesh, triangle, 0);
+      if (across == no_index) continue;
+      EXPECT_EQ(system.scalars.slot(std::min(tip, across), std::max(tip, across)),
+                system.scalars.spare_slot());
+    }
+    of_exact.linearize(x);
+    for (int waves = 0; waves < 13 * 13; ++waves) {
+      const double unit = std::numbers::pi / (12 * spacing);
+      const std::div_t counts = std::div(waves, 13);
+      VertexField lift(x.size());
+      double inertia = 0;
+      for (std::size_t v = 0; v < x.size(); ++v) {
+        lift[v].z = std::cos(unit * (counts.quot * x[v].x + counts.rem * x[v].y));
+        inertia += model.mass[v] * lift[v].z * lift[v].z / (step * step);
+      }
+      const double ratio = (inertia + inner(lift, of_split.product(lift))) /
+                           (inertia + inner(lift, of_exact.product(lift)));
+      EXPECT_TRUE(ratio > 0.5 && ratio < most) << spacing << ", " << waves << ": " << ratio;
+    }
+    jiggle(*simulation, spacing / 5, 1);
+    EXPECT_EQ(of_split.linearize(x).gradient, of_exact.linearize(x).gradient);
+  }
+}
+
+TEST(Averaged, HingesStayWholeOnAMeshThatIsFineAgainstItsBending) {
+  const auto simulation = limp_square(0.002);
+  const Model& model = simulation->model();
+  const auto whole = energy_of("averaged", model), soft = energy_of("averaged", model);
+  Differentiator of_whole(model, *whole, 0.01), of_soft(model, *soft, 0.01, true);
+  of_whole.linearize(simulation->state().x);
+  of_soft.linearize(simulation->state().x);
+  EXPECT_EQ(of_soft.product(of_soft.direction(1)), of_whole.product(of_soft.direction(1)));
 }
 
 TEST(Isotropic, StoresHookesEnergyInUniaxialStressAndKeepsResistingCompression) {

@@ -6,8 +6,9 @@
 namespace weft {
 namespace {
 
-HessianPattern pattern_of(const Model& model, Energy& energy, double step) {
+HessianPattern pattern_of(const Model& model, Energy& energy, double step, bool may_be_soft) {
   HessianPattern pattern(model.owned_count(), step);
+  pattern.may_be_soft = may_be_soft;
   energy.declare(pattern);
   return pattern;
 }
@@ -19,8 +20,8 @@ VertexField shifted(VertexField x, const VertexField& direction, double step) {
 
 }  // namespace
 
-Differentiator::Differentiator(const Model& model, Energy& energy, double step)
-    : model_(model), energy_(energy), sum_(pattern_of(model, energy, step)) {
+Differentiator::Differentiator(const Model& model, Energy& energy, double step, bool may_be_soft)
+    : model_(model), energy_(energy), sum_(pattern_of(model, energy, step, may_be_soft)) {
   energy.locate(sum_);
 }
 

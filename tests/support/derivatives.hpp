@@ -8,8 +8,9 @@ namespace weft {
 /// An energy on one rank, with room for its derivatives.
 class Differentiator {
  public:
-  /// With a time step, the energy may give a rough Hessian.
-  Differentiator(const Model& model, Energy& energy, double step = HUGE_VAL);
+  /// With a time step, the energy may give a rough Hessian, and that `may_be_soft`.
+  Differentiator(const Model& model, Energy& energy, double step = HUGE_VAL,
+                 bool may_be_soft = false);
 
   const Linearization& linearize(const VertexField& x, double negative_curvature = 1);
   /// Against central differences along seeded directions, relative to the derivative's size.
