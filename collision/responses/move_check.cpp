@@ -41,7 +41,7 @@ std::vector<Hit> first_hits(const Surface& surface, std::span<const Hit> hits) {
 std::vector<Hit>& MoveCheck::find_hits(std::span<const Vec3> x, std::span<const Vec3> move) {
   const NearList near = context_.pairs.along(x, move, 2 * least_share);
   const auto timer = context_.profile.time(Phase::ccd);
-  hits_ = std::vector<Hit>();  // a violent move may have had a hundred times as many
+  hits_ = std::vector<Hit>();  // frees the memory of a violent move's many hits
   is_jammed_ = false;
   until_stopped([&] {
     for (std::size_t first = 0; first < near.size(); first += batch_size) {
